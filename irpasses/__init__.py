@@ -1,0 +1,1 @@
+"""Lowers hierarchical SYCL kernels in LLVM IR to flat SPMD code."""

@@ -1,0 +1,67 @@
+"""A small editable model of LLVM IR. What it does not understand, it carries through as text."""
+
+from irpasses.ir.builder import Builder
+from irpasses.ir.instructions import Block, Call, Instruction
+from irpasses.ir.module import Function, GlobalVariable, Module
+from irpasses.ir.types import (
+    I1,
+    I8,
+    I32,
+    I64,
+    VOID,
+    ArrayType,
+    FloatType,
+    FunctionType,
+    IntType,
+    PointerType,
+    Space,
+    StructType,
+    Type,
+    VectorType,
+)
+from irpasses.ir.values import (
+    Aggregate,
+    Argument,
+    Attributes,
+    Constant,
+    ConstantExpression,
+    GlobalRef,
+    Value,
+    int_value,
+    integer,
+    undef,
+)
+
+__all__ = [
+    "I1",
+    "I8",
+    "I32",
+    "I64",
+    "VOID",
+    "Aggregate",
+    "Argument",
+    "ArrayType",
+    "Attributes",
+    "Block",
+    "Builder",
+    "Call",
+    "Constant",
+    "ConstantExpression",
+    "FloatType",
+    "Function",
+    "FunctionType",
+    "GlobalRef",
+    "GlobalVariable",
+    "Instruction",
+    "IntType",
+    "Module",
+    "PointerType",
+    "Space",
+    "StructType",
+    "Type",
+    "Value",
+    "VectorType",
+    "int_value",
+    "integer",
+    "undef",
+]

@@ -1,0 +1,42 @@
+"""What a pass is, and what it may know about the run."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from typing import ClassVar, Literal, NamedTuple
+
+from irpasses.ir import Module
+
+Device = Literal["any", "cpu", "gpu"]
+
+
+@dataclass(frozen=True)
+class Options:
+    device: Device = "any"
+    group_size: tuple[int, ...] | None = None
+    """The group size to tune for, in SYCL's order. Named kernels stay right at every size."""
+    tuned_kernel: str | None = None
+    """The only kernel to tune; all of them if None."""
+
+
+class Remark(NamedTuple):
+    place: str
+    pass_name: str
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.place}: remark: {self.message} [{self.pass_name}]"
+
+
+@dataclass
+class Pass(ABC):
+    """One rewrite of a module. The first line of its docstring is what `--list-passes` shows."""
+
+    name: ClassVar[str]
+    options: Options = field(default_factory=Options)
+    remarks: list[Remark] = field(default_factory=list)
+
+    @abstractmethod
+    def apply(self, module: Module) -> None: ...
+
+    def remark(self, place: str, message: str) -> None:
+        self.remarks.append(Remark(place, self.name, message))

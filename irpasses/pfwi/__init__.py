@@ -1,0 +1,1 @@
+"""Item regions: guards, barriers and their check."""
