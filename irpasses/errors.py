@@ -13,3 +13,18 @@ class LoweringError(Exception):
     def __str__(self) -> str:
         prefix = f"{self.place}: " if self.place else ""
         return f"{prefix}error: {self.cause}\n  remedy: {self.remedy}"
+
+    @staticmethod
+    def of(error: Exception) -> "LoweringError":
+        """What a user is told of any exception."""
+        if isinstance(error, LoweringError):
+            return error
+        if isinstance(error, RecursionError):
+            return LoweringError("types, constants or calls are nested too deeply", "keep nesting under 500 levels")
+        if isinstance(error, MemoryError):
+            return LoweringError("out of memory", "split the input, or give the process more memory")
+        import traceback
+
+        frames = traceback.extract_tb(error.__traceback__)[-3:]
+        where = " < ".join(f"{frame.filename.rpartition('/')[2]}:{frame.lineno}" for frame in reversed(frames))
+        return LoweringError(f"internal error: {error!r} at {where}", "report this as a bug, with the input")

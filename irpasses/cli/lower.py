@@ -1,0 +1,109 @@
+"""`sycl-lower`: lowers one module, with the habits of `opt`."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from irpasses.cli.guard import guarded
+from irpasses.cli.tuning import add_shared_options
+from irpasses.files import STREAM, input_name, read_input, write_output
+from irpasses.isolation import isolated
+
+PROGRAM = "sycl-lower"
+_PACKAGE = Path(__file__).resolve().parents[1]
+_FORMS = {".ll": "ll", ".bc": "bc", ".spv": "spirv", ".ptx": "ptx", ".cl": "cl"}
+_BINARY_FORMS = ("bc", "spirv")
+
+
+def _parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        PROGRAM, description="Lower hierarchical SYCL kernels in LLVM IR to flat SPMD code.", allow_abbrev=False
+    )
+    add = parser.add_argument
+    add("input", nargs="?", default=STREAM, help="IR text or bitcode (default: standard input)")
+    add("-o", dest="output", default=STREAM, metavar="FILE", help="where to write (default: standard output)")
+    add("--emit", choices=_FORMS.values(), help="the output form (default: by the suffix of FILE, else ll)")
+    add("-S", dest="emit", action="store_const", const="ll", help="the same as --emit=ll")
+    add("-f", dest="force", action="store_true", help="write a binary form even to a terminal")
+    add("--llvm-version", type=int, metavar="N", help="write text that LLVM N reads; 21 for DPC++")
+    add_shared_options(parser)
+    add("--passes", "-passes", metavar="A,B", help="run only these passes, in this order")
+    add("--print-after-all", "-print-after-all", action="store_true", help="print the module after each pass")
+    add("--time-passes", "-time-passes", action="store_true", help="print the time that each pass took")
+    add("--disable-output", "-disable-output", action="store_true", help="write no output")
+    query = parser.add_argument_group("print and exit").add_argument
+    query("--list-passes", dest="query", action="store_const", const=_list_passes, help="the passes, in order")
+    query("--list-devices", dest="query", action="store_const", const=_list_devices, help="the OpenCL devices")
+    query("--include-dir", dest="query", action="store_const", const=_include_dir, help="the folder of sycl_lower.hpp")
+    query("--cmake-dir", dest="query", action="store_const", const=_cmake_dir, help="the folder of SyclLower.cmake")
+    return parser
+
+
+def _list_passes() -> str:
+    from irpasses.pipeline import PASSES
+
+    width = max((len(step.name) for step in PASSES), default=0)
+    return "\n".join(f"{step.name:{width}}  {(step.__doc__ or '').strip().splitlines()[0]}" for step in PASSES)
+
+
+def _list_devices() -> str:
+    from irpasses.runtime import devices
+
+    return devices.listing()
+
+
+def _include_dir() -> str:
+    return str(_PACKAGE / "include")
+
+
+def _cmake_dir() -> str:
+    return str(_PACKAGE / "cmake")
+
+
+def _lower(parser: ArgumentParser, arguments: Namespace) -> int:
+    if arguments.query:
+        write_output(STREAM, f"{arguments.query()}\n".encode(errors="surrogateescape"))
+        return 0
+    form = arguments.emit or _FORMS.get(Path(arguments.output).suffix, "ll")
+    if arguments.llvm_version is not None and form != "ll":
+        parser.error(f"--llvm-version applies to text, not to --emit={form}")
+    if form in _BINARY_FORMS and arguments.output == STREAM and sys.stdout.isatty() and not arguments.force:
+        parser.error(f"--emit={form} is binary: name a file with -o, or force it with -f")
+
+    from irpasses.job import Job, pass_named
+    from irpasses.passes import Options
+
+    names = None if arguments.passes is None else [name for name in arguments.passes.split(",") if name]
+    for name in names or ():
+        if not pass_named(name):
+            parser.error(f"there is no pass '{name}'; --list-passes shows them")
+    job = Job(
+        Options(device=arguments.device or "any", group_size=arguments.group_size),
+        names,
+        remarks=arguments.remarks,
+        print_after_all=arguments.print_after_all,
+        time_passes=arguments.time_passes,
+    )
+    source, name = read_input(arguments.input), input_name(arguments.input)
+
+    def produce() -> bytes:
+        from irpasses.targets import emit
+
+        module = job.read(source, name)
+        job.lower(module)
+        return emit(module, form, llvm_version=arguments.llvm_version)
+
+    output = isolated(produce, name, "check that the file is whole, and that it nests less than 500 levels deep")
+    if not arguments.disable_output:
+        write_output(arguments.output, output)
+    return 0
+
+
+def main() -> int:
+    parser = _parser()
+    arguments = parser.parse_args()
+    return guarded(PROGRAM, lambda: _lower(parser, arguments))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

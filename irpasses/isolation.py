@@ -1,0 +1,62 @@
+"""Runs a job in a child process, because LLVM aborts or crashes its process on some input."""
+
+import os
+import pickle
+import signal
+import sys
+from collections.abc import Callable
+from tempfile import TemporaryFile
+from typing import IO, NoReturn, TypeVar
+
+from irpasses.errors import LoweringError
+
+Result = TypeVar("Result")
+
+_RECURSION_LIMIT = 10_000
+
+
+def isolated(job: Callable[[], Result], place: str, remedy: str) -> Result:
+    """The result of `job`. Its exception, or its death, is a `LoweringError` here; `remedy` goes with a death."""
+    sys.stderr.flush()
+    with TemporaryFile() as native_log:
+        reading, writing = os.pipe()
+        child = os.fork()
+        if not child:
+            _serve(job, writing, native_log)
+        try:
+            os.close(writing)
+            with open(reading, "rb") as pipe:
+                answer = pipe.read()
+        except BaseException:
+            os.kill(child, signal.SIGKILL)
+            raise
+        finally:
+            status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        native_log.seek(0)
+        said = native_log.read(2000).decode(errors="replace")
+    if status:
+        ending = "it took too long" if status == -signal.SIGALRM else status < 0 and signal.strsignal(-status)
+        raise LoweringError(f"LLVM gave up on this input: {said.strip() or ending or status}", remedy, place)
+    outcome: Result | LoweringError = pickle.loads(answer)
+    if isinstance(outcome, LoweringError):
+        outcome.place = outcome.place or place
+        raise outcome
+    sys.stderr.write(said)
+    return outcome
+
+
+def _serve(job: Callable[[], object], pipe: int, native_log: IO[bytes]) -> NoReturn:
+    status = 1
+    try:
+        sys.stderr = open(os.dup(2), "w", buffering=1, errors="backslashreplace")  # noqa: SIM115
+        os.dup2(native_log.fileno(), 2)
+        sys.setrecursionlimit(_RECURSION_LIMIT)
+        try:
+            outcome = job()
+        except Exception as error:
+            outcome = LoweringError.of(error)
+        with open(pipe, "wb") as file:
+            pickle.dump(outcome, file)
+        status = 0
+    finally:
+        os._exit(status)

@@ -1,0 +1,40 @@
+"""Finds the optional tools that tests need. pytest and lit share it.
+
+DPC++ and PoCL are looked for in `$SYCL_LOWER_TOOLCHAIN` (default `.toolchain`, which `tools/install-toolchain` fills),
+and the rest on `PATH`.
+"""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+FOLDER = Path(os.environ.get("SYCL_LOWER_TOOLCHAIN", ROOT / ".toolchain"))
+DPCPP, POCL = FOLDER / "dpcpp", FOLDER / "pocl"
+PATH = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", os.defpath)])
+"""With this Python's scripts first, so that its environment need not be activated."""
+
+_POCL_VENDORS = POCL / "etc/OpenCL/vendors"
+TOOLS = {
+    "dpcpp": shutil.which("icpx", path=DPCPP / "bin") or shutil.which("icpx"),
+    "pocl": str(_POCL_VENDORS) if _POCL_VENDORS.is_dir() else None,
+    "clang": shutil.which("clang++-22"),
+    **{name: shutil.which(name) for name in ("oclgrind", "ocloc", "cmake", "ninja", "ccache")},
+}
+
+
+def dpcpp_environment():
+    """For running `icpx`, the programs that it builds, or pyopencl on Intel's CPU device."""
+    environment = os.environ | {"PATH": PATH}
+    if (DPCPP / "bin").is_dir():
+        environment["PATH"] += os.pathsep + str(DPCPP / "bin")
+        environment["LD_LIBRARY_PATH"] = str(DPCPP / "lib")
+        environment["OCL_ICD_VENDORS"] = str(DPCPP / "etc/OpenCL/vendors")
+    return environment | {"PYOPENCL_CTX": "Intel"}
+
+
+def pocl_environment():
+    """For running pyopencl on PoCL. DPC++'s libraries would clash with PoCL's."""
+    environment = {key: value for key, value in os.environ.items() if key != "LD_LIBRARY_PATH"}
+    return environment | {"PATH": PATH, "OCL_ICD_VENDORS": str(_POCL_VENDORS), "PYOPENCL_CTX": "Portable"}
