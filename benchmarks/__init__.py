@@ -1,0 +1,1 @@
+"""Benchmarks of the lowered kernels and of the tool. Run `python -m benchmarks --help` in the repository root."""

@@ -1,0 +1,65 @@
+"""Measured kernel times: how they are taken, and their JSON form."""
+
+import json
+import sys
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from statistics import median
+
+from benchmarks.workloads import Array, Workload
+
+TWIN, DPCPP, OUR_TWIN = "twin", "DPC++", "twin via launcher"
+"""The variants that are not ours. Ours are named by their tuning mode."""
+
+Batch = Callable[[int], tuple[list[float], Array]]
+"""Runs a variant that many times, and gives the times in ms and the last output."""
+
+
+@dataclass
+class Row:
+    kernel: str
+    size: str
+    times: dict[str, float] = field(default_factory=dict)
+    """The median in ms of each variant that gave the right values."""
+    faults: dict[str, str] = field(default_factory=dict)
+    limit: float | None = None
+    """The time in ms that the device's measured bandwidth and arithmetic peak allow."""
+    bound_by: str | None = None
+
+
+@dataclass
+class Results:
+    title: str
+    rows: list[Row] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def save(self, path: Path) -> None:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(asdict(self), indent=1) + "\n")
+
+    @classmethod
+    def load(cls, path: Path) -> "Results":
+        saved = json.loads(path.read_text())
+        return cls(saved["title"], [Row(**row) for row in saved["rows"]], saved["notes"])
+
+
+def progress(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def measure(row: Row, workload: Workload, variants: Mapping[str, Batch], rounds: int, runs: int) -> None:
+    """Fill in `row`. Variants take turns, so that drift hits all alike; a turn is a warm-up, `runs` runs and a check."""
+    samples: dict[str, list[float]] = {name: [] for name in variants}
+    for _ in range(rounds):
+        for name, batch in variants.items():
+            if name in row.faults:
+                continue
+            times, output = batch(1 + runs)
+            samples[name] += times[1:]
+            if fault := workload.fault_in(output):
+                row.faults[name] = fault
+    row.times = {name: round(median(times), 6) for name, times in samples.items() if name not in row.faults}
+    outcomes = [f"{name} {time:.4g} ms" for name, time in row.times.items()]
+    outcomes += [f"{name} FAILED: {fault}" for name, fault in row.faults.items()]
+    progress(f"{row.kernel} ({row.size}): {', '.join(outcomes)}")
