@@ -1,4 +1,4 @@
-"""Measured kernel times: how they are taken, and their JSON form."""
+"""Measured times: how they are taken, and their JSON form."""
 
 import json
 import sys
@@ -29,9 +29,19 @@ class Row:
 
 
 @dataclass
+class ToolRow:
+    case: str
+    seconds: float
+    peak_mib: float
+    baseline: str = ""
+    baseline_seconds: float | None = None
+
+
+@dataclass
 class Results:
     title: str
     rows: list[Row] = field(default_factory=list)
+    tool_rows: list[ToolRow] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
     def save(self, path: Path) -> None:
@@ -41,7 +51,8 @@ class Results:
     @classmethod
     def load(cls, path: Path) -> "Results":
         saved = json.loads(path.read_text())
-        return cls(saved["title"], [Row(**row) for row in saved["rows"]], saved["notes"])
+        rows, tool_rows = [Row(**row) for row in saved["rows"]], [ToolRow(**row) for row in saved["tool_rows"]]
+        return cls(saved["title"], rows, tool_rows, saved["notes"])
 
 
 def progress(message: str) -> None:
@@ -49,7 +60,7 @@ def progress(message: str) -> None:
 
 
 def measure(row: Row, workload: Workload, variants: Mapping[str, Batch], rounds: int, runs: int) -> None:
-    """Fill in `row`. Variants take turns, so that drift hits all alike; a turn is a warm-up, `runs` runs and a check."""
+    """Fill in `row`. Variants take turns, so drift hits all alike; a turn is a warm-up, `runs` runs and a check."""
     samples: dict[str, list[float]] = {name: [] for name in variants}
     for _ in range(rounds):
         for name, batch in variants.items():

@@ -1,0 +1,119 @@
+"""Times a prepared folder on an OpenCL device, with device events. It needs only NumPy and pyopencl."""
+
+import json
+import warnings
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pyopencl as cl
+import pyopencl.array
+
+from benchmarks.results import Batch, Results, Row, measure, progress
+from benchmarks.workloads import KERNEL_FOLDER, SIZES, WORKLOADS, Array, Workload
+
+MANIFEST = "manifest.json"
+_WIDTHS, _OPERATIONS_PER_LANE = (1, 4, 8), 2 * 12 * 1024  # as in kernels/limits.cl
+
+
+@dataclass
+class Entry:
+    """One variant of one kernel in a prepared folder."""
+
+    kernel: str
+    variant: str
+    file: str = ""
+    symbol: str = ""
+    launch_size: list[int] = field(default_factory=list)
+    """The items of a group, in OpenCL's order."""
+    parameters: list[str] = field(default_factory=list)
+    fault: str = ""
+    """Why there is no code."""
+
+
+def _build(context: cl.Context, path: Path) -> cl.Program | str:
+    """The program, or the driver's complaint."""
+    code = path.read_bytes()
+    try:
+        if path.suffix == ".ptx":
+            return cl.Program(context, context.devices, [code]).build()
+        return cl.Program(context, code.decode() if path.suffix == ".cl" else code).build()
+    except cl.Error as error:
+        return str(error)
+
+
+def _milliseconds(events: Sequence[cl.Event]) -> list[float]:
+    cl.wait_for_events(events)
+    return [(event.profile.end - event.profile.start) / 1e6 for event in events]
+
+
+def _limits(queue: cl.CommandQueue, program: cl.Program, n: int) -> tuple[float, float]:
+    """The best bytes per ms of a copy of `n` floats, and the best operations per ms."""
+    source, target = (cl.array.empty(queue, n, np.float32).data for _ in range(2))
+    cl.enqueue_fill_buffer(queue, source, np.float32(0.5), 0, 4 * n)
+
+    def best(name: str, lanes: int) -> float:
+        launches = [(cl.Kernel(program, f"{name}{width}"), lanes // width) for width in _WIDTHS] * 5
+        return min(_milliseconds([kernel(queue, (items,), (256,), source, target) for kernel, items in launches]))
+
+    driver_copy = min(_milliseconds([cl.enqueue_copy(queue, target, source) for _ in range(5)]))
+    lanes = min(n, queue.device.max_compute_units << 14)
+    return 8 * n / min(driver_copy, best("copy", n)), _OPERATIONS_PER_LANE * lanes / best("multiply_add", lanes)
+
+
+class Arguments:
+    """A workload's data on the device."""
+
+    def __init__(self, queue: cl.CommandQueue, workload: Workload) -> None:
+        self.queue, self.groups, self.output = queue, workload.groups[::-1], np.zeros_like(workload.expected)
+        self.values = {
+            name: np.uint64(value) if isinstance(value, int) else cl.array.to_device(queue, value).data
+            for name, value in (workload.inputs | {"out": self.output}).items()
+        }
+
+    def run(self, kernel: cl.Kernel, entry: Entry, count: int) -> tuple[list[float], Array]:
+        # NaN or -1: an element left unwritten fails the check.
+        cl.enqueue_fill_buffer(self.queue, self.values["out"], np.int32(-1), 0, self.output.nbytes)
+        kernel.set_args(*(self.values[name] for name in entry.parameters))
+        items = [groups * size for groups, size in zip(self.groups, entry.launch_size, strict=True)]
+        events = [cl.enqueue_nd_range_kernel(self.queue, kernel, items, entry.launch_size) for _ in range(count)]
+        cl.enqueue_copy(self.queue, self.output, self.values["out"])
+        return _milliseconds(events), self.output
+
+
+def run(
+    device: cl.Device, folder: Path, kernels: Sequence[str], sizes: Sequence[str], rounds: int, runs: int
+) -> Results:
+    context = cl.Context([device])
+    queue = cl.CommandQueue(context, properties=cl.command_queue_properties.PROFILING_ENABLE)
+    entries = [Entry(**entry) for entry in json.loads((folder / MANIFEST).read_text()) if entry["kernel"] in kernels]
+    limits_source = KERNEL_FOLDER / "limits.cl"
+    paths = [limits_source, *{folder / entry.file for entry in entries if not entry.fault}]
+    progress(f"building {len(paths)} programs for {device.name.strip()}")
+    with warnings.catch_warnings(action="ignore", category=cl.CompilerWarning), ThreadPoolExecutor() as pool:
+        programs = dict(zip(paths, pool.map(partial(_build, context), paths), strict=True))
+    results = Results(f"OpenCL on {device.name.strip()} ({device.platform.name.strip()})")
+    for size in sizes:
+        bandwidth, peak = _limits(queue, programs[limits_source], SIZES[size])
+        results.notes.append(
+            f"Limits ({size}): copy {bandwidth / 1e6:,.1f} GB/s, arithmetic {peak / 1e6:,.1f} GFLOP/s."
+        )
+        progress(results.notes[-1])
+        for kernel in dict.fromkeys(entry.kernel for entry in entries):
+            workload, row = WORKLOADS[kernel](SIZES[size]), Row(kernel, size)
+            bounds = (workload.traffic / bandwidth, "memory"), (workload.operations / peak, "arithmetic")
+            row.limit, row.bound_by = max(bounds)
+            arguments = Arguments(queue, workload)
+            variants: dict[str, Batch] = {}
+            for entry in (entry for entry in entries if entry.kernel == kernel):
+                program = entry.fault or programs[folder / entry.file]
+                if isinstance(program, str):
+                    row.faults[entry.variant] = program
+                else:
+                    variants[entry.variant] = partial(arguments.run, cl.Kernel(program, entry.symbol), entry)
+            measure(row, workload, variants, rounds, runs)
+            results.rows.append(row)
+    return results
