@@ -28,3 +28,7 @@ class LoweringError(Exception):
         frames = traceback.extract_tb(error.__traceback__)[-3:]
         where = " < ".join(f"{frame.filename.rpartition('/')[2]}:{frame.lineno}" for frame in reversed(frames))
         return LoweringError(f"internal error: {error!r} at {where}", "report this as a bug, with the input")
+
+
+class NeedsLinking(LoweringError):
+    """Group code that spans files. It can be lowered once the device code is linked."""

@@ -16,6 +16,10 @@ class Options:
     """The group size to tune for, in SYCL's order. Named kernels stay right at every size."""
     tuned_kernel: str | None = None
     """The only kernel to tune; all of them if None."""
+    whole_program: bool = False
+    """Whether the module holds all of a program's device code, so that no other file calls its functions."""
+    address_map: str | None = None
+    """The numbering of address spaces to write, a key of `addrspace.maps.MAPS`; the input's if None."""
 
 
 class Remark(NamedTuple):
