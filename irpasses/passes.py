@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal, NamedTuple
 
+from irpasses.esimd.gpus import DEFAULT_GPU
 from irpasses.ir import Module
 
 Device = Literal["any", "cpu", "gpu"]
@@ -16,6 +17,8 @@ class Options:
     """The group size to tune for, in SYCL's order. Named kernels stay right at every size."""
     tuned_kernel: str | None = None
     """The only kernel to tune; all of them if None."""
+    gpu: str = DEFAULT_GPU
+    """The Intel GPU whose register file ESIMD pins must fit."""
     whole_program: bool = False
     """Whether the module holds all of a program's device code, so that no other file calls its functions."""
     address_map: str | None = None

@@ -3,12 +3,22 @@
 from collections.abc import Callable, Sequence
 from time import perf_counter
 
+from irpasses.esimd.accesses import LowerPinAccesses
+from irpasses.esimd.annotations import ReadEsimdAnnotations
+from irpasses.esimd.markers import SpreadEsimdMarkers
+from irpasses.esimd.registers import CheckRegisters
+from irpasses.esimd.stale_reads import RepairStaleReads
 from irpasses.ir import Module
 from irpasses.passes import Options, Pass, Remark
 
 PASSES: list[type[Pass]] = [
     # Front ends: annotations, outlining and kernel wrappers.
+    ReadEsimdAnnotations,
     # ESIMD.
+    SpreadEsimdMarkers,
+    LowerPinAccesses,
+    RepairStaleReads,
+    CheckRegisters,
     # Scopes and item regions.
     # Address spaces.
 ]

@@ -26,6 +26,7 @@ def _parser() -> ArgumentParser:
     add("-S", dest="emit", action="store_const", const="ll", help="the same as --emit=ll")
     add("-f", dest="force", action="store_true", help="write a binary form even to a terminal")
     add("--llvm-version", type=int, metavar="N", help="write text that LLVM N reads; 21 for DPC++")
+    add("--address-map", metavar="TARGET", help="number address spaces for TARGET (default: as in the input)")
     add_shared_options(parser)
     add("--passes", "-passes", metavar="A,B", help="run only these passes, in this order")
     add("--print-after-all", "-print-after-all", action="store_true", help="print the module after each pass")
@@ -70,15 +71,18 @@ def _lower(parser: ArgumentParser, arguments: Namespace) -> int:
     if form in _BINARY_FORMS and arguments.output == STREAM and sys.stdout.isatty() and not arguments.force:
         parser.error(f"--emit={form} is binary: name a file with -o, or force it with -f")
 
+    from irpasses.addrspace.maps import MAPS
     from irpasses.job import Job, pass_named
     from irpasses.passes import Options
 
+    if arguments.address_map not in (None, *MAPS):
+        parser.error(f"there is no address map '{arguments.address_map}'; choose from {', '.join(MAPS)}")
     names = None if arguments.passes is None else [name for name in arguments.passes.split(",") if name]
     for name in names or ():
         if not pass_named(name):
             parser.error(f"there is no pass '{name}'; --list-passes shows them")
     job = Job(
-        Options(device=arguments.device or "any", group_size=arguments.group_size),
+        Options(device=arguments.device or "any", group_size=arguments.group_size, gpu=arguments.gpu, address_map=arguments.address_map),
         names,
         remarks=arguments.remarks,
         print_after_all=arguments.print_after_all,

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, ArgumentTypeError
 
+from irpasses.esimd.gpus import DEFAULT_GPU, REGISTER_FILES
 from irpasses.version import __version__
 
 
@@ -16,5 +17,6 @@ def add_shared_options(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--device", choices=("any", "cpu", "gpu"), help="the kind of device to tune for")
     add("--group-size", type=_group_size, metavar="N[,N[,N]]", help="the group size to tune for, in SYCL's order")
+    add("--gpu", choices=REGISTER_FILES, default=DEFAULT_GPU, help="the Intel GPU whose registers ESIMD pins must fit")
     add("--remarks", action="store_true", help="say which variables went to local memory and why each barrier stands")
     add("--version", action="version", version=f"%(prog)s {__version__}")

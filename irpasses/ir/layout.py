@@ -9,7 +9,7 @@ from irpasses.ir.values import Value, int_value
 _DEFAULT_ALIGNMENTS = {"i1": 8, "i8": 8, "i16": 16, "i32": 32, "i64": 32, "v64": 64, "v128": 128}
 
 
-def _round_up(size: int, alignment: int) -> int:
+def round_up(size: int, alignment: int) -> int:
     return -(-size // alignment) * alignment
 
 
@@ -44,8 +44,8 @@ class DataLayout:
         if isinstance(type_, ArrayType):
             return type_.count * self.size_of(type_.element)
         if isinstance(type_, StructType):
-            return _round_up(self.offsets(type_)[-1], self.align_of(type_))
-        return _round_up(-(-self.bits_of(type_) // 8), self.align_of(type_))
+            return round_up(self.offsets(type_)[-1], self.align_of(type_))
+        return round_up(-(-self.bits_of(type_) // 8), self.align_of(type_))
 
     def align_of(self, type_: Type) -> int:
         if isinstance(type_, StructType):
@@ -63,7 +63,7 @@ class DataLayout:
         """Each field's offset, then the end of the last field."""
         offsets, end = [], 0
         for field in struct.fields:
-            offsets.append(end if struct.packed else _round_up(end, self.align_of(field)))
+            offsets.append(end if struct.packed else round_up(end, self.align_of(field)))
             end = offsets[-1] + self.size_of(field)
         return [*offsets, end]
 

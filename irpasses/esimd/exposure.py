@@ -1,0 +1,95 @@
+"""Inlines until the address of a pin no longer leaves the function that takes it."""
+
+from collections.abc import Collection
+
+from irpasses.esimd.inlining import Inliner, is_exported, mentioning, split_allocas
+from irpasses.esimd.intrinsics import is_lowered_access
+from irpasses.esimd.memory import is_alloca, is_copy, root_of
+from irpasses.esimd.pins import Pin, find_pins
+from irpasses.ir import Call, Function, Instruction, Module, Value
+from irpasses.ir.edit import remove_unused
+from irpasses.ir.types import holds_pointer
+from irpasses.ir.values import globals_in
+
+_MAX_ROUNDS = 64
+
+
+def unlowered_uses(function: Function, pins: dict[str, Pin]) -> list[Instruction]:
+    """The instructions that mention a pin other than as the back end needs it."""
+    return [
+        instruction
+        for instruction in function.instructions()
+        if any(_mentions(operand, pins) for operand in instruction.operands)
+        and not is_lowered_access(instruction, pins)
+    ]
+
+
+def expose_addresses(module: Module) -> None:
+    """bump(&pin)    =>    pin += 1"""
+    split_allocas(module, [function.name for function in _unlowered(module)])
+    for _ in range(_MAX_ROUNDS):
+        if not (functions := _unlowered(module)):
+            return
+        inliner, pins = Inliner(module), find_pins(module)
+        leaking = []
+        for function in functions:
+            calls, leaks = _exits(function, pins)
+            for call in calls:
+                _choose_chain(inliner, function, call)
+            if leaks and not function.is_kernel:
+                inliner.choose_calls_of(function)
+                leaking += [] if is_exported(function) or not inliner.callers(function) else [function.name]
+        if not inliner.run():
+            return
+        # Stock clang gives external linkage to any function, and no back end could compile these.
+        remove_unused(module, leaking)
+
+
+def _unlowered(module: Module) -> list[Function]:
+    pins = find_pins(module)
+    return [function for function in mentioning(module, pins) if unlowered_uses(function, pins)]
+
+
+def _mentions(value: Value, pins: Collection[str]) -> bool:
+    return any(ref.name in pins for ref in globals_in(value))
+
+
+def _exits(function: Function, pins: dict[str, Pin]) -> tuple[list[Call], bool]:
+    """The calls that may receive a pin's address, directly or in memory, and whether the caller may receive one."""
+    users = function.users()
+    carriers = [value for value in users if _mentions(value, pins)]
+    seen = set(carriers)
+    calls: list[Call] = []
+    leaks = False
+    for carrier in carriers:
+        for user in users[carrier]:
+            reached: Value | None = user if holds_pointer(user.type) else None
+            if user.opcode == "store" and user.operands[0] == carrier:
+                reached = root_of(user.operands[1])
+                leaks |= not is_alloca(reached)
+            elif is_copy(user):
+                if user.operands[1] == carrier and is_alloca(root_of(carrier)):
+                    reached = root_of(user.operands[0])
+                    leaks |= not is_alloca(reached)
+            elif isinstance(user, Call):
+                calls.append(user)
+            leaks |= user.opcode == "ret"
+            if reached is not None and reached not in seen:
+                seen.add(reached)
+                carriers.append(reached)
+    return calls, leaks
+
+
+def _choose_chain(inliner: Inliner, caller: Function, call: Call) -> None:
+    """Guess that a callee hands its pointers on, which saves a trip through LLVM for each level of member functions."""
+    pending = [(caller, call)]
+    for caller, call in pending:
+        if inliner.choose(caller, call):
+            callee = inliner.module.functions[call.callee]
+            pending += [
+                (callee, inner)
+                for inner in callee.calls()
+                if any(holds_pointer(argument.type) for argument in inner.arguments)
+                and inner.callee in inliner.module.functions
+                and "noinline" not in inliner.module.functions[inner.callee].attributes
+            ]

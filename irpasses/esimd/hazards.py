@@ -1,0 +1,173 @@
+"""Finds the reads of pins whose values must outlive a write to the pin.
+
+The back end takes a `vload` for the register itself, and moves work across a `vstore` freely: it turns
+`t = pin + 1; pin = y; u = t + 2` into `pin = y; u = pin + 3`. So whatever is computed from a read, or stored and
+loaded again, counts as that read. This is forward dataflow; a set of reads is the bits of an integer.
+"""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from irpasses.analysis.cfg import ControlFlow
+from irpasses.esimd.intrinsics import loaded_pin, stored_pin
+from irpasses.esimd.memory import base_of, is_alloca, is_copy, is_fill, root_of
+from irpasses.ir import VOID, Argument, Block, Call, Function, Instruction, PointerType, Space, Value
+
+
+class _Cell(NamedTuple):
+    """The memory of one alloca or global-memory parameter; with None, all other memory."""
+
+    root: Value | None
+
+
+class _Reads(NamedTuple):
+    held: int = 0
+    overwritten: int = 0
+    """Those of `held` whose pin has been written since."""
+
+    def join(self, other: "_Reads") -> "_Reads":
+        return _Reads(self.held | other.held, self.overwritten | other.overwritten)
+
+
+_NONE, _ELSEWHERE = _Reads(), _Cell(None)
+_State = dict[Value | _Cell, _Reads]
+
+
+class Hazards:
+    """`written_by` gives the pins that a call may write, and `is_opaque` whether it may touch any memory."""
+
+    def __init__(
+        self, function: Function, written_by: Callable[[Call], Iterable[str]], is_opaque: Callable[[Call], bool]
+    ) -> None:
+        self._function, self._written_by, self._is_opaque = function, written_by, is_opaque
+        self._users = function.users()
+        self._cells: dict[Value, _Cell] = {}
+        self._bits = {load: 1 << index for index, load in enumerate(filter(loaded_pin, function.calls()))}
+        self._reads_of: dict[str | None, int] = {}
+        for load, bit in self._bits.items():
+            self._reads_of[loaded_pin(load)] = self._reads_of.get(loaded_pin(load), 0) | bit
+        self._stale = self._escaping = 0
+        self.flow = ControlFlow(function)
+        self._solve()
+
+    @property
+    def stale(self) -> list[Call]:
+        """Reads that are used after a write to their pin."""
+        return [load for load, bit in self._bits.items() if bit & self._stale]
+
+    @property
+    def escaping(self) -> list[Call]:
+        """Reads whose values may reach the caller, which may go on to write the pin."""
+        return [load for load, bit in self._bits.items() if bit & self._escaping]
+
+    def _solve(self) -> None:
+        entering: dict[Block, _State] = {block: {} for block in self.flow.order}
+        pending = set(self.flow.order)
+        while pending:
+            for block in filter(pending.__contains__, self.flow.order):
+                pending.remove(block)
+                state = self._through(block, dict(entering[block]))
+                for successor in block.successors:
+                    merged = dict(entering[successor])
+                    for holder, reads in self._along(block, successor, state).items():
+                        merged[holder] = merged.get(holder, _NONE).join(reads)
+                    if merged != entering[successor]:
+                        entering[successor] = merged
+                        pending.add(successor)
+
+    def _along(self, block: Block, successor: Block, state: _State) -> _State:
+        """A phi reads its operand at the end of the block that it comes from."""
+        chosen = {phi: value for phi in successor.phis for value, source in phi.incoming if source is block}
+        return state | {phi: self._use(state, [value]) for phi, value in chosen.items()}
+
+    def _through(self, block: Block, state: _State) -> _State:
+        just_written: dict[str, Value] = {}
+        for instruction in block.instructions:
+            if instruction.opcode == "phi":
+                continue
+            result = _NONE
+            if loaded_pin(instruction):
+                assert isinstance(instruction, Call)
+                result = _Reads(self._bits[instruction])
+            elif pin := stored_pin(instruction):
+                self._use(state, instruction.operands)
+                self._overwrite(state, [pin])
+                just_written[pin] = instruction.operands[0]
+            elif isinstance(instruction, Call):
+                written = list(self._written_by(instruction))
+                self._overwrite(state, written)
+                just_written = {pin: value for pin, value in just_written.items() if pin not in written}
+                result = self._call(state, instruction)
+            elif instruction.opcode == "store":
+                value, pointer = instruction.operands
+                # However the back end folds it, the value that a pin now holds is right to store.
+                safe = sum(self._reads_of.get(pin, 0) for pin, held in just_written.items() if held is value)
+                reads = state.get(value, _NONE)
+                self._stale |= reads.overwritten & ~safe
+                self._use(state, [pointer])
+                self._keep(state, self._cell(pointer), reads)
+            elif instruction.opcode == "load":
+                self._use(state, instruction.operands)
+                result = self._use(state, [self._cell(instruction.operands[0])])
+            else:
+                result = self._use(state, instruction.operands)
+                if instruction.opcode == "ret" and not self._function.is_kernel:
+                    self._escaping |= result.held | state.get(_ELSEWHERE, _NONE).held
+            if result.held and instruction.type != VOID:
+                state[instruction] = result
+            else:
+                state.pop(instruction, None)
+        return {holder: reads for holder, reads in state.items() if self._is_needed_after(holder, block)}
+
+    def _call(self, state: _State, call: Call) -> _Reads:
+        cells = [self._cell(argument) for argument in call.arguments if isinstance(argument.type, PointerType)]
+        if is_copy(call) or is_fill(call):
+            self._keep(state, cells[0], self._use(state, [*call.arguments, *cells[1:]]))
+            return _NONE
+        cells += [_ELSEWHERE] * self._is_opaque(call)
+        reads = self._use(state, [*call.operands, *cells])
+        for cell in cells:
+            self._keep(state, cell, reads)
+        return reads
+
+    def _use(self, state: _State, holders: Iterable[Value | _Cell]) -> _Reads:
+        reads = _NONE
+        for holder in holders:
+            reads = reads.join(state.get(holder, _NONE))
+        self._stale |= reads.overwritten
+        return reads
+
+    def _keep(self, state: _State, cell: _Cell, reads: _Reads) -> None:
+        if reads.held:
+            state[cell] = state.get(cell, _NONE).join(reads)
+
+    def _overwrite(self, state: _State, pins: Iterable[str]) -> None:
+        if bits := sum(self._reads_of.get(pin, 0) for pin in set(pins)):
+            for holder, (held, overwritten) in state.items():
+                if held & bits & ~overwritten:
+                    state[holder] = _Reads(held, overwritten | held & bits)
+
+    def _is_needed_after(self, holder: Value | _Cell, block: Block) -> bool:
+        if not isinstance(holder, Instruction) or holder.block is not block:
+            return True
+        return any(user.block is not block or user.opcode == "phi" for user in self._users[holder])
+
+    def _cell(self, pointer: Value) -> _Cell:
+        root = root_of(pointer)
+        if root not in self._cells:
+            is_buffer = isinstance(root, Argument) and root.type == PointerType(Space.GLOBAL)
+            self._cells[root] = _Cell(root) if is_buffer or (is_alloca(root) and self._is_plain(root)) else _ELSEWHERE
+        return self._cells[root]
+
+    def _is_plain(self, pointer: Value) -> bool:
+        """Whether every pointer into the same object has the same root."""
+        for user in self._users[pointer]:
+            if base_of(user) is pointer:
+                is_plain = self._is_plain(user)
+            elif isinstance(user, Call):
+                is_plain = not self._is_opaque(user)
+            else:
+                is_plain = user.opcode == "load" or (user.opcode == "store" and user.operands[0] is not pointer)
+            if not is_plain:
+                return False
+        return True

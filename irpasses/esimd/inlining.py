@@ -1,0 +1,123 @@
+"""Inlines chosen calls, and no others."""
+
+from collections.abc import Collection, Iterable
+
+from irpasses.analysis.calls import CallGraph
+from irpasses.errors import LoweringError
+from irpasses.ir import Call, Function, Module, llvm
+from irpasses.ir.edit import remove_unused
+from irpasses.ir.source import display_name, place_of
+
+MAX_INSTRUCTIONS = 500_000
+_FORCED = "alwaysinline"
+
+
+def is_stack_call(function: Function) -> bool:
+    return '"VCStackCall"' in function.attributes or '"referenced-indirectly"' in function.attributes
+
+
+def is_exported(function: Function) -> bool:
+    """Whether kernels of other files may call it: DPC++ gives this attribute to `SYCL_EXTERNAL` functions."""
+    return '"sycl-module-id"' in function.attributes
+
+
+class Inliner:
+    """Collects calls, then inlines them in one trip through LLVM."""
+
+    def __init__(self, module: Module) -> None:
+        self.module = module
+        self.graph = CallGraph(module)
+        self._recursive = self.graph.recursive()
+        self._chosen: dict[str, dict[Call, Function]] = {}
+
+    def obstacle(self, call: Call) -> str | None:
+        """Why `call` cannot be inlined, as a description of its callee."""
+        callee = self.module.functions.get(call.callee)
+        if callee is None:
+            return "a function that is called through a pointer"
+        obstacles = {
+            "whose body is not in this file": callee.is_declaration,
+            "which is recursive": callee.name in self._recursive,
+            'which is a "VCStackCall" function': is_stack_call(callee),
+            "which is variadic": callee.variadic,
+            "which is defined with other parameters": callee.signature.parameters
+            != tuple(argument.type for argument in call.arguments),
+        }
+        return next((f"'{display_name(callee.name)}', {why}" for why, holds in obstacles.items() if holds), None)
+
+    def callers(self, callee: Function) -> list[Function]:
+        names = self.graph.graph.predecessors(callee.name)
+        return [self.module.functions[name] for name in names if name in self.module.functions]
+
+    def choose(self, caller: Function, call: Call) -> bool:
+        """Whether `call` is newly chosen."""
+        if call in self._chosen.get(caller.name, ()) or self.obstacle(call):
+            return False
+        self._chosen.setdefault(caller.name, {})[call] = self.module.functions[call.callee]
+        return True
+
+    def choose_calls_of(self, callee: Function) -> None:
+        for caller in self.callers(callee):
+            for call in caller.calls():
+                if call.callee == callee.name:
+                    self.choose(caller, call)
+
+    def run(self) -> bool:
+        """Whether anything was inlined. If so, objects of the module from before are stale."""
+        module = self.module
+        if not self._chosen:
+            return False
+        self._check_growth()
+        callees = {callee.name for calls in self._chosen.values() for callee in calls.values()}
+        for call in (call for calls in self._chosen.values() for call in calls):
+            call.attributes.discard("noinline")
+            call.attributes[_FORCED] = ""
+        # Later passes know some of these functions by name, so they must not be inlined along the way.
+        parked = [function.name for function in module.functions.values() if _FORCED in function.attributes]
+        for name in parked:
+            module.functions[name].attributes.discard(_FORCED)
+        llvm.run_passes(module, ["always-inline"])
+        for name in module.functions.keys() & parked:
+            module.functions[name].attributes[_FORCED] = ""
+        remove_unused(
+            module, [name for name in module.functions.keys() & callees if module.functions[name].is_discardable]
+        )
+        drop_lifetimes(module)
+        split_allocas(module, module.functions.keys() & self._chosen.keys())
+        return True
+
+    def _check_growth(self) -> None:
+        import networkx as nx
+
+        calls = nx.DiGraph((name, callee.name) for name, chosen in self._chosen.items() for callee in chosen.values())
+        sizes: dict[str, int] = {}
+        for name in nx.dfs_postorder_nodes(calls):
+            function = self.module.functions[name]
+            sizes[name] = function.size + sum(sizes[callee.name] for callee in self._chosen.get(name, {}).values())
+            if sizes[name] > MAX_INSTRUCTIONS:
+                raise LoweringError(
+                    f"inlining the functions that handle pins would give over {MAX_INSTRUCTIONS:,} instructions",
+                    "let large functions name the pin, or take its value, instead of a reference to it",
+                    place_of(self.module, function),
+                )
+
+
+def split_allocas(module: Module, functions: Collection[str]) -> None:
+    """Turn local variables into values, which uncovers the addresses that pass through them."""
+    for name in functions:
+        module.functions[name].attributes.discard("optnone")
+    if functions:
+        llvm.run_passes(module, ["sroa", "sroa"], functions)
+
+
+def drop_lifetimes(module: Module) -> None:
+    """DPC++'s SPIR-V translator does not read LLVM 22's form of these markers."""
+    markers = {name for name in module.functions if name.startswith("llvm.lifetime.")}
+    for function in mentioning(module, markers):
+        function.erase(call for call in function.calls() if call.callee in markers)
+    remove_unused(module, markers)
+
+
+def mentioning(module: Module, symbols: Iterable[str]) -> list[Function]:
+    names = set(symbols)
+    return [function for function in module.definitions() if names and not names.isdisjoint(function.references())]
