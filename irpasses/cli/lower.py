@@ -82,7 +82,12 @@ def _lower(parser: ArgumentParser, arguments: Namespace) -> int:
         if not pass_named(name):
             parser.error(f"there is no pass '{name}'; --list-passes shows them")
     job = Job(
-        Options(device=arguments.device or "any", group_size=arguments.group_size, gpu=arguments.gpu, address_map=arguments.address_map),
+        Options(
+            device=arguments.device or "any",
+            group_size=arguments.group_size,
+            gpu=arguments.gpu,
+            address_map=arguments.address_map,
+        ),
         names,
         remarks=arguments.remarks,
         print_after_all=arguments.print_after_all,

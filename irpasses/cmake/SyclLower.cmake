@@ -1,0 +1,82 @@
+# Lowers hierarchical SYCL kernels in a CMake build. `sycl-lower --cmake-dir` prints this folder.
+#
+#   sycl_lower_targets(<target>... [DEVICE any|cpu|gpu] [GROUP_SIZE <n>[,<n>...]] [REMARKS])
+#
+# compiles and links DPC++ targets through sycl-lower-cc. A launcher that they have, such as ccache, is kept.
+#
+#   sycl_lower_add_module(<target> SOURCE <file> OUTPUT <file> [DEVICE ...] [GROUP_SIZE ...] [REMARKS]
+#                         [DEFINITIONS <name>[=<value>]...] [INCLUDE_DIRECTORIES <folder>...] [OPTIONS <flag>...])
+#
+# lowers a file of kernels with stock clang. The suffix of OUTPUT chooses the form: .ll, .bc, .spv, .ptx or .cl.
+
+include_guard(GLOBAL)
+if(CMAKE_VERSION VERSION_LESS 3.21)
+  message(FATAL_ERROR "SyclLower needs CMake 3.21 or newer, for linker launchers")
+endif()
+cmake_policy(VERSION 3.21)
+
+# The hint leads from site-packages to the scripts of the same environment.
+find_program(SYCL_LOWER_CC sycl-lower-cc HINTS "${CMAKE_CURRENT_LIST_DIR}/../../../../../bin" REQUIRED)
+cmake_path(REPLACE_FILENAME SYCL_LOWER_CC sycl-lower OUTPUT_VARIABLE _sycl_lower)
+set(SYCL_LOWER "${_sycl_lower}" CACHE FILEPATH "The sycl-lower program")
+
+# Sets `launcher` from the caller's parsed arguments.
+macro(_sycl_lower_launcher)
+  set(launcher "${SYCL_LOWER_CC}")
+  if(arg_DEVICE)
+    list(APPEND launcher "--device=${arg_DEVICE}")
+  endif()
+  if(arg_GROUP_SIZE)
+    list(APPEND launcher "--group-size=${arg_GROUP_SIZE}")
+  endif()
+  if(arg_REMARKS)
+    list(APPEND launcher --remarks)
+  endif()
+endmacro()
+
+function(sycl_lower_targets)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "REMARKS" "DEVICE;GROUP_SIZE" "")
+  if(NOT CMAKE_GENERATOR MATCHES "Make|Ninja")
+    message(FATAL_ERROR "The ${CMAKE_GENERATOR} generator ignores launchers; use Ninja or Makefiles")
+  endif()
+  _sycl_lower_launcher()
+  foreach(target IN LISTS arg_UNPARSED_ARGUMENTS)
+    foreach(property CXX_COMPILER_LAUNCHER CXX_LINKER_LAUNCHER)
+      get_property(inner TARGET ${target} PROPERTY ${property})
+      if(NOT inner MATCHES "sycl-lower-cc")
+        set_property(TARGET ${target} PROPERTY ${property} ${launcher} ${inner})
+      endif()
+    endforeach()
+  endforeach()
+endfunction()
+
+function(sycl_lower_add_module target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "REMARKS" "SOURCE;OUTPUT;DEVICE;GROUP_SIZE"
+                        "DEFINITIONS;INCLUDE_DIRECTORIES;OPTIONS")
+  if(NOT arg_SOURCE OR NOT arg_OUTPUT OR arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "Usage: sycl_lower_add_module(<target> SOURCE <file> OUTPUT <file> ...)")
+  endif()
+  find_program(SYCL_LOWER_CLANG NAMES clang++-22 clang++ REQUIRED)
+  _sycl_lower_launcher()
+  cmake_path(ABSOLUTE_PATH arg_SOURCE BASE_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+  cmake_path(ABSOLUTE_PATH arg_OUTPUT BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+  cmake_path(GET arg_OUTPUT PARENT_PATH output_folder)
+  list(TRANSFORM arg_DEFINITIONS PREPEND -D)
+  foreach(folder IN LISTS arg_INCLUDE_DIRECTORIES)
+    cmake_path(ABSOLUTE_PATH folder BASE_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+    list(APPEND arg_OPTIONS "-I${folder}")
+  endforeach()
+  set(stem "${CMAKE_CURRENT_BINARY_DIR}/${target}.sycl-lower")
+  add_custom_command(
+    OUTPUT "${arg_OUTPUT}"
+    COMMAND ${launcher} "${SYCL_LOWER_CLANG}" -fsycl -fsycl-device-only ${arg_DEFINITIONS} ${arg_OPTIONS}
+            -MD -MF "${stem}.d" -MQ "${arg_OUTPUT}" "${arg_SOURCE}" -o "${stem}.bc"
+    COMMAND "${CMAKE_COMMAND}" -E make_directory "${output_folder}"
+    COMMAND "${SYCL_LOWER}" --passes= "${stem}.bc" -o "${arg_OUTPUT}"
+    BYPRODUCTS "${stem}.bc"
+    DEPENDS "${arg_SOURCE}" "${SYCL_LOWER_CC}"
+    DEPFILE "${stem}.d"
+    COMMENT "Lowering ${arg_SOURCE}"
+    VERBATIM)
+  add_custom_target(${target} ALL DEPENDS "${arg_OUTPUT}")
+endfunction()

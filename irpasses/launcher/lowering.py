@@ -1,0 +1,92 @@
+"""Runs the pipeline on a compiler's module. Importing this costs time, so it waits until there is a module to lower."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from irpasses.errors import LoweringError
+from irpasses.files import read_input
+from irpasses.ir import VOID, Builder, Call, Module
+from irpasses.isolation import isolated
+from irpasses.job import Job
+from irpasses.launcher.aspects import record_aspects
+from irpasses.launcher.signs import DEFERRAL_MARK
+from irpasses.passes import Device, Options
+from irpasses.targets import emit
+
+if TYPE_CHECKING:
+    from irpasses.launcher.steps import Settings
+
+Result = TypeVar("Result")
+_DEVICE_OF_ARCHITECTURE: dict[str, Device] = {"spir64_x86_64": "cpu", "spir64_gen": "gpu"}
+
+
+def _with_module(path: Path, name: str, work: Callable[[Module], Result]) -> Result:
+    return isolated(lambda: work(Job.read(read_input(str(path)), name)), name, "report this as a bug, with the source")
+
+
+def _lower(module: Module, settings: "Settings", whole_program: bool = False) -> None:
+    architecture = module.triple.partition("-")[0]
+    if not architecture.startswith("spir"):
+        raise LoweringError(
+            f"cannot lower hierarchical kernels that were compiled for {architecture}",
+            "compile for a SPIR target, such as spir64; sycl-lower --emit=ptx turns that into PTX",
+        )
+    device = settings.device or _DEVICE_OF_ARCHITECTURE.get(architecture, "any")
+    options = Options(device=device, group_size=settings.group_size, whole_program=whole_program)
+    Job(options, remarks=settings.remarks).lower(module)
+
+
+def _text_for_dpcpp(module: Module, version: int) -> bytes:
+    for kernel in module.kernels():
+        if kernel.attributes.string("sycl-lower-entry-of"):  # DPC++'s runtime would never launch it
+            del module.functions[kernel.name]
+    # These point into the memory of a front end that has ended.
+    for function in module.functions.values():
+        function.metadata.pop("srcloc", None)
+    return emit(module, "ll", llvm_version=version)
+
+
+def in_form(path: Path, name: str, settings: "Settings", form: str) -> bytes:
+    def work(module: Module) -> bytes:
+        _lower(module, settings)
+        return emit(module, form)
+
+    return _with_module(path, name, work)
+
+
+def for_dpcpp(path: Path, name: str, settings: "Settings", version: int) -> bytes:
+    def work(module: Module) -> bytes:
+        record_aspects(module)
+        _lower(module, settings)
+        return _text_for_dpcpp(module, version)
+
+    return _with_module(path, name, work)
+
+
+def deferred(path: Path, name: str, version: int) -> bytes:
+    """The module unlowered, with a mark in each kernel and exported function that no other link gets past."""
+
+    def work(module: Module) -> bytes:
+        record_aspects(module)
+        mark = module.declare(DEFERRAL_MARK, VOID, [], "nounwind")
+        for function in module.definitions():
+            if not function.is_discardable:
+                Builder(next(i for i in function.blocks[0] if i.opcode != "alloca")).call(mark)
+        return _text_for_dpcpp(module, version)
+
+    return _with_module(path, name, work)
+
+
+def whole_program(path: Path, settings: "Settings", version: int) -> tuple[str, bytes]:
+    """The triple and the text of a linked module, lowered and without its marks."""
+
+    def work(module: Module) -> tuple[str, bytes]:
+        for function in module.definitions():
+            if DEFERRAL_MARK in function.references():
+                function.erase(i for i in function.instructions() if isinstance(i, Call) and i.callee == DEFERRAL_MARK)
+        module.functions.pop(DEFERRAL_MARK, None)
+        _lower(module, settings, whole_program=True)
+        return module.triple, _text_for_dpcpp(module, version)
+
+    return _with_module(path, "the linked device code", work)

@@ -1,0 +1,57 @@
+"""Runs a driver's jobs in its place, with our steps among them."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from irpasses.launcher import signs
+from irpasses.launcher.frontend import action_of, is_device_job, is_dpcpp
+from irpasses.launcher.processes import running
+from irpasses.launcher.steps import RENAMES, DeviceCompile, Settings, after_device_link
+
+_POST_LINK = "sycl-post-link"
+_LINK_INPUT_READERS = ("clang-offload-bundler", "llvm-link", "spirv-to-ir-wrapper")
+
+
+def _tool(job: Sequence[str]) -> str:
+    return os.path.basename(job[0])
+
+
+def _reads(job: Sequence[str], path: str) -> bool:
+    return any(path in word for word in job)
+
+
+def concerns_us(jobs: list[list[str]]) -> bool:
+    """Whether the jobs compile device code, or link some whose lowering was deferred."""
+    if any(is_device_job(job) and (action_of(job) or "-emit-pch" in job) for job in jobs):
+        return True
+    if _POST_LINK not in map(_tool, jobs):
+        return False
+    inputs = {word.removeprefix("-input=") for job in jobs if _tool(job) in _LINK_INPUT_READERS for word in job[1:]}
+    return any(signs.is_deferred(Path(path)) for path in inputs if os.path.isfile(path))
+
+
+def replay(jobs: list[list[str]], settings: Settings, folder: Path) -> None:
+    """The second half of each device compile runs beside the next job that does not need it: the host compile."""
+    unfinished: list[DeviceCompile] = []
+
+    def finish() -> None:
+        while unfinished:
+            unfinished.pop(0).finish()
+
+    for job in jobs:
+        if any(_reads(job, step.output) for step in unfinished):
+            finish()
+        if is_device_job(job) and action_of(job):
+            step = DeviceCompile(job, settings, folder)
+            step.will_be_linked = any(_tool(j) in _LINK_INPUT_READERS and _reads(j, step.output) for j in jobs)
+            step.start()
+            unfinished.append(step)
+            continue
+        if is_device_job(job) and is_dpcpp(job[0]):  # a precompiled header or preprocessed source
+            job = [*job, *RENAMES]
+        elif _tool(job) == _POST_LINK:
+            job = after_device_link(job, settings, folder)
+        with running(job):
+            finish()
+    finish()

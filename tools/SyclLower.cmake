@@ -1,0 +1,1 @@
+../irpasses/cmake/SyclLower.cmake
