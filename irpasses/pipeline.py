@@ -3,6 +3,9 @@
 from collections.abc import Callable, Sequence
 from time import perf_counter
 
+from irpasses.addrspace.inference import InferAddressSpaces
+from irpasses.addrspace.kernel_info import DescribeKernelArguments, MarkConvergent
+from irpasses.addrspace.remap import ToSpirSpaces, ToTargetSpaces
 from irpasses.esimd.accesses import LowerPinAccesses
 from irpasses.esimd.annotations import ReadEsimdAnnotations
 from irpasses.esimd.markers import SpreadEsimdMarkers
@@ -10,8 +13,20 @@ from irpasses.esimd.registers import CheckRegisters
 from irpasses.esimd.stale_reads import RepairStaleReads
 from irpasses.ir import Module
 from irpasses.passes import Options, Pass, Remark
+from irpasses.pfwi.barriers import PlaceBarriers
+from irpasses.pfwi.check import CheckLowering
+from irpasses.pfwi.finish import InlineRegions
+from irpasses.pfwi.guard import GuardSideEffects
+from irpasses.scopes.flatten import FlattenGroupCode
+from irpasses.scopes.outline import OutlineRegions
+from irpasses.scopes.private_memory import SplitPrivateMemory
+from irpasses.scopes.promote import PromoteGroupVariables, RefuseHiddenRegions
+from irpasses.scopes.raising import RaiseLowered, RefuseOptimised
+from irpasses.scopes.recognise import RecogniseScopes
+from irpasses.scopes.spread import SpreadScopes
 
 PASSES: list[type[Pass]] = [
+    ToSpirSpaces,
     # Front ends: annotations, outlining and kernel wrappers.
     ReadEsimdAnnotations,
     # ESIMD.
@@ -20,7 +35,24 @@ PASSES: list[type[Pass]] = [
     RepairStaleReads,
     CheckRegisters,
     # Scopes and item regions.
+    RefuseOptimised,
+    RecogniseScopes,
+    SpreadScopes,
+    RaiseLowered,
+    FlattenGroupCode,
+    SplitPrivateMemory,
+    OutlineRegions,
+    RefuseHiddenRegions,
+    PromoteGroupVariables,
+    GuardSideEffects,
+    PlaceBarriers,
+    CheckLowering,
+    InlineRegions,
     # Address spaces.
+    InferAddressSpaces,
+    DescribeKernelArguments,
+    MarkConvergent,
+    ToTargetSpaces,
 ]
 
 

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-import networkx as nx
-
+from irpasses.analysis.graphs import nx
 from irpasses.ir import Module
 
 

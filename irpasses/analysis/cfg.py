@@ -1,12 +1,11 @@
 """Control flow of one function: order, dominators, control dependence and loops."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-import networkx as nx
-
+from irpasses.analysis.graphs import nx
 from irpasses.ir import Block, Function
 
 EXIT = Block("exit")
@@ -28,13 +27,15 @@ class Loop:
 
 
 class ControlFlow:
-    """A snapshot of the reachable blocks."""
+    """A snapshot of the reachable blocks. A block in `shortcuts` is taken to lead only where that says."""
 
-    def __init__(self, function: Function) -> None:
+    def __init__(self, function: Function, shortcuts: Mapping[Block, Block] | None = None) -> None:
         self.entry = function.blocks[0]
         self.graph: nx.DiGraph[Block] = nx.DiGraph()
         self.graph.add_nodes_from(function.blocks)
-        self.graph.add_edges_from((block, target) for block in function.blocks for target in block.successors)
+        for block in function.blocks:
+            targets = [shortcuts[block]] if shortcuts and block in shortcuts else block.successors
+            self.graph.add_edges_from((block, target) for target in targets)
         self.order: list[Block] = list(nx.dfs_postorder_nodes(self.graph, self.entry))[::-1]
         """Reverse post-order."""
         self.rank = {block: rank for rank, block in enumerate(self.order)}
@@ -72,6 +73,15 @@ class ControlFlow:
                     controllers[block].append(branch)
                     block = self.post_dominator[block]
         return controllers
+
+    def controlled_by(self, branches: Iterable[Block]) -> set[Block]:
+        """The blocks that depend on one of `branches`, directly or not."""
+        found: set[Block] = set()
+        deciding = set(branches)
+        while fresh := {b for b in self.order if b not in found and not deciding.isdisjoint(self.controllers[b])}:
+            found |= fresh
+            deciding = fresh
+        return found
 
     @cached_property
     def outer_loops(self) -> list[Loop]:

@@ -23,6 +23,7 @@ from irpasses.ir.values import (
 
 _LOCAL_SCOPES = ("DISubprogram", "DILexicalBlock", "DILexicalBlockFile")
 _TIED_TO_SCOPE = (*_LOCAL_SCOPES, "DILocation", "DILocalVariable", "DILabel", "DIAssignID", "")
+_SAME_OBJECT = ("getelementptr", "addrspacecast", "bitcast")
 _PURE = frozenset({"alloca", "getelementptr", "addrspacecast", "bitcast", "phi", "select", "icmp", "ptrtoint"})
 
 
@@ -172,6 +173,13 @@ def expand_constants(function: Function) -> None:
         for position, operand in enumerate(instruction.operands):
             if isinstance(operand, ConstantExpression | Aggregate):
                 instruction.operands[position] = expand(operand)
+
+
+def address_root(pointer: Value) -> Value:
+    """What `pointer` derives from by offsets and casts alone."""
+    while isinstance(pointer, Instruction | ConstantExpression) and pointer.opcode in _SAME_OBJECT:
+        pointer = pointer.operands[0]
+    return pointer
 
 
 def erase_dead_pointers(function: Function) -> None:

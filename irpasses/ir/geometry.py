@@ -187,3 +187,19 @@ def queries_to_loads(module: Module, function: Function) -> None:
             replacements[call] = builder.resize(answer, call.type)
     function.replace_uses(replacements)
     function.erase(call for call in replacements if isinstance(call, Call))
+
+
+def emit_is_first_item(module: Module, builder: Builder, dimensions: int) -> Value:
+    ids: Value = emit_query(module, builder, Geometry.LOCAL_ID, 0)
+    for dimension in range(1, dimensions):
+        ids = builder.binary("or", ids, emit_query(module, builder, Geometry.LOCAL_ID, dimension))
+    return builder.icmp("eq", ids, 0, "is_leader")
+
+
+def emit_first_global_id(module: Module, builder: Builder, dimension: int) -> Value:
+    """The global id of the group's first item."""
+    group, size, offset = (
+        emit_query(module, builder, kind, dimension)
+        for kind in (Geometry.GROUP_ID, Geometry.LOCAL_SIZE, Geometry.GLOBAL_OFFSET)
+    )
+    return builder.binary("add", builder.binary("mul", group, size, "nuw"), offset, "nuw")

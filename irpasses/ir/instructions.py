@@ -1,7 +1,7 @@
 """Instructions and basic blocks."""
 
 import copy
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple, Self
 
 from irpasses.ir.types import LABEL, FunctionType, Type
@@ -69,7 +69,7 @@ class Instruction(Local):
         return twin
 
     def erase(self) -> None:
-        self.block.instructions.remove(self)
+        self.block.remove({self})
 
     @property
     def incoming(self) -> list[tuple[Value, "Block"]]:
@@ -138,6 +138,19 @@ class Block(Local):
         self.instructions = list(instructions)
         for instruction in self.instructions:
             instruction.block = self
+
+    def remove(self, doomed: Container[Instruction]) -> None:
+        """The debug records of a removed instruction pass to the next one."""
+        kept: list[Instruction] = []
+        records: tuple[DebugRecord, ...] = ()
+        for instruction in self.instructions:
+            if instruction in doomed:
+                records += instruction.records
+                continue
+            if records and instruction.opcode != "phi":
+                instruction.records, records = records + instruction.records, ()
+            kept.append(instruction)
+        self.instructions = kept
 
     @property
     def terminator(self) -> Instruction:

@@ -153,7 +153,7 @@ class Function(Symbol):
     def erase(self, instructions: Iterable[Instruction]) -> None:
         doomed = set(instructions)
         for block in {instruction.block for instruction in doomed}:
-            block.instructions = [instruction for instruction in block.instructions if instruction not in doomed]
+            block.remove(doomed)
 
 
 @dataclass(eq=False)

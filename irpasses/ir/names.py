@@ -1,6 +1,7 @@
 """Symbol names: their spelling in IR text, and what they mean in C++."""
 
 import re
+from contextlib import suppress
 from functools import lru_cache
 
 import pycxxfilt
@@ -37,7 +38,9 @@ def spell(name: str) -> str:
 
 @lru_cache(maxsize=1 << 14)
 def demangle(symbol: str) -> str:
-    return (symbol.startswith("_Z") and symbol.isascii() and pycxxfilt.demangle(symbol)) or symbol
+    with suppress(ValueError):  # compilers derive names that only look mangled
+        return (symbol.startswith("_Z") and pycxxfilt.demangle(symbol)) or symbol
+    return symbol
 
 
 @lru_cache(maxsize=1 << 14)

@@ -228,3 +228,10 @@ class Tokens:
             if self.peek() == "," and self.peek(1)[0] == "!":
                 self.next()
         return attachments
+
+
+def passed_type(module: Module, attributes: Attributes, name: str) -> Type:
+    """The type in an attribute such as `byval(T)` or `sret(T)`."""
+    tokens = Tokens(module)
+    tokens.start(attributes[name][1:-1])
+    return tokens.type()

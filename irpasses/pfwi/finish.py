@@ -1,0 +1,72 @@
+"""Inlines the regions, which leaves plain SPMD code."""
+
+from irpasses.analysis.cfg import ControlFlow
+from irpasses.analysis.effects import BARRIER
+from irpasses.analysis.flat import FLAT, GROUP_SCOPE, IS_LEADER, ITEM_SCOPE, LOWERED, FlatKernel, flat_kernels
+from irpasses.ir import Builder, Call, Module, llvm
+from irpasses.ir.edit import remove_unused
+from irpasses.ir.geometry import emit_is_first_item, is_geometry_symbol, queries_to_loads
+from irpasses.passes import Pass
+from irpasses.scopes.variables import VARIABLE
+
+
+class InlineRegions(Pass):
+    """Inline each region into its kernel, tidy up, and mark the kernel as lowered.
+
+    if (is_leader) ...; call @kernel.region(x)    =>    if (local_id == 0) ...; x[local_id] = 1
+    """
+
+    name = "inline-regions"
+
+    def apply(self, module: Module) -> None:
+        names = [_prepare(kernel) for kernel in flat_kernels(module)]
+        if not names:
+            return
+        llvm.run_passes(module, ["always-inline", "sroa", "instcombine", "simplifycfg"], names)
+        for kernel in (module.functions[name] for name in names):
+            kernel.erase(call for call in kernel.calls() if call.callee.startswith("llvm.lifetime."))
+            queries_to_loads(module, kernel)
+        declared = [function.name for function in module.functions.values() if function.is_declaration]
+        remove_unused(
+            module, [n for n in declared if n in (IS_LEADER, BARRIER) or n.startswith("llvm.") or is_geometry_symbol(n)]
+        )
+
+
+def _prepare(kernel: FlatKernel) -> str:
+    function, module = kernel.function, kernel.module
+    _keep_barrier_loops_rolled(kernel)
+    for call, body in kernel.regions.items():
+        body.attributes["alwaysinline"] = ""
+        call.metadata.clear()  # with no location on the call, the inliner leaves the body's locations as they are
+    for test in [call for call in function.calls() if call.callee == IS_LEADER]:
+        function.replace_uses({test: emit_is_first_item(module, Builder(test), kernel.dimensions)})
+        test.erase()
+    for variable in kernel.variables:
+        variable.metadata = {
+            kind: node for kind, node in variable.metadata.items() if kind not in (ITEM_SCOPE, VARIABLE)
+        }
+    function.metadata.pop(GROUP_SCOPE, None)
+    function.attributes.discard(f'"{FLAT}"', "memory", "nosync")
+    function.attributes["convergent"] = ""
+    function.attributes.set_string(LOWERED)
+    return function.name
+
+
+def _keep_barrier_loops_rolled(kernel: FlatKernel) -> None:
+    """Unrolling would multiply the barriers, and CPU runtimes pay for each with a loop over the items."""
+    flow, metadata = ControlFlow(kernel.function), kernel.module.metadata
+    for loop in flow.loops:
+        latches = [block for block in flow.predecessors(loop.entries[0]) if block in loop.blocks]
+        hints = [
+            hint for block in latches for hint in metadata.items(block.terminator.metadata.get("llvm.loop", ""))[1:]
+        ]
+        has_barrier = any(
+            isinstance(i, Call) and i.callee == BARRIER for block in loop.blocks for i in block.instructions
+        )
+        if has_barrier and not any("llvm.loop.unroll" in metadata.nodes.get(hint, hint) for hint in hints):
+            node = metadata.reserve()
+            metadata.nodes[node] = (
+                "distinct !{" + ", ".join([node, *dict.fromkeys(hints), '!{!"llvm.loop.unroll.disable"}']) + "}"
+            )
+            for block in latches:
+                block.terminator.metadata["llvm.loop"] = node

@@ -1,0 +1,82 @@
+"""The parts of the SYCL library that mean something to us, recognised by their C++ names."""
+
+import re
+
+from irpasses.ir import ArrayType, StructType, Type
+from irpasses.ir.layout import DataLayout
+from irpasses.ir.names import demangle, qualified_name
+from irpasses.scopes.renames import DEVICE_RENAMES, ITEM_FUNCTION
+
+_REGION_NAMES = {f"sycl::_V1::group::{name}" for name in (ITEM_FUNCTION, DEVICE_RENAMES[ITEM_FUNCTION])}
+_GROUP = re.compile(r"sycl::_V1::group<(\d)>")
+_GROUP_ALGORITHM = re.compile(
+    r"sycl::_V1::(\w+::)*(joint_\w+|\w+_(over|of|from)_group|group_(broadcast|ballot|load|store)|(shift|permute)_group_\w+)"
+)
+_GROUP_STATE = re.compile(r"sycl::_V1::(group|private_memory)\b")
+
+
+def opens_region(symbol: str) -> bool:
+    return "work_item" in symbol and qualified_name(symbol) in _REGION_NAMES
+
+
+def builds_kernel_parameter(symbol: str) -> bool:
+    """DPC++'s kernels call this to make the `group`, `nd_item` or `item` that they hand to the user's function."""
+    return "getElement" in symbol and qualified_name(symbol) == "sycl::_V1::detail::Builder::getElement"
+
+
+def group_dimensions(symbol: str) -> int:
+    """The most dimensions of a `group` in the function's name; 0 if there is none."""
+    return max(map(int, _GROUP.findall(demangle(symbol))), default=0) if "5group" in symbol else 0
+
+
+def is_group_algorithm(symbol: str) -> bool:
+    return bool(_GROUP_ALGORITHM.fullmatch(qualified_name(symbol)))
+
+
+def is_stream_output(symbol: str) -> bool:
+    return qualified_name(symbol) == "sycl::_V1::operator<<" and "(sycl::_V1::stream const&," in demangle(symbol)
+
+
+def is_private_memory_member(symbol: str) -> bool:
+    return qualified_name(symbol).rpartition("::")[0] == "sycl::_V1::private_memory"
+
+
+def method_name(symbol: str) -> str:
+    return qualified_name(symbol).rpartition("::")[2]
+
+
+def takes_group_state(symbol: str) -> bool:
+    """Whether the function's signature mentions a `group` or a `private_memory`."""
+    return bool(_GROUP_STATE.search(demangle(symbol)))
+
+
+def holds_group_state(type_: Type) -> bool:
+    is_state = isinstance(type_, StructType) and bool(_GROUP_STATE.search((type_.name or "").split("<")[0]))
+    return is_state or any(map(holds_group_state, type_.parts))
+
+
+def is_private_memory(type_: Type) -> bool:
+    return isinstance(type_, StructType) and bool(
+        re.match(r"(class|struct)\.sycl::_V1::private_memory\b", type_.name or "")
+    )
+
+
+def holds_private_memory(type_: Type) -> bool:
+    return is_private_memory(type_) or any(map(holds_private_memory, type_.parts))
+
+
+def is_all_private_memory(type_: Type) -> bool:
+    return is_private_memory(type_) or (bool(type_.parts) and all(map(is_all_private_memory, type_.parts)))
+
+
+def lies_in_private_memory(layout: DataLayout, type_: Type, offset: int) -> bool:
+    """Whether the byte at `offset` of a `type_` belongs to a `private_memory`."""
+    if is_private_memory(type_) or not holds_private_memory(type_):
+        return is_private_memory(type_)
+    if isinstance(type_, ArrayType):
+        return lies_in_private_memory(layout, type_.element, offset % layout.size_of(type_.element))
+    assert isinstance(type_, StructType)
+    return any(
+        start <= offset < start + layout.size_of(field) and lies_in_private_memory(layout, field, offset - start)
+        for field, start in zip(type_.fields, layout.offsets(type_), strict=False)
+    )

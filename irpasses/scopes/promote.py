@@ -1,0 +1,207 @@
+"""Decides which group variables the items must share, and moves those to local memory."""
+
+from collections.abc import Iterable, Iterator
+
+from irpasses.analysis.effects import CallKind, accesses_of, kind_of
+from irpasses.analysis.flat import FlatKernel, flat_kernels, is_per_item
+from irpasses.analysis.points_to import PointsTo, is_private
+from irpasses.errors import LoweringError, NeedsLinking
+from irpasses.ir import (
+    ArrayType,
+    Attributes,
+    Builder,
+    Call,
+    GlobalVariable,
+    Instruction,
+    Module,
+    PointerType,
+    Space,
+    Type,
+    Value,
+)
+from irpasses.ir.edit import copy_memory
+from irpasses.ir.source import display_name, place_of
+from irpasses.ir.tokens import passed_type
+from irpasses.ir.types import space_of
+from irpasses.ir.values import int_value, undef
+from irpasses.passes import Pass
+from irpasses.scopes import library
+from irpasses.scopes.generic import generalise
+from irpasses.scopes.variables import name_and_place
+
+MAX_REPLICATED_BYTES = 256
+"""A larger variable goes to local memory even if items only read it: a copy for each would swamp private memory."""
+
+
+class RefuseHiddenRegions(Pass):
+    """Refuse group code that hands a `group` or a `private_memory` to a function whose body is not in view."""
+
+    name = "refuse-hidden-regions"
+
+    def apply(self, module: Module) -> None:
+        for kernel in flat_kernels(module):
+            calls = [
+                call
+                for call in kernel.group_code
+                if isinstance(call, Call) and kind_of(module, call) is CallKind.UNKNOWN
+            ]
+            points_to = PointsTo(kernel) if calls else None
+            for call in calls:
+                callee = module.functions.get(call.callee)
+                if points_to and (not callee or callee.is_declaration) and _hands_group_state(points_to, call):
+                    name = f"'{display_name(call.callee)}'" if callee else "an indirect call"
+                    raise NeedsLinking(
+                        f"group code hands a group or a private_memory to {name}, whose body is not in view "
+                        "and may open an item region",
+                        "define it in a header as inline or static, or link the device code before lowering it",
+                        place_of(module, kernel.function, call),
+                    )
+
+
+def _hands_group_state(points_to: PointsTo, call: Call) -> bool:
+    reached = list({storage for argument in call.arguments for storage in points_to.named(argument)})
+    for storage in reached:
+        reached += [held for held in points_to.contents.get(storage, ()) if is_private(storage) and held not in reached]
+    types = [storage.element_type for storage in reached if isinstance(storage, Instruction) and storage.element_type]
+    return library.takes_group_state(call.callee) or any(map(library.holds_group_state, types))
+
+
+class PromoteGroupVariables(Pass):
+    """Move to local memory the group variables that items must share. Each item keeps a copy of the others.
+
+    tile = alloca [64 x float]    =>    @tile = internal addrspace(3) global [64 x float] undef
+    """
+
+    name = "promote-group-variables"
+
+    def apply(self, module: Module) -> None:
+        for kernel in flat_kernels(module):
+            points_to = PointsTo(kernel)
+            reasons = shared_variables(kernel, points_to)
+            for variable, reason in reasons.items():
+                name, place = name_and_place(module, kernel.function, variable)
+                subject = f"'{name}'" if name else f"a variable of type {variable.element_type}"
+                size = module.layout.size_of(allocated_type(kernel, variable))
+                self.remark(place, f"{subject} ({size} bytes) goes to local memory: {reason}")
+            move_to_local_memory(kernel, list(reasons))
+
+
+def allocated_type(kernel: FlatKernel, variable: Instruction) -> Type:
+    assert variable.element_type
+    count = int_value(variable.operands[0]) if variable.operands else 1
+    if count is None:
+        raise LoweringError(
+            "a group variable has a size that is not constant",
+            "give it a constant size, or use a local_accessor",
+            place_of(kernel.module, kernel.function, variable),
+        )
+    return variable.element_type if count == 1 else ArrayType(count, variable.element_type)
+
+
+def seen_as_local(kernel: FlatKernel, points_to: PointsTo) -> Iterator[tuple[Value, str]]:
+    """The objects whose address space the program can observe, each with the reason."""
+    for instruction in [*kernel.group_code, *kernel.item_code]:
+        kind = kind_of(kernel.module, instruction)
+        is_cast = instruction.opcode == "addrspacecast" and space_of(instruction.type) == Space.LOCAL
+        if is_cast or kind is CallKind.POINTER_CAST:
+            yield from (
+                (storage, "it is used as a local pointer") for storage in points_to.objects(instruction.operands[0])
+            )
+        for access in accesses_of(kernel.module, instruction):
+            if access.is_atomic:
+                yield from ((storage, "it is accessed atomically") for storage in points_to.objects(access.pointer))
+
+
+def shared_variables(kernel: FlatKernel, points_to: PointsTo) -> dict[Instruction, str]:
+    """The variables that must exist once for the group, each with the reason."""
+    variables = [variable for variable in kernel.variables if not is_per_item(variable)]
+    candidates: set[Value] = set(variables)
+    reasons: dict[Value, str] = {}
+
+    def share(objects: Iterable[Value], reason: str) -> None:
+        for storage in candidates.intersection(objects):
+            reasons.setdefault(storage, reason)
+
+    for instruction in kernel.item_code:
+        share(points_to.written(instruction), "items write it")
+    for storage, reason in seen_as_local(kernel, points_to):
+        share([storage], reason)
+    share(points_to.escaped, "its address escapes")
+    size_of = kernel.module.layout.size_of
+    share(
+        (v for v in variables if size_of(allocated_type(kernel, v)) > MAX_REPLICATED_BYTES),
+        "it is too large to copy for each item",
+    )
+    writes = [
+        (points_to.written(i), points_to.is_side_effect(i)) for i in kernel.group_code if accesses_of(kernel.module, i)
+    ]
+    count = -1
+    while count < (count := len(reasons)):
+        for storage, held in points_to.contents.items():
+            if storage in reasons or not is_private(storage):
+                share(held, "its address is kept in shared memory")
+        for written, is_side_effect in writes:
+            if is_side_effect or not written.isdisjoint(reasons):
+                share(written, "it is written through a pointer that may lead to shared memory")
+    return {variable: reasons[variable] for variable in variables if variable in reasons}
+
+
+def add_local_variable(module: Module, name: str, type_: Type, align: int | None = None) -> GlobalVariable:
+    # Undefined, not zero: local memory has no initial value, and AMD's back end rejects one.
+    placement = Attributes(align=f" {max(align or 1, module.layout.align_of(type_))}")
+    return module.add_global(
+        GlobalVariable(name, type_, undef(type_), keywords=["internal"], space=Space.LOCAL, placement=placement)
+    )
+
+
+def move_to_local_memory(kernel: FlatKernel, variables: list[Instruction]) -> None:
+    if not variables:
+        return
+    module = kernel.module
+    generalise(kernel)
+    replacements: dict[Value, Value] = {}
+    for variable in variables:
+        name = name_and_place(module, kernel.function, variable)[0] or "shared"
+        replacements[variable] = add_local_variable(module, name, allocated_type(kernel, variable), variable.align).ref
+    # Calls that ask for a private pointer still use the alloca itself.
+    for call in kernel.function.calls():
+        for position, argument in enumerate(call.arguments):
+            if argument in replacements:
+                builder = Builder(call)
+                generic = builder.cast("addrspacecast", argument, PointerType(Space.GENERIC))
+                call.operands[position] = builder.cast("addrspacecast", generic, argument.type)
+    for instruction in kernel.function.instructions():
+        instruction.records = tuple(record for record in instruction.records if record.value not in replacements)
+    kernel.function.replace_uses(replacements)
+    kernel.function.erase(variables)
+    _copy_for_private_parameters(FlatKernel(module, kernel.function))
+
+
+def _copy_for_private_parameters(kernel: FlatKernel) -> None:
+    """A callee that takes a private pointer cannot be handed local memory."""
+    module, points_to = kernel.module, None
+    for function in kernel.functions:
+        for call in function.calls():
+            for position, (argument, passing) in enumerate(zip(call.arguments, call.argument_attributes, strict=True)):
+                if argument.type != PointerType() or not (
+                    isinstance(argument, Instruction) and argument.opcode == "addrspacecast"
+                ):
+                    continue
+                points_to = points_to or PointsTo(kernel)
+                if not any(space_of(storage.type) == Space.LOCAL for storage in points_to.named(argument)):
+                    continue
+                how = next((key for key in ("byval", "sret") if key in passing), None)
+                if not how:
+                    raise LoweringError(
+                        f"a group variable in local memory is passed to '{display_name(call.callee)}' as a private pointer",
+                        "let the function take a generic pointer, or define it in this module",
+                        place_of(module, kernel.function, call),
+                    )
+                type_, shared = passed_type(module, passing, how), argument.operands[0]
+                own = call.operands[position] = Builder.at_entry(function).alloca(
+                    type_, align=int(passing.get("align", 0)) or None
+                )
+                if how == "byval":
+                    copy_memory(module, Builder(call), own, shared, module.layout.size_of(type_))
+                else:
+                    copy_memory(module, Builder.after(call), shared, own, module.layout.size_of(type_))

@@ -1,0 +1,126 @@
+"""Undoes DPC++'s own lowering, which cannot be switched off."""
+
+import re
+from collections import defaultdict
+
+from irpasses.analysis.effects import is_group_barrier
+from irpasses.analysis.flat import GROUP_SCOPE, LOWERED
+from irpasses.errors import LoweringError
+from irpasses.ir import Builder, Function, GlobalRef, GlobalVariable, Instruction, Module, PointerType, Space, Value
+from irpasses.ir.edit import expand_constants, remove_unused
+from irpasses.ir.geometry import LINEAR_LOCAL_ID
+from irpasses.ir.names import demangle
+from irpasses.ir.source import place_of
+from irpasses.ir.values import integer, is_undefined
+from irpasses.passes import Pass
+from irpasses.scopes.variables import VARIABLE
+
+_SHADOW = re.compile(r"(WGCopy|ArgShadow)(\.\d+)*")
+_GROUP_LAMBDA = re.compile(r"typeinfo name for .*'lambda\d*'\(sycl::_V1::group<\d>[^()]*\)")
+
+
+class RefuseOptimised(Pass):
+    """Refuse hierarchical kernels that DPC++ has already lowered and optimised: their scopes are gone."""
+
+    name = "refuse-optimised"
+
+    def apply(self, module: Module) -> None:
+        local = [variable.name for variable in module.globals.values() if variable.space == Space.LOCAL]
+        shadows = set(filter(_SHADOW.fullmatch, local))
+        traces = shadows | {name for name in local if "__SYCLKernel" in name}
+        for function in module.definitions():
+            # Group scope has not spread yet, so a kernel that still calls its marked lambda is unmarked itself.
+            if GROUP_SCOPE in function.metadata or function.attributes.string(LOWERED) is not None:
+                continue
+            is_named = (
+                function.is_kernel and "5group" in function.name and _GROUP_LAMBDA.fullmatch(demangle(function.name))
+            )
+            used = set(function.references()) if traces or is_named else set()
+            calls_marked = any(
+                GROUP_SCOPE in module.functions[name].metadata for name in used & module.functions.keys()
+            )
+            if used & shadows or ((used & traces or (is_named and LINEAR_LOCAL_ID in used)) and not calls_marked):
+                raise LoweringError(
+                    "this hierarchical kernel has already been lowered and optimised by DPC++",
+                    "build through sycl-lower-cc, or compile with -Xclang -disable-llvm-passes (or -O0) to keep the markers",
+                    place_of(module, function),
+                )
+
+
+class RaiseLowered(Pass):
+    """Read DPC++'s lowered group code as its leader runs it, and make its variables plain again.
+
+    barrier; if (local_index == 0) { @x = 1; @WGCopy = tmp }; barrier; tmp = @WGCopy    =>    x = 1
+    """
+
+    name = "raise-lowered"
+
+    def apply(self, module: Module) -> None:
+        group_functions = [function for function in module.definitions() if GROUP_SCOPE in function.metadata]
+        if not group_functions or not any(map(_is_group_variable, module.globals.values())):
+            return
+        owners: dict[str, list[str]] = defaultdict(list)
+        for symbol in module.symbols():
+            for name in dict.fromkeys(symbol.references()):
+                owners[name].append(symbol.name)
+        raised: list[str] = []
+        for function in group_functions:
+            # Only in these is a local global known to be a variable that dies with the call.
+            if function.is_kernel or function.name in owners[LINEAR_LOCAL_ID]:
+                own = [
+                    module.globals.get(name) for name in dict.fromkeys(function.references()) if len(owners[name]) == 1
+                ]
+                variables = [variable for variable in own if variable and _is_group_variable(variable)]
+                _follow_leader(module, function)
+                make_variables(function, [variable for variable in variables if not _SHADOW.fullmatch(variable.name)])
+                raised += (variable.name for variable in variables)
+        remove_unused(module, raised)
+
+
+def _is_group_variable(variable: GlobalVariable) -> bool:
+    is_plain = variable.initializer and is_undefined(variable.initializer) and not variable.attributes
+    return variable.space == Space.LOCAL and variable.linkage in ("internal", "private") and bool(is_plain)
+
+
+def _follow_leader(module: Module, function: Function) -> None:
+    doomed: set[Instruction] = set()
+    zeros: dict[Value, Value] = {}
+    for instruction in function.instructions():
+        names = [operand.name for operand in instruction.operands if isinstance(operand, GlobalRef)]
+        if instruction.opcode == "load" and names == [LINEAR_LOCAL_ID]:
+            zeros[instruction] = integer(instruction.type, 0)
+            doomed.add(instruction)
+        elif any(map(_SHADOW.fullmatch, names)) or is_group_barrier(module, instruction):
+            doomed.add(instruction)
+        elif (
+            instruction.opcode == "store" and instruction.operands[0] in doomed and instruction.operands[0] not in zeros
+        ):
+            doomed.add(instruction)  # the second half of a copy back from a shadow
+    function.replace_uses(zeros)
+    function.erase(doomed)
+
+
+def make_variables(function: Function, variables: list[GlobalVariable]) -> list[Instruction]:
+    """Give `function` an alloca for each of these local globals, and make it use that instead."""
+    if not variables:
+        return []
+    expand_constants(function)
+    builder, generic = Builder.at_entry(function), PointerType(Space.GENERIC)
+    allocas, as_generic = [], {}
+    replacements: dict[Value, Value] = {}
+    for variable in variables:
+        alloca = builder.alloca(variable.value_type, variable.name, int(variable.placement.get("align", 0)) or None)
+        if "dbg" in variable.metadata:
+            alloca.metadata[VARIABLE] = variable.metadata["dbg"]
+        allocas.append(alloca)
+        as_generic[variable.ref] = builder.cast("addrspacecast", alloca, generic)
+    for instruction in function.instructions():
+        source = instruction.operands[0] if instruction.opcode == "addrspacecast" else None
+        if isinstance(source, GlobalRef) and source in as_generic and instruction.type == generic:
+            replacements[instruction] = as_generic[source]
+    function.erase(value for value in replacements if isinstance(value, Instruction))
+    for ref, pointer in as_generic.items():
+        assert isinstance(pointer, Instruction)
+        replacements[ref] = Builder.after(pointer).cast("addrspacecast", pointer, ref.type)
+    function.replace_uses(replacements)
+    return allocas
