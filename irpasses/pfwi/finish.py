@@ -26,6 +26,8 @@ class InlineRegions(Pass):
         for kernel in (module.functions[name] for name in names):
             kernel.erase(call for call in kernel.calls() if call.callee.startswith("llvm.lifetime."))
             queries_to_loads(module, kernel)
+            for block in kernel.blocks:  # the inliner names blocks after mangled callees
+                block.name = "" if ".exit" in block.name else block.name
         declared = [function.name for function in module.functions.values() if function.is_declaration]
         remove_unused(
             module, [n for n in declared if n in (IS_LEADER, BARRIER) or n.startswith("llvm.") or is_geometry_symbol(n)]

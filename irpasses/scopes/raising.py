@@ -13,7 +13,7 @@ from irpasses.ir.names import demangle
 from irpasses.ir.source import place_of
 from irpasses.ir.values import integer, is_undefined
 from irpasses.passes import Pass
-from irpasses.scopes.variables import VARIABLE
+from irpasses.scopes.variables import VARIABLE, source_name
 
 _SHADOW = re.compile(r"(WGCopy|ArgShadow)(\.\d+)*")
 _GROUP_LAMBDA = re.compile(r"typeinfo name for .*'lambda\d*'\(sycl::_V1::group<\d>[^()]*\)")
@@ -109,7 +109,7 @@ def make_variables(function: Function, variables: list[GlobalVariable]) -> list[
     allocas, as_generic = [], {}
     replacements: dict[Value, Value] = {}
     for variable in variables:
-        alloca = builder.alloca(variable.value_type, variable.name, int(variable.placement.get("align", 0)) or None)
+        alloca = builder.alloca(variable.value_type, source_name(variable.name), int(variable.placement.get("align", 0)) or None)
         if "dbg" in variable.metadata:
             alloca.metadata[VARIABLE] = variable.metadata["dbg"]
         allocas.append(alloca)
