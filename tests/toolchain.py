@@ -20,6 +20,9 @@ TOOLS = {
     "dpcpp": shutil.which("icpx", path=DPCPP / "bin") or shutil.which("icpx"),
     "pocl": str(_POCL_VENDORS) if _POCL_VENDORS.is_dir() else None,
     "clang": shutil.which("clang++-22"),
+    "opt": shutil.which("opt-22"),
+    "llvm19": shutil.which("llvm-as-19"),
+    "llvm14": shutil.which("llvm-as-14"),
     **{name: shutil.which(name) for name in ("oclgrind", "ocloc", "cmake", "ninja", "ccache")},
 }
 
@@ -37,4 +40,4 @@ def dpcpp_environment():
 def pocl_environment():
     """For running pyopencl on PoCL. DPC++'s libraries would clash with PoCL's."""
     environment = {key: value for key, value in os.environ.items() if key != "LD_LIBRARY_PATH"}
-    return environment | {"PATH": PATH, "OCL_ICD_VENDORS": str(_POCL_VENDORS), "PYOPENCL_CTX": "Portable"}
+    return environment | {"PATH": PATH, "OCL_ICD_VENDORS": str(_POCL_VENDORS), "PYOPENCL_CTX": "0"}
