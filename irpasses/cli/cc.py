@@ -86,7 +86,8 @@ def main() -> int:
     command = arguments.command[1:] if arguments.command[:1] == ["--"] else arguments.command
     if not command:
         parser.error("name the compiler and its arguments")
-    options, settings = sys.argv[1 : -len(command)], Settings(arguments.device, arguments.group_size, arguments.remarks)
+    options = sys.argv[1 : -len(command)]
+    settings = Settings(arguments.device, arguments.group_size, arguments.remarks, arguments.gpu)
     return guarded(PROGRAM, lambda: _launch(command, options, settings))
 
 

@@ -33,7 +33,7 @@ def _lower(module: Module, settings: "Settings", whole_program: bool = False) ->
             "compile for a SPIR target, such as spir64; sycl-lower --emit=ptx turns that into PTX",
         )
     device = settings.device or _DEVICE_OF_ARCHITECTURE.get(architecture, "any")
-    options = Options(device=device, group_size=settings.group_size, whole_program=whole_program)
+    options = Options(device=device, group_size=settings.group_size, gpu=settings.gpu, whole_program=whole_program)
     Job(options, remarks=settings.remarks).lower(module)
 
 

@@ -26,6 +26,7 @@ class Settings(NamedTuple):
     device: "Device | None"
     group_size: tuple[int, ...] | None
     remarks: bool
+    gpu: str
 
 
 class DeviceCompile:
@@ -61,8 +62,8 @@ class DeviceCompile:
     def finish(self) -> None:
         if not self._is_dpcpp:
             self._finish_stock_clang()
-        elif signs.is_hierarchical(self._raw):
-            self._finish_hierarchical()
+        elif signs.is_hierarchical(self._raw) or signs.has_pins(self._raw):
+            self._finish_lowered()
         else:
             self._finish_flat()
 
@@ -79,7 +80,7 @@ class DeviceCompile:
         relay(said)
         check(command, status)
 
-    def _finish_hierarchical(self) -> None:
+    def _finish_lowered(self) -> None:
         from irpasses.launcher import lowering
 
         clang, deferred = self.front_end.flags[0], False
