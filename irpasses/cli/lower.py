@@ -7,6 +7,7 @@ from pathlib import Path
 from irpasses.cli.guard import guarded
 from irpasses.cli.tuning import add_shared_options
 from irpasses.files import STREAM, input_name, read_input, write_output
+from irpasses.include import INCLUDE_DIR
 from irpasses.isolation import isolated
 
 PROGRAM = "sycl-lower"
@@ -54,7 +55,7 @@ def _list_devices() -> str:
 
 
 def _include_dir() -> str:
-    return str(_PACKAGE / "include")
+    return str(INCLUDE_DIR)
 
 
 def _cmake_dir() -> str:

@@ -1,7 +1,6 @@
 """What the launcher does with a device compile, and with a device link."""
 
 import re
-from collections.abc import Callable
 from functools import partial
 from itertools import dropwhile, zip_longest
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from irpasses.errors import LoweringError, NeedsLinking
 from irpasses.files import write_output
+from irpasses.include import CC1_FLAGS
 from irpasses.launcher import signs
 from irpasses.launcher.frontend import FrontEnd, is_dpcpp
 from irpasses.launcher.processes import answer, captured, check, relay, running
@@ -46,15 +46,8 @@ class DeviceCompile:
     def _may_defer(self) -> bool:
         return self.will_be_linked and "-fgpu-rdc" in self.front_end.flags
 
-    def _added_flags(self) -> list[str]:
-        if self._is_dpcpp:
-            return RENAMES
-        from irpasses.kernel.clang import FRONT_END_FLAGS
-
-        return list(FRONT_END_FLAGS)
-
     def start(self) -> None:
-        command = self.front_end.unoptimised(self._raw, *self._added_flags())
+        command = self.front_end.unoptimised(self._raw, *(RENAMES if self._is_dpcpp else CC1_FLAGS))
         status, self._said = captured(command)
         relay(self._said)
         check(command, status)
@@ -86,7 +79,7 @@ class DeviceCompile:
         clang, deferred = self.front_end.flags[0], False
         version = _llvm_version(clang)
         try:
-            text = self._explained(partial(lowering.for_dpcpp, version=version))
+            text = self._lowered_text(version)
         except NeedsLinking:
             if not self._may_defer:
                 raise
@@ -103,17 +96,19 @@ class DeviceCompile:
             raise LoweringError(
                 "cannot write device assembly", "add -emit-llvm, or leave out -S", self.front_end.source
             )
-        write_output(self.output, self._explained(partial(lowering.in_form, form=form)))
+        write_output(self.output, lowering.in_form(self._raw, self.front_end.source, self._settings, form))
 
-    def _explained(self, lower: Callable[[Path, str, Settings], bytes]) -> bytes:
+    def _lowered_text(self, version: int) -> bytes:
         """Lowers the module. Without -g, remarks and errors get their source lines from a second compile."""
-        front_end, settings = self.front_end, self._settings
+        from irpasses.launcher import lowering
+
+        front_end, settings, lower = self.front_end, self._settings, partial(lowering.for_dpcpp, version=version)
         if front_end.has_debug_info or not front_end.can_run_again:
             return lower(self._raw, front_end.source, settings)
 
         def explain() -> None:
             located = self._folder / "located.bc"
-            _run(front_end.with_source_lines(located, *self._added_flags()))
+            _run(front_end.with_source_lines(located, *RENAMES))
             lower(located, front_end.source, settings)
 
         try:
