@@ -12,6 +12,11 @@ from irpasses.esimd.markers import SpreadEsimdMarkers
 from irpasses.esimd.registers import CheckRegisters
 from irpasses.esimd.stale_reads import RepairStaleReads
 from irpasses.ir import Module
+from irpasses.kernel.flattening import FlattenKernels
+from irpasses.kernel.images import BindImages
+from irpasses.kernel.markers import MarkAnnotations
+from irpasses.kernel.outlining import OutlineKernels
+from irpasses.kernel.wrappers import WrapKernels
 from irpasses.passes import Options, Pass, Remark
 from irpasses.pfwi.barriers import PlaceBarriers
 from irpasses.pfwi.check import CheckLowering
@@ -29,6 +34,9 @@ PASSES: list[type[Pass]] = [
     ToSpirSpaces,
     # Front ends: annotations, outlining and kernel wrappers.
     ReadEsimdAnnotations,
+    MarkAnnotations,
+    WrapKernels,
+    OutlineKernels,
     # ESIMD.
     SpreadEsimdMarkers,
     LowerPinAccesses,
@@ -48,6 +56,9 @@ PASSES: list[type[Pass]] = [
     PlaceBarriers,
     CheckLowering,
     InlineRegions,
+    # What is left of the kernels of our header.
+    FlattenKernels,
+    BindImages,
     # Address spaces.
     InferAddressSpaces,
     DescribeKernelArguments,

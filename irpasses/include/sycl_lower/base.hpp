@@ -1,0 +1,89 @@
+// Basic types, type traits and the marks that the passes read. No standard header is included: it would cost time.
+#pragma once
+
+using size_t = __SIZE_TYPE__;
+using ptrdiff_t = __PTRDIFF_TYPE__;
+using int8_t = __INT8_TYPE__;
+using int16_t = __INT16_TYPE__;
+using int32_t = __INT32_TYPE__;
+using int64_t = __INT64_TYPE__;
+using uint8_t = __UINT8_TYPE__;
+using uint16_t = __UINT16_TYPE__;
+using uint32_t = __UINT32_TYPE__;
+using uint64_t = __UINT64_TYPE__;
+
+namespace std {
+using ::int16_t, ::int32_t, ::int64_t, ::int8_t, ::ptrdiff_t, ::size_t;
+using ::uint16_t, ::uint32_t, ::uint64_t, ::uint8_t;
+} // namespace std
+
+#ifdef __SYCL_DEVICE_ONLY__
+#define SYCL_EXTERNAL [[clang::sycl_external]]
+#define SYCL_LOWER_MARK(...) [[clang::annotate(__VA_ARGS__)]]
+#define SYCL_LOWER_ENTRY_POINT(...) [[clang::sycl_kernel_entry_point(__VA_ARGS__)]]
+#define SYCL_LOWER_GLOBAL __attribute__((opencl_global))
+#define SYCL_LOWER_LOCAL __attribute__((opencl_local))
+#else
+#define SYCL_EXTERNAL
+#define SYCL_LOWER_MARK(...)
+#define SYCL_LOWER_ENTRY_POINT(...)
+#define SYCL_LOWER_GLOBAL
+#define SYCL_LOWER_LOCAL
+#endif
+
+namespace sycl {
+inline namespace _V1 {
+
+using half = _Float16;
+
+enum class memory_order { relaxed, acquire, release, acq_rel, seq_cst };
+enum class memory_scope { work_item, sub_group, work_group, device, system };
+enum class access_mode { read, write, read_write };
+enum class target { device, image, global_buffer = device };
+
+inline constexpr auto memory_order_relaxed = memory_order::relaxed, memory_order_acquire = memory_order::acquire,
+                      memory_order_release = memory_order::release, memory_order_acq_rel = memory_order::acq_rel,
+                      memory_order_seq_cst = memory_order::seq_cst;
+inline constexpr auto memory_scope_work_item = memory_scope::work_item,
+                      memory_scope_sub_group = memory_scope::sub_group,
+                      memory_scope_work_group = memory_scope::work_group, memory_scope_device = memory_scope::device,
+                      memory_scope_system = memory_scope::system;
+
+namespace access {
+using mode = access_mode;
+using sycl::target;
+enum class address_space { global_space, local_space, private_space, generic_space };
+enum class decorated { no, yes, legacy };
+enum class fence_space { local_space, global_space, global_and_local };
+} // namespace access
+
+namespace detail {
+
+template <bool Condition, class IfTrue, class IfFalse> struct choose {
+  using type = IfTrue;
+};
+template <class IfTrue, class IfFalse> struct choose<false, IfTrue, IfFalse> {
+  using type = IfFalse;
+};
+template <bool Condition, class IfTrue, class IfFalse>
+using conditional = typename choose<Condition, IfTrue, IfFalse>::type;
+
+template <bool Condition, class T> struct enable {};
+template <class T> struct enable<true, T> {
+  using type = T;
+};
+template <bool Condition, class T = int> using only_if = typename enable<Condition, T>::type;
+
+// A parameter of this type takes no part in deduction.
+template <class T> using exactly = only_if<true, T>;
+
+template <class T> T &&declval();
+
+template <class To, class From> constexpr To bit_cast(const From &from) { return __builtin_bit_cast(To, from); }
+
+} // namespace detail
+
+using detail::bit_cast;
+
+} // namespace _V1
+} // namespace sycl

@@ -1,0 +1,92 @@
+// stream. The device only logs values; irpasses/runtime/stream.py formats them and puts each item's lines together.
+#pragma once
+#include "atomic.hpp"
+#include "h_item.hpp"
+#include "special.hpp"
+#include "vec.hpp"
+
+namespace sycl {
+inline namespace _V1 {
+
+enum class stream_manipulator {
+  flush, dec, hex, oct, noshowbase, showbase, noshowpos, showpos, endl, fixed, scientific, hexfloat, defaultfloat
+};
+#define SYCL_LOWER_MANIPULATOR(name) inline constexpr auto name = stream_manipulator::name;
+SYCL_LOWER_MANIPULATOR(flush) SYCL_LOWER_MANIPULATOR(dec) SYCL_LOWER_MANIPULATOR(hex) SYCL_LOWER_MANIPULATOR(oct)
+SYCL_LOWER_MANIPULATOR(noshowbase) SYCL_LOWER_MANIPULATOR(showbase) SYCL_LOWER_MANIPULATOR(noshowpos)
+SYCL_LOWER_MANIPULATOR(showpos) SYCL_LOWER_MANIPULATOR(endl) SYCL_LOWER_MANIPULATOR(fixed)
+SYCL_LOWER_MANIPULATOR(scientific) SYCL_LOWER_MANIPULATOR(hexfloat) SYCL_LOWER_MANIPULATOR(defaultfloat)
+#undef SYCL_LOWER_MANIPULATOR
+
+namespace detail {
+
+enum class logged : uint32_t { text, manipulator, precision, width, float32, float64, unsigned64, int16, int32, int64 };
+
+struct stream_setting {
+  logged kind;
+  int value;
+};
+
+} // namespace detail
+
+inline detail::stream_setting setprecision(int digits) { return {detail::logged::precision, digits}; }
+inline detail::stream_setting setw(int width) { return {detail::logged::width, width}; }
+
+class stream {
+  SYCL_LOWER_SPECIAL_CLASS;
+  template <class T> friend const stream &operator<<(const stream &out, const T &value);
+  uint32_t *words;
+  uint32_t capacity;
+
+  // The first word counts the records. Each has four words: the item, the kind, and a value of 64 bits.
+  void log(detail::logged kind, uint64_t value) const {
+    atomic_ref<uint32_t, memory_order::relaxed, memory_scope::device> count(words[0]);
+    if (count.load() > capacity) return; // so that the count cannot wrap around
+    uint32_t slot = count++;
+    if (slot >= capacity) return;
+    detail::group_queries<3> launch;
+    uint32_t *record = words + 4 * size_t(slot + 1);
+    record[0] = launch.get_group_linear_id() * launch.get_local_linear_range() + launch.get_local_linear_id();
+    record[1] = uint32_t(kind), record[2] = uint32_t(value), record[3] = uint32_t(value >> 32);
+  }
+
+  void write(const char *text) const {
+    while (*text) {
+      uint64_t packed = 0;
+      for (int shift = 0; shift < 64 && *text; shift += 8) packed |= uint64_t(uint8_t(*text++)) << shift;
+      log(detail::logged::text, packed);
+    }
+  }
+  void write(char letter) const { log(detail::logged::text, uint8_t(letter)); }
+  void write(stream_manipulator manipulator) const { log(detail::logged::manipulator, uint64_t(manipulator)); }
+  void write(detail::stream_setting setting) const { log(setting.kind, setting.value); }
+  void write(half number) const { write(float(number)); }
+  void write(float number) const { log(detail::logged::float32, bit_cast<uint32_t>(number)); }
+  void write(double number) const { log(detail::logged::float64, bit_cast<uint64_t>(number)); }
+  template <class T, detail::only_if<__is_integral(T)> = 0> void write(T number) const {
+    using detail::logged;
+    constexpr logged signed_kind = sizeof(T) == 8 ? logged::int64 : sizeof(T) == 2 ? logged::int16 : logged::int32;
+    log(__is_signed(T) ? signed_kind : logged::unsigned64, uint64_t(number));
+  }
+  template <class List> void write_list(const List &list, int count) const {
+    write('{');
+    for (int i = 0; i < count; ++i) {
+      if (i) write(','), write(' ');
+      write(list[i]);
+    }
+    write('}');
+  }
+  template <class T, int N> void write(const vec<T, N> &vector) const { write_list(vector, N); }
+  template <int N> void write(const id<N> &index) const { write_list(index, N); }
+  template <int N> void write(const range<N> &extents) const { write_list(extents, N); }
+  template <class T, detail::only_if<!__is_integral(T) && __is_enum(T) && !__is_scoped_enum(T)> = 0>
+  void write(T constant) const { write(+constant); }
+
+public:
+  void __init(uint32_t *log, uint32_t records) { words = log, capacity = records; }
+};
+
+template <class T> const stream &operator<<(const stream &out, const T &value) { return out.write(value), out; }
+
+} // namespace _V1
+} // namespace sycl
