@@ -2,12 +2,12 @@
 
 from collections.abc import Collection
 
-from irpasses.esimd.inlining import Inliner, is_exported, mentioning, split_allocas
+from irpasses.esimd.inlining import Inliner, may_inline, mentioning, split_allocas
 from irpasses.esimd.intrinsics import is_lowered_access
-from irpasses.esimd.memory import is_alloca, is_copy, root_of
+from irpasses.esimd.memory import is_alloca, is_copy
 from irpasses.esimd.pins import Pin, find_pins
 from irpasses.ir import Call, Function, Instruction, Module, Value
-from irpasses.ir.edit import remove_unused
+from irpasses.ir.edit import address_root
 from irpasses.ir.types import holds_pointer
 from irpasses.ir.values import globals_in
 
@@ -26,23 +26,25 @@ def unlowered_uses(function: Function, pins: dict[str, Pin]) -> list[Instruction
 
 def expose_addresses(module: Module) -> None:
     """bump(&pin)    =>    pin += 1"""
+
+    # Guessing that a callee hands its pointers on saves a trip through LLVM for each level of member functions.
+    def passes_pointer(call: Call) -> bool:
+        return any(holds_pointer(value.type) for value in call.arguments) and may_inline(module.functions[call.callee])
+
     split_allocas(module, [function.name for function in _unlowered(module)])
     for _ in range(_MAX_ROUNDS):
         if not (functions := _unlowered(module)):
             return
         inliner, pins = Inliner(module), find_pins(module)
-        leaking = []
         for function in functions:
             calls, leaks = _exits(function, pins)
             for call in calls:
-                _choose_chain(inliner, function, call)
+                if inliner.choose(function, call):
+                    inliner.choose_all(module.functions[call.callee], passes_pointer)
             if leaks and not function.is_kernel:
                 inliner.choose_calls_of(function)
-                leaking += [] if is_exported(function) or not inliner.callers(function) else [function.name]
         if not inliner.run():
             return
-        # Stock clang gives external linkage to any function, and no back end could compile these.
-        remove_unused(module, leaking)
 
 
 def _unlowered(module: Module) -> list[Function]:
@@ -65,11 +67,11 @@ def _exits(function: Function, pins: dict[str, Pin]) -> tuple[list[Call], bool]:
         for user in users[carrier]:
             reached: Value | None = user if holds_pointer(user.type) else None
             if user.opcode == "store" and user.operands[0] == carrier:
-                reached = root_of(user.operands[1])
+                reached = address_root(user.operands[1])
                 leaks |= not is_alloca(reached)
             elif is_copy(user):
-                if user.operands[1] == carrier and is_alloca(root_of(carrier)):
-                    reached = root_of(user.operands[0])
+                if user.operands[1] == carrier and is_alloca(address_root(carrier)):
+                    reached = address_root(user.operands[0])
                     leaks |= not is_alloca(reached)
             elif isinstance(user, Call):
                 calls.append(user)
@@ -78,18 +80,3 @@ def _exits(function: Function, pins: dict[str, Pin]) -> tuple[list[Call], bool]:
                 seen.add(reached)
                 carriers.append(reached)
     return calls, leaks
-
-
-def _choose_chain(inliner: Inliner, caller: Function, call: Call) -> None:
-    """Guess that a callee hands its pointers on, which saves a trip through LLVM for each level of member functions."""
-    pending = [(caller, call)]
-    for caller, call in pending:
-        if inliner.choose(caller, call):
-            callee = inliner.module.functions[call.callee]
-            pending += [
-                (callee, inner)
-                for inner in callee.calls()
-                if any(holds_pointer(argument.type) for argument in inner.arguments)
-                and inner.callee in inliner.module.functions
-                and "noinline" not in inliner.module.functions[inner.callee].attributes
-            ]

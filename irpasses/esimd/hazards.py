@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from irpasses.analysis.cfg import ControlFlow
 from irpasses.esimd.intrinsics import loaded_pin, stored_pin
-from irpasses.esimd.memory import base_of, is_alloca, is_copy, is_fill, root_of
+from irpasses.esimd.memory import base_of, is_alloca, is_copy, is_fill
 from irpasses.ir import VOID, Argument, Block, Call, Function, Instruction, PointerType, Space, Value
+from irpasses.ir.edit import address_root
 
 
 class _Cell(NamedTuple):
@@ -153,7 +154,7 @@ class Hazards:
         return any(user.block is not block or user.opcode == "phi" for user in self._users[holder])
 
     def _cell(self, pointer: Value) -> _Cell:
-        root = root_of(pointer)
+        root = address_root(pointer)
         if root not in self._cells:
             is_buffer = isinstance(root, Argument) and root.type == PointerType(Space.GLOBAL)
             self._cells[root] = _Cell(root) if is_buffer or (is_alloca(root) and self._is_plain(root)) else _ELSEWHERE

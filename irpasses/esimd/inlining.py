@@ -1,9 +1,11 @@
 """Inlines chosen calls, and no others."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 from irpasses.analysis.calls import CallGraph
+from irpasses.analysis.graphs import nx
 from irpasses.errors import LoweringError
+from irpasses.esimd.pins import is_pin
 from irpasses.ir import Call, Function, Module, llvm
 from irpasses.ir.edit import remove_unused
 from irpasses.ir.source import display_name, place_of
@@ -19,6 +21,11 @@ def is_stack_call(function: Function) -> bool:
 def is_exported(function: Function) -> bool:
     """Whether kernels of other files may call it: DPC++ gives this attribute to `SYCL_EXTERNAL` functions."""
     return '"sycl-module-id"' in function.attributes
+
+
+def may_inline(function: Function) -> bool:
+    """Whether the source lets it be inlined. At -O0 every function is `noinline`, and `optnone` tells so."""
+    return "noinline" not in function.attributes or "optnone" in function.attributes
 
 
 class Inliner:
@@ -56,6 +63,14 @@ class Inliner:
         self._chosen.setdefault(caller.name, {})[call] = self.module.functions[call.callee]
         return True
 
+    def choose_all(self, root: Function, is_wanted: Callable[[Call], bool]) -> None:
+        """The wanted calls of `root`, those of their callees, and so on."""
+        pending = [root]
+        for caller in pending:
+            for call in caller.calls():
+                if call.callee in self.module.functions and is_wanted(call) and self.choose(caller, call):
+                    pending += {self.module.functions[call.callee]}.difference(pending)
+
     def choose_calls_of(self, callee: Function) -> None:
         for caller in self.callers(callee):
             for call in caller.calls():
@@ -68,7 +83,10 @@ class Inliner:
         if not self._chosen:
             return False
         self._check_growth()
-        callees = {callee.name for calls in self._chosen.values() for callee in calls.values()}
+        callees = {callee for calls in self._chosen.values() for callee in calls.values()}
+        # Stock clang gives external linkage to any function. One that stayed would spend registers on dead copies.
+        pin_users = self.graph.reaching(name for name, variable in module.globals.items() if is_pin(variable))
+        spare = [f.name for f in callees if f.is_discardable or (f.name in pin_users and not is_exported(f))]
         for call in (call for calls in self._chosen.values() for call in calls):
             call.attributes.discard("noinline")
             call.attributes[_FORCED] = ""
@@ -79,16 +97,12 @@ class Inliner:
         llvm.run_passes(module, ["always-inline"])
         for name in module.functions.keys() & parked:
             module.functions[name].attributes[_FORCED] = ""
-        remove_unused(
-            module, [name for name in module.functions.keys() & callees if module.functions[name].is_discardable]
-        )
+        remove_unused(module, spare)
         drop_lifetimes(module)
         split_allocas(module, module.functions.keys() & self._chosen.keys())
         return True
 
     def _check_growth(self) -> None:
-        import networkx as nx
-
         calls = nx.DiGraph((name, callee.name) for name, chosen in self._chosen.items() for callee in chosen.values())
         sizes: dict[str, int] = {}
         for name in nx.dfs_postorder_nodes(calls):

@@ -15,8 +15,12 @@ SUB_GROUP_SIZE = "intel_reqd_sub_group_size"
 _WIDTHS = ("8", "16", "32")
 
 
+def has_width(function: Function) -> bool:
+    return f'"{WIDTH}"' in function.attributes
+
+
 def is_marked(function: Function) -> bool:
-    return MARKER in function.metadata or f'"{WIDTH}"' in function.attributes
+    return MARKER in function.metadata or has_width(function)
 
 
 def has_esimd(module: Module) -> bool:

@@ -12,13 +12,6 @@ def base_of(pointer: Value) -> Value | None:
     return None
 
 
-def root_of(pointer: Value) -> Value:
-    seen = {pointer}  # unreachable code may define a value by itself
-    while (base := base_of(pointer)) is not None and base not in seen:
-        seen.add(pointer := base)
-    return pointer
-
-
 def is_alloca(value: Value) -> bool:
     return isinstance(value, Instruction) and value.opcode == "alloca"
 

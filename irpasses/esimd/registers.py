@@ -10,7 +10,7 @@ from irpasses.esimd.pins import ANYWHERE, Pin, find_pins, quoted, span
 from irpasses.ir import Argument, Function, Module
 from irpasses.ir.geometry import Geometry
 from irpasses.ir.layout import round_up
-from irpasses.ir.tokens import Tokens
+from irpasses.ir.tokens import passed_type
 from irpasses.ir.types import scalar_of
 from irpasses.passes import Pass
 
@@ -99,9 +99,5 @@ def _arguments_end(module: Module, graph: CallGraph, file: RegisterFile, kernel:
 
 def _extent(module: Module, argument: Argument) -> tuple[int, int]:
     """Its size and alignment in the registers."""
-    type_ = argument.type
-    if "byval" in argument.attributes:
-        tokens = Tokens(module)
-        tokens.start(argument.attributes["byval"][1:-1])
-        type_ = tokens.type()
+    type_ = passed_type(module, argument.attributes, "byval") if "byval" in argument.attributes else argument.type
     return module.layout.size_of(type_), min(module.layout.align_of(scalar_of(type_)), 8)

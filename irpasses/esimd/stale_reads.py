@@ -6,11 +6,11 @@ from functools import cached_property
 from irpasses.analysis.calls import CallGraph
 from irpasses.analysis.cfg import Loop
 from irpasses.esimd.hazards import Hazards
-from irpasses.esimd.inlining import Inliner, mentioning
+from irpasses.esimd.inlining import Inliner, may_inline, mentioning
 from irpasses.esimd.intrinsics import emit_vload, emit_vstore, loaded_pin, stored_pin
-from irpasses.esimd.markers import WIDTH
+from irpasses.esimd.markers import has_width
 from irpasses.esimd.pins import ANYWHERE, Pin, find_pins, mark_pin, quoted, read_pin
-from irpasses.ir import Attributes, Builder, Call, Constant, Function, GlobalVariable, Module, Value
+from irpasses.ir import VOID, Attributes, Builder, Call, Constant, Function, GlobalVariable, Module, Value
 from irpasses.ir.names import qualified_name
 from irpasses.ir.source import place_of
 from irpasses.passes import Pass
@@ -32,7 +32,7 @@ class RepairStaleReads(Pass):
     def apply(self, module: Module) -> None:
         if not find_pins(module):
             return
-        _inline_readers(module)
+        _inline_around_hazards(module)
         facts = _Facts(module)
         for function in mentioning(module, facts.pins):
             hazards = facts.hazards(function)
@@ -116,16 +116,31 @@ def _are_adjacent(first: Call, second: Call) -> bool:
     return instructions[instructions.index(first) + 1] is second
 
 
-def _inline_readers(module: Module) -> None:
-    """Two calls of one function would share its copy, once the back end has inlined them. So inline first."""
+def _inline_around_hazards(module: Module) -> None:
+    """Two calls of one function would share its copy once the back end has inlined them, so inline it first.
+
+    And what a callee does with a value is only guessed, so inline callees before spending registers on a copy.
+    """
+
+    def is_wanted(call: Call) -> bool:
+        return may_inline(module.functions[call.callee]) and not has_width(module.functions[call.callee])
+
     while True:
         facts, inliner = _Facts(module), Inliner(module)
         for function in mentioning(module, facts.pins):
-            keeps_width = function.attributes.string(WIDTH) is not None
-            if not keeps_width and inliner.callers(function) and facts.hazards(function).escaping:
+            hazards = facts.hazards(function)
+            if not all(map(facts.is_copy, hazards.stale)):
+                inliner.choose_all(function, is_wanted)
+            if hazards.escaping and not (has_width(function) and _is_entered_once(inliner, function)):
                 inliner.choose_calls_of(function)
         if not inliner.run():
             return
+
+
+def _is_entered_once(inliner: Inliner, function: Function) -> bool:
+    """As the body of a kernel is. Its copies are then its own, and it can keep its width."""
+    mentions = sum(caller.references().count(function.name) for caller in inliner.callers(function))
+    return mentions == 1 and function.return_type == VOID
 
 
 def _add_copy(module: Module, pin: Pin) -> Pin:

@@ -7,10 +7,10 @@
 #else
 #define ESIMD_PRIVATE
 #endif
-// The offset counts bytes of the register file; 0 leaves the choice of registers to the back end.
-#define ESIMD_REGISTER(...) SYCL_LOWER_MARK("sycl_register_num", __VA_ARGS__)
 
-// GNU attributes may stand before a function and after a lambda's parameters, where DPC++ takes these.
+// GNU attributes may stand wherever DPC++ takes these macros: in any order, and after a lambda's parameters.
+// The offset counts bytes of the register file; 0 leaves the choice of registers to the back end.
+#define ESIMD_REGISTER(...) __attribute__((annotate("sycl_register_num", __VA_ARGS__)))
 #define SYCL_ESIMD_KERNEL __attribute__((annotate("sycl_explicit_simd")))
 #define SYCL_ESIMD_FUNCTION SYCL_ESIMD_KERNEL
 #define SYCL_ESIMD_VECTORIZE(...) __attribute__((annotate("sycl_esimd_vectorize", __VA_ARGS__)))
