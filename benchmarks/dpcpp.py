@@ -13,6 +13,12 @@ OPTIMISED_IR = ("-fsycl-device-only", "-fno-discard-value-names")
 MARKED_IR = ("-fsycl-device-only", "-Xclang", "-disable-llvm-passes")
 
 
+def kernel_name(kernel: str, form: str) -> str:
+    """The symbol in DPC++'s IR of a kernel's form "hier" or "nd"."""
+    name = f"{kernel}_{form}"
+    return f"_ZTS{len(name)}{name}"
+
+
 def command(kernels: Sequence[str], *flags: str) -> list[str]:
     """The `icpx` command, without its output, for a program of these kernels."""
     source = BUILD_FOLDER / f"{'-'.join(kernels)}.cpp"

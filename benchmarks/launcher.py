@@ -17,6 +17,7 @@ class Host:
     """A running build of kernels/host.hpp, which explains the commands."""
 
     def __init__(self, program: Path, stack: ExitStack) -> None:
+        self.program = program
         self.process = stack.enter_context(Popen([program], stdin=PIPE, stdout=PIPE))
         assert self.process.stdin and self.process.stdout
         self.commands, self.answers = self.process.stdin, self.process.stdout
@@ -29,7 +30,7 @@ class Host:
         self.send(*words)
         if answer := self.answers.readline():
             return answer.decode().strip()
-        raise SystemExit(f"{self.process.args} ended with status {self.process.wait()} on {words}")
+        raise SystemExit(f"{self.program} ended with status {self.process.wait()} on {words}")
 
     def load(self, workload: Workload) -> None:
         self.send("clear")

@@ -7,15 +7,17 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyopencl as cl
-import pyopencl.array
 
-from benchmarks.results import Batch, Results, Row, measure, progress
+from benchmarks.results import TWIN, Batch, Results, Row, measure, progress
 from benchmarks.workloads import KERNEL_FOLDER, SIZES, WORKLOADS, Array, Workload
 
 MANIFEST = "manifest.json"
+TWINS = {"twin (int)": "int", "twin (size_t)": "size_t"}
+"""The builds of kernels/twins.cl, with their index types."""
 _WIDTHS, _OPERATIONS_PER_LANE = (1, 4, 8), 2 * 12 * 1024  # as in kernels/limits.cl
 
 
@@ -39,10 +41,17 @@ def _build(context: cl.Context, path: Path) -> cl.Program | str:
     code = path.read_bytes()
     try:
         if path.suffix == ".ptx":
-            return cl.Program(context, context.devices, [code]).build()
-        return cl.Program(context, code.decode() if path.suffix == ".cl" else code).build()
+            program = cl.Program(context, context.devices, [code])
+        else:
+            program = cl.Program(context, code.decode() if path.suffix == ".cl" else code)
+        program.build(cache_dir=False)
     except cl.Error as error:
         return str(error)
+    return program
+
+
+def _upload(queue: cl.CommandQueue, array: Array) -> cl.Buffer:
+    return cl.Buffer(queue.context, cl.mem_flags.COPY_HOST_PTR, hostbuf=array)
 
 
 def _milliseconds(events: Sequence[cl.Event]) -> list[float]:
@@ -52,8 +61,7 @@ def _milliseconds(events: Sequence[cl.Event]) -> list[float]:
 
 def _limits(queue: cl.CommandQueue, program: cl.Program, n: int) -> tuple[float, float]:
     """The best bytes per ms of a copy of `n` floats, and the best operations per ms."""
-    source, target = (cl.array.empty(queue, n, np.float32).data for _ in range(2))
-    cl.enqueue_fill_buffer(queue, source, np.float32(0.5), 0, 4 * n)
+    source, target = (_upload(queue, np.full(n, 0.5, np.float32)) for _ in range(2))
 
     def best(name: str, lanes: int) -> float:
         launches = [(cl.Kernel(program, f"{name}{width}"), lanes // width) for width in _WIDTHS] * 5
@@ -69,17 +77,18 @@ class Arguments:
 
     def __init__(self, queue: cl.CommandQueue, workload: Workload) -> None:
         self.queue, self.groups, self.output = queue, workload.groups[::-1], np.zeros_like(workload.expected)
-        self.values = {
-            name: np.uint64(value) if isinstance(value, int) else cl.array.to_device(queue, value).data
+        self.values: dict[str, Any] = {
+            name: np.uint64(value) if isinstance(value, int) else _upload(queue, value)
             for name, value in (workload.inputs | {"out": self.output}).items()
         }
 
     def run(self, kernel: cl.Kernel, entry: Entry, count: int) -> tuple[list[float], Array]:
         # NaN or -1: an element left unwritten fails the check.
-        cl.enqueue_fill_buffer(self.queue, self.values["out"], np.int32(-1), 0, self.output.nbytes)
+        cl.enqueue_fill_buffer(self.queue, self.values["out"], np.array([-1], np.int32), 0, self.output.nbytes)
         kernel.set_args(*(self.values[name] for name in entry.parameters))
-        items = [groups * size for groups, size in zip(self.groups, entry.launch_size, strict=True)]
-        events = [cl.enqueue_nd_range_kernel(self.queue, kernel, items, entry.launch_size) for _ in range(count)]
+        size = tuple(entry.launch_size)
+        items = tuple(groups * each for groups, each in zip(self.groups, size, strict=True))
+        events = [cl.enqueue_nd_range_kernel(self.queue, kernel, items, size) for _ in range(count)]
         cl.enqueue_copy(self.queue, self.output, self.values["out"])
         return _milliseconds(events), self.output
 
@@ -90,14 +99,14 @@ def run(
     context = cl.Context([device])
     queue = cl.CommandQueue(context, properties=cl.command_queue_properties.PROFILING_ENABLE)
     entries = [Entry(**entry) for entry in json.loads((folder / MANIFEST).read_text()) if entry["kernel"] in kernels]
-    limits_source = KERNEL_FOLDER / "limits.cl"
-    paths = [limits_source, *{folder / entry.file for entry in entries if not entry.fault}]
+    paths = {folder / entry.file for entry in entries if not entry.fault}
     progress(f"building {len(paths)} programs for {device.name.strip()}")
     with warnings.catch_warnings(action="ignore", category=cl.CompilerWarning), ThreadPoolExecutor() as pool:
         programs = dict(zip(paths, pool.map(partial(_build, context), paths), strict=True))
+        limits = cl.Program(context, (KERNEL_FOLDER / "limits.cl").read_text()).build()
     results = Results(f"OpenCL on {device.name.strip()} ({device.platform.name.strip()})")
     for size in sizes:
-        bandwidth, peak = _limits(queue, programs[limits_source], SIZES[size])
+        bandwidth, peak = _limits(queue, limits, SIZES[size])
         results.notes.append(
             f"Limits ({size}): copy {bandwidth / 1e6:,.1f} GB/s, arithmetic {peak / 1e6:,.1f} GFLOP/s."
         )
@@ -115,5 +124,7 @@ def run(
                 else:
                     variants[entry.variant] = partial(arguments.run, cl.Kernel(program, entry.symbol), entry)
             measure(row, workload, variants, rounds, runs)
+            if twins := [row.times.pop(name) for name in TWINS if name in row.times]:
+                row.times = {TWIN: min(twins)} | row.times
             results.rows.append(row)
     return results

@@ -12,6 +12,9 @@ from benchmarks.workloads import Array, Workload
 TWIN, DPCPP, OUR_TWIN = "twin", "DPC++", "twin via launcher"
 """The variants that are not ours. Ours are named by their tuning mode."""
 
+_BRIEF_MS = 0.5
+"""A kernel that takes less gets more runs, so that its turn outlasts the threads that the last turn left spinning."""
+
 Batch = Callable[[int], tuple[list[float], Array]]
 """Runs a variant that many times, and gives the times in ms and the last output."""
 
@@ -62,11 +65,15 @@ def progress(message: str) -> None:
 def measure(row: Row, workload: Workload, variants: Mapping[str, Batch], rounds: int, runs: int) -> None:
     """Fill in `row`. Variants take turns, so drift hits all alike; a turn is a warm-up, `runs` runs and a check."""
     samples: dict[str, list[float]] = {name: [] for name in variants}
+    counts = dict.fromkeys(variants, runs)
     for _ in range(rounds):
         for name, batch in variants.items():
             if name in row.faults:
                 continue
-            times, output = batch(1 + runs)
+            times, output = batch(1 + counts[name])
+            if counts[name] == runs and min(times) < _BRIEF_MS:
+                counts[name] *= 20
+                times, output = batch(1 + counts[name])
             samples[name] += times[1:]
             if fault := workload.fault_in(output):
                 row.faults[name] = fault

@@ -49,6 +49,10 @@ def _written(name: str, text: str) -> Path:
     return _FOLDER / name
 
 
+def _as_text(bitcode: bytes, name: str) -> Path:
+    return _written(f"{name}.ll", subprocess.check_output(["opt-22", "-S"], input=bitcode).decode())
+
+
 def _lower(path: Path, mode: str) -> Command:
     return ["sycl-lower", f"--device={mode}", path, "-o", _FOLDER / "lowered.ll"]
 
@@ -61,7 +65,8 @@ def _generated(kernels: int, regions: int) -> Path:
     body = f"{{ int rows[2][L] = {{}}; {body}\n  out[g.get_group_id(0)] = rows[0][0] + rows[1][0];\n}} END\n"
     source = "".join(f"HIERARCHICAL(chain{number}, 1, const int *in, int *out) {body}" for number in range(kernels))
     name = f"chain-{kernels}-{regions}"
-    return _written(f"{name}.ll", clang_ir(_written(f"{name}.cpp", f'#include "{KERNEL_FOLDER}/common.hpp"\n{source}')))
+    bitcode = clang_ir(_written(f"{name}.cpp", f'#include "{KERNEL_FOLDER}/common.hpp"\n{source}'))
+    return _as_text(bitcode, name)
 
 
 def _lines(path: Path) -> int:
@@ -77,8 +82,7 @@ def _launcher(mode: str) -> Iterator[Case]:
 
 def _module(mode: str) -> Iterator[Case]:
     yield Case("a lit-sized input", _lower(_written("small.ll", _SMALL_KERNEL), mode))
-    marked = _FOLDER / "marked.ll"
-    subprocess.run(["opt-22", "-S", dpcpp.stock(FIRST_EIGHT, *dpcpp.MARKED_IR), "-o", marked], check=True)
+    marked = _as_text(dpcpp.stock(FIRST_EIGHT, *dpcpp.MARKED_IR).read_bytes(), "marked")
     name = f"marked IR of the first eight pairs ({_lines(marked):,} lines)"
     yield Case(name, _lower(marked, mode), "`opt -O2`", ["opt-22", "-O2", "-S", marked, "-o", _FOLDER / "optimised.ll"])
 

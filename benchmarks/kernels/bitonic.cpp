@@ -7,10 +7,10 @@ HIERARCHICAL(bitonic, 1, const int *in, int *out) {
   g.parallel_for_work_item(range<1>(2 * L), [&](h_item<1> it) {
     keys[it.get_logical_local_id(0)] = in[first + it.get_logical_local_id(0)];
   });
-  for (unsigned run = 2; run <= 2 * L; run *= 2)
-    for (unsigned stride = run / 2; stride > 0; stride /= 2)
+  for (size_t run = 2; run <= 2 * L; run *= 2)
+    for (size_t stride = run / 2; stride > 0; stride /= 2)
       g.parallel_for_work_item([&](h_item<1> it) {
-        unsigned l = it.get_local_id(0), low = 2 * l - (l & (stride - 1));
+        size_t l = it.get_local_id(0), low = 2 * l - (l & (stride - 1));
         int a = keys[low], b = keys[low + stride];
         bool ascending = (low & run) == 0;
         keys[low] = (a < b) == ascending ? a : b;
@@ -25,13 +25,13 @@ HIERARCHICAL(bitonic, 1, const int *in, int *out) {
 ND_RANGE(bitonic, 1, const int *in, int *out) {
   local_accessor<int> keys(2 * L, h);
   h.parallel_for<bitonic_nd>(items, [=](nd_item<1> it) {
-    unsigned l = it.get_local_id(0);
+    size_t l = it.get_local_id(0);
     size_t i = it.get_group(0) * 2 * L + l;
     keys[l] = in[i], keys[l + L] = in[i + L];
-    for (unsigned run = 2; run <= 2 * L; run *= 2)
-      for (unsigned stride = run / 2; stride > 0; stride /= 2) {
+    for (size_t run = 2; run <= 2 * L; run *= 2)
+      for (size_t stride = run / 2; stride > 0; stride /= 2) {
         it.barrier(local_fence);
-        unsigned low = 2 * l - (l & (stride - 1));
+        size_t low = 2 * l - (l & (stride - 1));
         int a = keys[low], b = keys[low + stride];
         bool ascending = (low & run) == 0;
         keys[low] = (a < b) == ascending ? a : b;

@@ -1,0 +1,85 @@
+"""Writes the device code of every variant into a folder that benchmarks/opencl.py can run."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, replace
+from functools import partial
+from pathlib import Path
+
+from benchmarks import dpcpp
+from benchmarks.opencl import MANIFEST, TWINS, Entry
+from benchmarks.results import DPCPP, progress
+from benchmarks.workloads import KERNEL_FOLDER, SIZES, WORKLOADS
+from irpasses import LoweringError, pipeline
+from irpasses.ir import Module, llvm
+from irpasses.ir.edit import remove_unused
+from irpasses.passes import Device, Options
+from irpasses.runtime.compiler import compile_source
+from irpasses.runtime.lowering import make_binary
+from irpasses.runtime.sources import read_source
+from irpasses.targets import emit
+from irpasses.targets.symbols import kernel_symbol
+
+_MODES: tuple[Device, ...] = ("any", "cpu", "gpu")
+
+
+def clang_ir(source: Path) -> bytes:
+    """The bitcode that `irpasses.build` gets from stock clang."""
+    return compile_source(read_source(source), {}, [], [], None)
+
+
+def dpcpp_lowering(kernel: str) -> Module:
+    """A hierarchical kernel as DPC++ lowers and optimises it, after only our address-space passes."""
+    module = llvm.read(dpcpp.stock(list(WORKLOADS), *dpcpp.OPTIMISED_IR).read_bytes(), kernel)
+    remove_unused(module, {symbol.name for symbol in module.symbols()} - {dpcpp.kernel_name(kernel, "hier")})
+    passes = [step for step in pipeline.PASSES if step.__module__.startswith("irpasses.addrspace.")]
+    pipeline.run(module, Options(), passes)
+    return module
+
+
+def _theirs(form: str, entry: Entry) -> bytes:
+    module = dpcpp_lowering(entry.kernel)
+    (kernel,) = module.kernels()
+    entry.symbol = kernel_symbol(kernel.name, form)
+    entry.parameters = [argument.name.removeprefix("_arg_") for argument in kernel.arguments]
+    return emit(module, form)
+
+
+def _ours(mode: Device, form: str, entry: Entry) -> bytes:
+    """What a call of `irpasses.build(..., device=mode)` launches: a tuned entry if there is one, else the kernel."""
+    source = KERNEL_FOLDER / f"{entry.kernel}.cpp"
+    lower = partial(make_binary, clang_ir(source), str(source), encode=lambda module: emit(module, form))
+    binary = lower(Options(mode))
+    symbol, size = binary.kernels[0].symbol, (*entry.launch_size, 1, 1)[:3]
+    holder = binary
+    if mode != "any" and all(tuned.group_size != size for tuned in binary.entries):
+        holder = lower(Options(mode, tuple(entry.launch_size[::-1]), symbol))
+    for tuned in holder.entries:
+        if tuned.group_size == size:
+            binary, symbol, entry.launch_size = holder, tuned.symbol, list(tuned.launch_size[: len(entry.launch_size)])
+    entry.symbol = kernel_symbol(symbol, form)
+    return binary.code
+
+
+def write_folder(folder: Path, kernels: Sequence[str], variants: Sequence[str], forms: Sequence[str]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for index_type in TWINS.values():
+        twins = f"#define INDEX {index_type}\n{(KERNEL_FOLDER / 'twins.cl').read_text()}"
+        (folder / f"twins-{index_type}.cl").write_text(twins)
+    makers: list[tuple[str, str, Callable[[str, Entry], bytes]]] = [(DPCPP, forms[0], _theirs)] * (DPCPP in variants)
+    for mode in (mode for mode in _MODES if mode in variants):
+        makers += [(mode if form == forms[0] else f"{mode} ({form})", form, partial(_ours, mode)) for form in forms]
+    entries = []
+    for kernel in kernels:
+        progress(f"preparing {kernel}")
+        workload = WORKLOADS[kernel](SIZES["tiny"])
+        plain = Entry(kernel, "", "", kernel, list(workload.group_size[::-1]), [*workload.inputs, "out"])
+        entries += [replace(plain, variant=name, file=f"twins-{index_type}.cl") for name, index_type in TWINS.items()]
+        for variant, form, make in makers:
+            entries.append(entry := replace(plain, variant=variant, file=f"{kernel}-{variant.split()[0]}.{form}"))
+            try:
+                (folder / entry.file).write_bytes(make(form, entry))
+            except LoweringError as error:
+                entry.fault = str(error)
+                progress(f"{kernel}, {variant} FAILED: {error}")
+    (folder / MANIFEST).write_text(json.dumps([asdict(entry) for entry in entries], indent=1) + "\n")
