@@ -135,7 +135,7 @@ class Unpacker:
             yield offset, part, origin.member("" if is_transparent else name, source)
 
     def _is_tail_padding(self, struct: StructType, index: int) -> bool:
-        """Clang packs a class whose padding another may use, and adds that as bytes. Nothing else packs such a class."""
+        """Clang packs a class whose padding another may use, and adds that as bytes. Nothing else packs one so."""
         natural, last = StructType(struct.fields), struct.fields[-1]
         if not struct.packed or index != len(struct.fields) - 1 or I8 not in (last, *last.parts):
             return False

@@ -1,0 +1,1 @@
+"""Builds kernels and launches them on an OpenCL device, through pyopencl."""

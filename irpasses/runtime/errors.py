@@ -1,0 +1,19 @@
+"""What can go wrong between Python and a kernel. Each is a `LoweringError`, with a cause and a remedy."""
+
+from irpasses.errors import LoweringError
+
+
+class CompileError(LoweringError):
+    """Clang is missing, or refuses the source. `cause` holds its diagnostics."""
+
+
+class ArgumentError(LoweringError, TypeError, ValueError):
+    """A value does not suit the parameter that it is given for. Nothing was launched."""
+
+
+class LaunchError(LoweringError, ValueError):
+    """A launch has a size or a need that is invalid or beyond the device."""
+
+
+class UnsupportedQueryError(LoweringError, NotImplementedError):
+    """The device cannot answer a question about a kernel."""

@@ -1,0 +1,117 @@
+"""Numbers, vectors and element types between NumPy and OpenCL."""
+
+import math
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from irpasses.runtime.errors import ArgumentError
+from irpasses.runtime.signature import NUMBER_TYPE, Slot
+
+DTYPES: dict[str, np.dtype[Any]] = {
+    name: np.dtype(code)
+    for name, code in (
+        ("bool", "?"), ("char", "i1"), ("uchar", "u1"), ("short", "i2"), ("ushort", "u2"), ("int", "i4"),
+        ("uint", "u4"), ("long", "i8"), ("ulong", "u8"), ("half", "f2"), ("float", "f4"), ("double", "f8"),
+    )
+}  # fmt: skip
+
+
+def refusal(path: str, cause: str, remedy: str) -> ArgumentError:
+    return ArgumentError(f"the argument '{path}' {cause}", remedy)
+
+
+def wrong_kind(path: str, value: object, wanted: str) -> ArgumentError:
+    return refusal(path, f"has the type {type(value).__name__}", f"pass {wanted}")
+
+
+def dtype_and_lanes(type_name: str) -> tuple[np.dtype[Any] | None, int]:
+    match = NUMBER_TYPE.fullmatch(type_name)
+    return (DTYPES[match[1]], int(match[2] or 1)) if match else (None, 1)
+
+
+def stored_lanes(lanes: int) -> int:
+    return 4 if lanes == 3 else lanes
+
+
+def element_size(slot: Slot) -> int:
+    """In bytes; 0 if it is not known."""
+    dtype, lanes = dtype_and_lanes(slot.type)
+    return slot.size if dtype is None else dtype.itemsize * stored_lanes(lanes)
+
+
+def scalar_check(path: str, dtype: np.dtype[Any], knows_sign: bool = True) -> Callable[[Any], int | float]:
+    """A function that gives a value as a Python number, if it fits `dtype`."""
+
+    def does_not_fit(value: object, low: float, high: float) -> ArgumentError:
+        return refusal(path, f"is {value}, which does not fit {dtype}", f"pass a number from {low} to {high}")
+
+    if dtype.kind == "f":
+        largest = float(np.finfo(dtype).max)
+
+        def real(value: Any) -> float:
+            if type(value) is not float:
+                if not isinstance(value, int | float | np.floating | np.integer):
+                    raise wrong_kind(path, value, "a real number")
+                value = value if isinstance(value, int) else float(value)
+            if largest < abs(value) < math.inf:
+                raise does_not_fit(value, -largest, largest)
+            return float(value)
+
+        return real
+
+    low, high = (0, 1) if dtype.kind == "b" else (int(np.iinfo(dtype).min), int(np.iinfo(dtype).max))
+    highest = high if knows_sign or dtype.kind == "b" else high - low
+
+    def whole(value: Any) -> int:
+        try:
+            number = operator.index(bool(value) if type(value) is np.bool_ else value)
+        except TypeError:
+            raise wrong_kind(path, value, "a whole number") from None
+        if not low <= number <= highest:
+            raise does_not_fit(number, low, highest)
+        return number if number <= high else number - (highest + 1)
+
+    return whole
+
+
+def bytes_check(path: str, type_name: str, knows_sign: bool = True) -> Callable[[Any], bytes]:
+    """The same for a number or a vector, given as its bytes."""
+    dtype, lanes = dtype_and_lanes(type_name)
+    assert dtype is not None
+    check = scalar_check(path, dtype, knows_sign)
+
+    def packed(value: Any) -> bytes:
+        if isinstance(value, np.ndarray | np.void) and value.dtype.names:  # pyopencl's vector types
+            value = value.item()[:lanes]
+        values = [value] if lanes == 1 else value
+        if not isinstance(values, list | tuple | np.ndarray) or np.shape(values) != (lanes,):
+            raise wrong_kind(path, value, f"a sequence of {lanes} numbers" if lanes > 1 else "a number")
+        return np.array([*map(check, values), 0][: stored_lanes(lanes)], dtype).tobytes()
+
+    return packed
+
+
+def struct_check(slot: Slot) -> Callable[[Any], bytes]:
+    """For a struct that is passed whole: its bytes, or its numbers in order."""
+
+    def packed(value: Any) -> bytes:
+        if isinstance(value, bytes) or (isinstance(value, np.ndarray | np.void) and value.dtype.kind == "V"):
+            data = value if isinstance(value, bytes) else value.tobytes()
+            if len(data) != slot.size:
+                raise refusal(slot.path, f"has {len(data)} bytes", f"pass a struct of {slot.size} bytes")
+            return data
+        values = value if isinstance(value, list | tuple) else [value]
+        if len(values) != len(slot.fields) or not all(name for _, name in slot.fields):
+            raise wrong_kind(
+                slot.path, value, f"a NumPy record of {slot.size} bytes, or its {len(slot.fields)} numbers"
+            )
+        whole = bytearray(slot.size)
+        for (offset, name), part in zip(slot.fields, values, strict=True):
+            data = bytes_check(slot.path, name, knows_sign=False)(part)
+            whole[offset : offset + len(data)] = data
+        return bytes(whole)
+
+    return packed

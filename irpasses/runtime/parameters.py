@@ -1,0 +1,160 @@
+"""Matches the values of a call to a kernel's OpenCL arguments."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import groupby
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyopencl as cl
+
+from irpasses.runtime.errors import ArgumentError
+from irpasses.runtime.images import image_binder, sampler_binder
+from irpasses.runtime.memory import Binder, global_binder, local_binder
+from irpasses.runtime.numbers import bytes_check, dtype_and_lanes, refusal, scalar_check, struct_check, wrong_kind
+from irpasses.runtime.signature import Slot
+from irpasses.runtime.stream import stream_binder
+from irpasses.runtime.transfers import Launch
+
+_STEP = re.compile(r"[^.\[\]]+")
+_INIT_PARAMETER = re.compile(r"\.[^.]*$")
+# Python gives one value for each of these, not the parameters of its __init.
+_OUR_CLASSES = ("sycl::accessor", "sycl::local_accessor", "sycl::stream", "sycl::sampler")
+
+
+class Leaf(NamedTuple):
+    """What takes one Python value."""
+
+    path: str
+    bind: Binder
+
+
+class Parameters:
+    """A struct or an array is given whole, as a sequence, a mapping or a record; or each leaf is given by itself."""
+
+    def __init__(self, kernel: str, slots: Sequence[Slot], context: cl.Context) -> None:
+        self._kernel = kernel
+        self.dtypes = [packed_dtype(slot) for slot in slots]
+        self.leaves = [_leaf(path, group, context) for path, group in _grouped(slots)]
+        self._tops = _children(self.leaves, 0)
+        self._is_flat = [leaf.path for leaf in self.leaves] == [name for name, _ in self._tops]
+
+    def values(self, positional: Sequence[Any], named: Mapping[str, Any]) -> Sequence[Any]:
+        """One value for each leaf."""
+        if not named and len(positional) == len(self.leaves) and (self._is_flat or len(self._tops) != len(positional)):
+            return positional
+        if len(positional) + len(named) == len(self.leaves) != len(self._tops):
+            return self._ordered([leaf.path for leaf in self.leaves], positional, named)
+        values = self._ordered([name for name, _ in self._tops], positional, named)
+        return [
+            part for (_, leaves), value in zip(self._tops, values, strict=True) for part in _spread(leaves, 1, value)
+        ]
+
+    def _ordered(self, names: list[str], positional: Sequence[Any], named: Mapping[str, Any]) -> list[Any]:
+        rest = names[len(positional) :]
+        if len(positional) > len(names):
+            cause = f"takes {len(names)} arguments, but {len(positional)} were given"
+        elif stray := [name for name in named if name not in rest]:
+            cause = f"got two values for '{stray[0]}'" if stray[0] in names else f"has no parameter '{stray[0]}'"
+        elif missing := [name for name in rest if name not in named]:
+            cause = f"takes {len(names)} arguments, but lacks {', '.join(map(repr, missing))}"
+        else:
+            return [*positional, *(named[name] for name in rest)]
+        remedy = f"call {self._kernel}({', '.join([*names, 'groups=...', 'group_size=...'])})"
+        raise ArgumentError(f"the kernel '{self._kernel}' {cause}", remedy)
+
+
+def packed_dtype(slot: Slot) -> np.dtype[Any] | None:
+    """The dtype in which pyopencl packs the slot's Python number; None where it gets an object or bytes."""
+    dtype, lanes = dtype_and_lanes(slot.type)
+    if slot.kind != "number" or lanes > 1 or slot.type == "half":
+        return None
+    return np.dtype(np.uint8) if slot.type == "bool" else dtype
+
+
+def _grouped(slots: Sequence[Slot]) -> Iterator[tuple[str, list[Slot]]]:
+    def owner(numbered: tuple[int, Slot]) -> tuple[str, int]:
+        position, slot = numbered
+        return (_INIT_PARAMETER.sub("", slot.path), -1) if slot.special_class in _OUR_CLASSES else (slot.path, position)
+
+    for (path, _), group in groupby(enumerate(slots), owner):
+        yield path, [slot for _, slot in group]
+
+
+def _leaf(path: str, slots: list[Slot], context: cl.Context) -> Leaf:
+    slot, dimensions = slots[0], len(slots) - 1
+    binders: dict[str, Callable[[], Binder]] = {
+        "sycl::stream": lambda: stream_binder(path),
+        "global": lambda: global_binder(slot, path, dimensions, context),
+        "local": lambda: local_binder(slot, path, dimensions),
+        "image": lambda: image_binder(slot, path, dimensions),
+        "sampler": lambda: sampler_binder(path),
+        "struct": lambda: _appending(struct_check(slot)),
+        "number": lambda: _appending(_number_check(slot)),
+        "unknown": lambda: _unknown_binder(slot, context),
+    }
+    return Leaf(path, binders.get(slot.special_class, binders[slot.kind])())
+
+
+def _number_check(slot: Slot) -> Callable[[Any], object]:
+    dtype = dtype_and_lanes(slot.type)[0]
+    if dtype is None or packed_dtype(slot) is None:
+        return bytes_check(slot.path, slot.type, slot.knows_sign)
+    return scalar_check(slot.path, dtype, slot.knows_sign)
+
+
+def _appending(check: Callable[[Any], object]) -> Binder:
+    return lambda value, launch: launch.values.append(check(value))
+
+
+def _unknown_binder(slot: Slot, context: cl.Context) -> Binder:
+    """The driver does not describe the argument, so the value must say what it is."""
+    as_pointer, as_local = global_binder(slot, slot.path, 0, context), local_binder(slot, slot.path, 0)
+
+    def bind(value: Any, launch: Launch) -> None:
+        if isinstance(value, np.generic | cl.Image | cl.Sampler):
+            launch.values.append(value)
+        elif isinstance(value, int | float):
+            raise wrong_kind(slot.path, value, "a NumPy number: the driver does not tell the parameter's type")
+        else:
+            (as_local if isinstance(value, cl.LocalMemory) else as_pointer)(value, launch)
+
+    return bind
+
+
+def _children(leaves: Sequence[Leaf], depth: int) -> list[tuple[str, list[Leaf]]]:
+    """The leaves by their name or index at `depth`. Two leaves may have one path, as with a hidden field of a base."""
+    children: list[tuple[str, list[Leaf]]] = []
+    open_name = None
+    for leaf in leaves:
+        name, *deeper = _STEP.findall(leaf.path)[depth:]
+        if not deeper or name != open_name:
+            children.append((name, []))
+        children[-1][1].append(leaf)
+        open_name = name if deeper else None
+    return children
+
+
+def _spread(leaves: Sequence[Leaf], depth: int, value: Any) -> list[Any]:
+    steps = list(_STEP.finditer(leaves[0].path))
+    if len(steps) == depth:
+        return [value]
+    children = _children(leaves, depth)
+    names = [name for name, _ in children]
+    if isinstance(value, np.ndarray | np.void) and value.dtype.names and value.size == 1:
+        value = {name: value[name].reshape(value.dtype[name].shape)[()] for name in value.dtype.names}
+    if isinstance(value, Mapping) and sorted(value) == sorted(names):
+        parts = [value[name] for name in names]
+    elif (isinstance(value, tuple | list) and len(value) == len(names)) or (
+        isinstance(value, np.ndarray) and names[0].isdigit() and value.shape[:1] == (len(names),)
+    ):
+        parts = list(value)
+    elif len(names) == 1 and not isinstance(value, Mapping):
+        parts = [value]
+    else:
+        path = leaves[0].path[: steps[depth].start() - 1]
+        remedy = f"pass a tuple of {len(names)} values" + f", or a dict of {', '.join(names)}" * (
+            not names[0].isdigit()
+        )
+        raise refusal(path, f"is not given as its {len(names)} parts", remedy)
+    return [leaf for (_, group), part in zip(children, parts, strict=True) for leaf in _spread(group, depth + 1, part)]

@@ -1,0 +1,112 @@
+"""`Program`: the kernels of one module, as a SYCL kernel bundle holds them."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+import pyopencl as cl
+
+from irpasses.passes import Device
+from irpasses.runtime import devices
+from irpasses.runtime.kernel import Kernel
+from irpasses.runtime.launch import Entry
+from irpasses.runtime.signature import Binary, Signature
+from irpasses.targets import Form
+from irpasses.targets.symbols import kernel_symbol
+
+Tuner = Callable[[str, tuple[int, ...]], Binary]
+"""Gives the entries for a kernel at a group size, which is in SYCL's order."""
+
+
+class Program:
+    """Kernels are its attributes and its items: `program.reduce`, `program["scale<float>"]`.
+
+    The names of its own attributes yield to kernels that have them.
+    """
+
+    backend = "opencl"
+    tuning: Device = "any"
+
+    def __init__(self, native: cl.Program, queue: cl.CommandQueue) -> None:
+        """Wrap a program that was built elsewhere; `irpasses.build` makes the others."""
+        self.native, self.queue, self.context, self.device = native, queue, queue.context, queue.device
+        self._kernels: dict[str, Kernel] = {}
+        self._aliases: dict[str, str] = {}
+        self._make: dict[str, Callable[[], Kernel]] = {
+            name: partial(self._foreign, name) for name in str(native.get_info(cl.program_info.KERNEL_NAMES)).split(";")
+        }
+
+    @classmethod
+    def load(
+        cls, queue: cl.CommandQueue, binary: Binary, form: Form, place: str, tuning: Device, tune: Tuner
+    ) -> "Program":
+        def compiled(code: bytes) -> cl.Program:
+            return devices.build_program(queue.context, queue.device, code, form, place)
+
+        def tuned_entry(signature: Signature, group_size: tuple[int, ...]) -> Entry | None:
+            wanted = signature.symbol, (*reversed(group_size), 1, 1)[:3]
+            holder = binary
+            if (
+                wanted not in [(e.of, e.group_size) for e in binary.entries]
+                and tuning != "any"
+                and signature.is_hierarchical
+            ):
+                holder = tune(signature.symbol, group_size)
+            for entry in holder.entries:
+                if (entry.of, entry.group_size) == wanted:
+                    built = native if holder is binary else compiled(holder.code)
+                    return Entry(cl.Kernel(built, kernel_symbol(entry.symbol, form)), entry.launch_size)
+            return None
+
+        def kernel(signature: Signature) -> Kernel:
+            handle = cl.Kernel(native, kernel_symbol(signature.symbol, form))
+            return Kernel.of_program(handle, queue, program, signature, partial(tuned_entry, signature))
+
+        native = compiled(binary.code)
+        program = cls(native, queue)
+        program.tuning = tuning
+        program._make = {signature.symbol: partial(kernel, signature) for signature in binary.kernels}
+        program._aliases = _aliases(binary.kernels)
+        for name in ("backend", "tuning", "native", "queue", "context", "device", "load"):
+            if name in program:
+                setattr(program, name, program[name])
+        return program
+
+    def _foreign(self, name: str) -> Kernel:
+        return Kernel(cl.Kernel(self.native, name), self.queue)
+
+    def __getitem__(self, name: str) -> Kernel:
+        symbol = self._aliases.get(name, name)
+        if symbol not in self._kernels:
+            if symbol not in self._make:
+                raise KeyError(f"the program has no kernel '{name}'; it has {', '.join(self)}")
+            self._kernels[symbol] = self._make[symbol]()
+        return self._kernels[symbol]
+
+    def __getattr__(self, name: str) -> Kernel:
+        if name.startswith("__") or "_make" not in vars(self):
+            raise AttributeError(name)
+        try:
+            return vars(self).setdefault(name, self[name])  # type: ignore[no-any-return]
+        except KeyError as error:
+            raise AttributeError(*error.args) from None
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._make or name in self._aliases
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._make)
+
+    def __len__(self) -> int:
+        return len(self._make)
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *filter(str.isidentifier, (*self._make, *self._aliases))]
+
+    def __repr__(self) -> str:
+        return f"<irpasses.Program with {', '.join(self)}>"
+
+
+def _aliases(kernels: Sequence[Signature]) -> dict[str, str]:
+    claims = Counter(name for kernel in kernels for name in {kernel.symbol, *kernel.names})
+    return {name: kernel.symbol for kernel in kernels for name in kernel.names if claims[name] == 1}

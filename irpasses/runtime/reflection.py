@@ -1,0 +1,81 @@
+"""Reads signatures from a lowered module, whichever front end made it."""
+
+from collections.abc import Iterator
+
+from irpasses.ir import Argument, ArrayType, Function, Module, PointerType, Space, StructType, Type
+from irpasses.ir.names import unquote
+from irpasses.kernel import naming
+from irpasses.kernel.arguments import SOURCE_ARGUMENTS, ir_number_name
+from irpasses.kernel.unpacking import byval_type
+from irpasses.kernel.wrappers import DIMENSIONS, SOURCE_NAME
+from irpasses.runtime.signature import NUMBER_TYPE, Signature, Slot, TunedEntry
+
+_ENTRY_OF = "sycl-lower-entry-of"
+
+
+def signatures(module: Module) -> tuple[Signature, ...]:
+    return tuple(_signature(module, kernel) for kernel in module.kernels() if not kernel.attributes.string(_ENTRY_OF))
+
+
+def tuned_entries(module: Module) -> tuple[TunedEntry, ...]:
+    def size(kernel: Function, kind: str) -> tuple[int, ...]:
+        return tuple(map(int, (kernel.attributes.string(f"sycl-lower-{kind}-size") or "").split(",")))
+
+    return tuple(
+        TunedEntry(kernel.name, of, size(kernel, "group"), size(kernel, "launch"))
+        for kernel in module.kernels()
+        if (of := kernel.attributes.string(_ENTRY_OF))
+    )
+
+
+def _signature(module: Module, kernel: Function) -> Signature:
+    name = kernel.attributes.string(SOURCE_NAME) or naming.source_name(kernel.name)
+    last = naming.split_outside_brackets(name, "::")[-1]
+    names = (*naming.short_names(name), name, last, last.partition("<")[0])
+    dimensions = kernel.attributes.string(DIMENSIONS)
+    return Signature(
+        kernel.name,
+        tuple(dict.fromkeys(names)),
+        tuple(_slot(module, kernel, position, argument) for position, argument in enumerate(kernel.arguments)),
+        int(dimensions) if dimensions else None,
+        kernel.attributes.string("sycl-lowered") is not None,
+    )
+
+
+def _slot(module: Module, kernel: Function, position: int, argument: Argument) -> Slot:
+    def described(kind: str) -> str:
+        column = module.metadata.items(kernel.metadata.get(kind, ""))
+        return unquote(column[position]) if position < len(column) else ""
+
+    own_name = argument.name.removeprefix("_arg_") if argument.name.isidentifier() else ""  # DPC++ adds the prefix
+    path = described("kernel_arg_name") or own_name or f"arg{position}"
+    spelled = [described(kind).removesuffix("*") for kind in ("kernel_arg_type", "kernel_arg_base_type")]
+    slot = Slot(path, "number", next(filter(NUMBER_TYPE.fullmatch, spelled), ""))
+    if ours := described(SOURCE_ARGUMENTS):
+        name, size, special_class = module.metadata.items(ours)
+        slot = slot._replace(type=unquote(name), size=int(size.split()[1]), special_class=unquote(special_class))
+    type_ = argument.type
+    if "spirv.Sampler" in type_.text or "sampler_t" in spelled:
+        return slot._replace(kind="sampler")
+    if "Image" in type_.text or spelled[0].startswith(("image1d", "image2d", "image3d")):
+        return slot._replace(kind="image", is_const=described("kernel_arg_access_qual") == "read_only")
+    if whole := byval_type(module, argument):
+        fields = tuple(_numbers_in(module, whole, 0))
+        return slot._replace(kind="struct", size=module.layout.size_of(whole), fields=fields)
+    if isinstance(type_, PointerType):
+        is_const = "const" in described("kernel_arg_type_qual") or type_.space == Space.CONSTANT
+        is_const = is_const or not {"readonly", "readnone"}.isdisjoint(argument.attributes)
+        return slot._replace(kind="local" if type_.space == Space.LOCAL else "global", is_const=is_const)
+    name = "bool" if type_.text == "i1" else ir_number_name(type_)
+    return slot if slot.type else slot._replace(kind="number" if name else "unknown", type=name, knows_sign=False)
+
+
+def _numbers_in(module: Module, type_: Type, offset: int) -> Iterator[tuple[int, str]]:
+    if isinstance(type_, StructType):
+        for start, field in zip(module.layout.offsets(type_), type_.fields, strict=False):
+            yield from _numbers_in(module, field, offset + start)
+    elif isinstance(type_, ArrayType):
+        for index in range(type_.count):
+            yield from _numbers_in(module, type_.element, offset + index * module.layout.size_of(type_.element))
+    else:
+        yield offset, ir_number_name(type_)

@@ -1,0 +1,49 @@
+"""What a call must know about a kernel. These are plain data, so that the cache can give them without LLVM."""
+
+import re
+from typing import Literal, NamedTuple
+
+Kind = Literal["number", "global", "local", "image", "sampler", "struct", "unknown"]
+NUMBER_TYPE = re.compile(r"(bool|u?char|u?short|u?int|u?long|half|float|double)(2|3|4|8|16)?")
+
+
+class Slot(NamedTuple):
+    """One OpenCL argument."""
+
+    path: str
+    kind: Kind
+    type: str = ""
+    """The OpenCL name of the number or the element, `struct NAME`, or "" where unknown."""
+    size: int = 0
+    is_const: bool = False
+    knows_sign: bool = True
+    special_class: str = ""
+    fields: tuple[tuple[int, str], ...] = ()
+    """The offset and the type of each number in a struct that is passed whole."""
+
+
+class Signature(NamedTuple):
+    symbol: str
+    """The kernel's name in the IR."""
+    names: tuple[str, ...]
+    """Other names by which Python finds it, the best first."""
+    slots: tuple[Slot, ...]
+    dimensions: int | None = None
+    is_hierarchical: bool = False
+
+
+class TunedEntry(NamedTuple):
+    """An entry that does the work of the kernel `of` at one group size. Sizes are in OpenCL's order, and three long."""
+
+    symbol: str
+    of: str
+    group_size: tuple[int, ...]
+    launch_size: tuple[int, ...]
+
+
+class Binary(NamedTuple):
+    """A lowered module in the form that a device takes."""
+
+    code: bytes
+    kernels: tuple[Signature, ...]
+    entries: tuple[TunedEntry, ...]
