@@ -6,11 +6,16 @@ using ptrdiff_t = __PTRDIFF_TYPE__;
 using int8_t = __INT8_TYPE__;
 using int16_t = __INT16_TYPE__;
 using int32_t = __INT32_TYPE__;
-using int64_t = __INT64_TYPE__;
 using uint8_t = __UINT8_TYPE__;
 using uint16_t = __UINT16_TYPE__;
 using uint32_t = __UINT32_TYPE__;
-using uint64_t = __UINT64_TYPE__;
+#if __SIZEOF_LONG__ == 8 && !defined(__APPLE__) // as the host's <stdint.h> has them, which may be included too
+using int64_t = long;
+using uint64_t = unsigned long;
+#else
+using int64_t = long long;
+using uint64_t = unsigned long long;
+#endif
 
 namespace std {
 using ::int16_t, ::int32_t, ::int64_t, ::int8_t, ::ptrdiff_t, ::size_t;
