@@ -1,17 +1,17 @@
 """Turns the annotations of our header into the markers that all other passes read."""
 
+from irpasses.analysis.flat import GROUP_SCOPE, ITEM_SCOPE, REGION
 from irpasses.errors import LoweringError
 from irpasses.ir import Module, int_value
 from irpasses.ir.annotations import annotations, drop_annotations
 from irpasses.passes import Pass
 
 KERNEL = "sycl_kernel"
-GROUP_SCOPE = "work_group_scope"
 SPECIAL_CLASS = "sycl_special_class"
 DIMENSIONS = "sycl_dimensions"
 PROBE = "sycl_unoptimised"
 """Marks a function whose one variable is gone if the optimiser has run."""
-_MARKERS = (KERNEL, GROUP_SCOPE, SPECIAL_CLASS, DIMENSIONS, PROBE, "parallel_for_work_item", "work_item_scope")
+_MARKERS = (KERNEL, GROUP_SCOPE, SPECIAL_CLASS, DIMENSIONS, PROBE, REGION, ITEM_SCOPE)
 
 
 class MarkAnnotations(Pass):

@@ -23,7 +23,7 @@ from irpasses.ir import (
     integer,
 )
 from irpasses.ir import types as ir_types
-from irpasses.ir.tokens import Tokens
+from irpasses.ir.tokens import passed_type
 from irpasses.kernel import source_types
 from irpasses.kernel.arguments import IMAGE, SAMPLER, EntryArgument, ir_number_name
 from irpasses.kernel.source_types import SourceType
@@ -51,11 +51,7 @@ class Origin:
 
 
 def byval_type(module: Module, parameter: Argument) -> Type | None:
-    if "byval" not in parameter.attributes:
-        return None
-    tokens = Tokens(module)
-    tokens.start(parameter.attributes["byval"][1:-1])
-    return tokens.type()
+    return passed_type(module, parameter.attributes, "byval") if "byval" in parameter.attributes else None
 
 
 @dataclass

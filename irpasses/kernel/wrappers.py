@@ -4,7 +4,9 @@ import re
 from typing import NamedTuple
 
 from irpasses.analysis.calls import CallGraph
+from irpasses.analysis.flat import DIMENSIONS, GROUP_SCOPE
 from irpasses.errors import LoweringError
+from irpasses.esimd.markers import MARKER as ESIMD
 from irpasses.ir import (
     I8,
     VOID,
@@ -30,8 +32,6 @@ from irpasses.kernel.unpacking import Origin, Unpacker, byval_type
 from irpasses.passes import Pass
 
 SOURCE_NAME = "sycl-lower-name"
-DIMENSIONS = "sycl-lower-dimensions"
-ESIMD = "sycl_explicit_simd"
 _INDEX = re.compile(r"sycl::(?:_V1::)?(group|nd_item|h_item|item|id)(?:<(\d)\b.*>)?(?: const)?&?")
 
 
@@ -84,7 +84,7 @@ class WrapKernels(Pass):
         if launch.dimensions:
             entry.attributes.set_string(DIMENSIONS, str(launch.dimensions))
         if launch.is_hierarchical:
-            entry.metadata[markers.GROUP_SCOPE] = module.metadata.add_tuple()
+            entry.metadata[GROUP_SCOPE] = module.metadata.add_tuple()
         builder = Builder(entry.blocks[0])
         builder.location = _debug_location(module, entry, body)
         is_esimd = any(ESIMD in function.metadata for function in reached)
@@ -124,7 +124,7 @@ def _launch(module: Module, body: Function, reached: list[Function]) -> Launch:
         for function in reached:
             if node := function.metadata.get(markers.DIMENSIONS):
                 dimensions = int(module.metadata.items(node)[0].split()[1])
-                return Launch(markers.GROUP_SCOPE in function.metadata, dimensions)
+                return Launch(GROUP_SCOPE in function.metadata, dimensions)
         return Launch()
     spellings = naming.parameter_types(body.name)
     passed = byval_type(module, body.arguments[0]) if body.arguments else None

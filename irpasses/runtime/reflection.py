@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
+from irpasses.analysis.flat import DIMENSIONS, LOWERED
 from irpasses.ir import Argument, ArrayType, Function, Module, PointerType, Space, StructType, Type
 from irpasses.ir.names import unquote
 from irpasses.kernel import naming
 from irpasses.kernel.arguments import SOURCE_ARGUMENTS, ir_number_name
 from irpasses.kernel.unpacking import byval_type
-from irpasses.kernel.wrappers import DIMENSIONS, SOURCE_NAME
+from irpasses.kernel.wrappers import SOURCE_NAME
 from irpasses.runtime.signature import NUMBER_TYPE, Signature, Slot, TunedEntry
 
 _ENTRY_OF = "sycl-lower-entry-of"
@@ -38,7 +39,7 @@ def _signature(module: Module, kernel: Function) -> Signature:
         tuple(dict.fromkeys(names)),
         tuple(_slot(module, kernel, position, argument) for position, argument in enumerate(kernel.arguments)),
         int(dimensions) if dimensions else None,
-        kernel.attributes.string("sycl-lowered") is not None,
+        kernel.attributes.string(LOWERED) is not None,
     )
 
 

@@ -11,6 +11,13 @@ struct device_event {
 };
 
 template <int N = 1> class group : public detail::group_queries<N> {
+  template <class T>
+  SYCL_LOWER_MARK("work_item_scope")
+  void copy_own_share(T *target, size_t target_stride, const T *source, size_t source_stride, size_t count) const {
+    for (size_t i = this->get_local_linear_id(); i < count; i += this->get_local_linear_range())
+      target[i * target_stride] = source[i * source_stride];
+  }
+
 public:
   template <class F> SYCL_LOWER_MARK("parallel_for_work_item") void parallel_for_work_item(const F &body) const {
     body(h_item<N>(this->get_local_id(), this->get_local_range()));
@@ -41,8 +48,7 @@ public:
     static_assert((To == local && From == global) || (To == global && From == local),
                   "a group copy runs between local and global memory");
     static_assert(__is_same(const T, const Source), "both ends of a group copy have the same element type");
-    for (size_t i = this->get_local_linear_id(); i < count; i += this->get_local_linear_range())
-      target[To == global ? i * stride : i] = source[From == global ? i * stride : i];
+    copy_own_share(target.get(), To == global ? stride : 1, source.get(), From == global ? stride : 1, count);
     return {};
   }
 
