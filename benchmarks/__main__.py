@@ -4,6 +4,7 @@ import sys
 from argparse import ArgumentDefaultsHelpFormatter, ArgumentParser, Namespace
 from collections.abc import Callable, Collection
 from pathlib import Path
+from subprocess import CalledProcessError
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -114,7 +115,10 @@ def main() -> int:
     if "kernels" in args:
         chosen = args.kernels + FIRST_EIGHT * ("eight" in args.kernels)
         args.kernels = [name for name in WORKLOADS if name in chosen]
-    results = args.action(args)
+    try:
+        results = args.action(args)
+    except (CalledProcessError, OSError) as error:
+        sys.exit(f"error: {error}")
     if results is None:
         return 0
     if args.output:

@@ -40,8 +40,8 @@ def stock(kernels: Sequence[str], *flags: str) -> Path:
     return output
 
 
-def through_launcher(kernels: Sequence[str], mode: str) -> Path:
+def through_launcher(kernels: Sequence[str], mode: str, folder: Path) -> Path:
     progress(f"building with sycl-lower-cc --device={mode}")
-    output = BUILD_FOLDER / f"launcher-{mode}"
+    output = folder / f"launcher-{mode}"
     subprocess.run(["sycl-lower-cc", f"--device={mode}", *command(kernels), "-o", output], check=True)
     return output

@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from subprocess import PIPE, Popen
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
@@ -48,8 +49,9 @@ class Host:
 
 def run(kernels: Sequence[str], sizes: Sequence[str], modes: Sequence[str], rounds: int, runs: int) -> Results:
     with ExitStack() as stack:
+        folder = Path(stack.enter_context(TemporaryDirectory()))
         stock = Host(dpcpp.stock(kernels), stack)
-        ours = {mode: Host(dpcpp.through_launcher(kernels, mode), stack) for mode in modes}
+        ours = {mode: Host(dpcpp.through_launcher(kernels, mode, folder), stack) for mode in modes}
         forms = {DPCPP: (stock, "hier"), TWIN: (stock, "nd")} | {mode: (host, "hier") for mode, host in ours.items()}
         if modes:
             forms[OUR_TWIN] = ours[modes[0]], "nd"

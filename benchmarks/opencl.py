@@ -44,7 +44,7 @@ def _build(context: cl.Context, path: Path) -> cl.Program | str:
             program = cl.Program(context, context.devices, [code])
         else:
             program = cl.Program(context, code.decode() if path.suffix == ".cl" else code)
-        program.build(cache_dir=False)
+        program.build()
     except cl.Error as error:
         return str(error)
     return program
