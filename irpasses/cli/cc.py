@@ -82,7 +82,7 @@ def _launch(command: list[str], options: list[str], settings: Settings) -> int:
 
 def main() -> int:
     parser = _parser()
-    arguments = parser.parse_args()
+    arguments = parser.parse_args([*ccache.handed_options(), *sys.argv[1:]])
     command = arguments.command[1:] if arguments.command[:1] == ["--"] else arguments.command
     if not command:
         parser.error("name the compiler and its arguments")

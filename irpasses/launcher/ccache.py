@@ -11,6 +11,7 @@ from irpasses.errors import LoweringError
 from irpasses.launcher.processes import answer, hand_over
 
 _NAMESPACE = "sycl-lower-"
+_OPTIONS = "SYCL_LOWER_CC_OPTIONS"
 
 
 def is_ccache(program: str) -> bool:
@@ -20,6 +21,11 @@ def is_ccache(program: str) -> bool:
 
 def is_behind_ccache() -> bool:
     return "sycl-lower-cc" in os.environ.get("CCACHE_PREFIX", "")
+
+
+def handed_options() -> list[str]:
+    """The options of the launcher that started ccache, whose prefix can hold only programs."""
+    return os.environ.get(_OPTIONS, "").split() if is_behind_ccache() else []
 
 
 def check_namespace() -> None:
@@ -37,8 +43,9 @@ def run_behind(command: Sequence[str], options: Sequence[str]) -> NoReturn:
     script = Path(sys.argv[0]).absolute()
     environment = {
         "CCACHE_NAMESPACE": answer([ccache, "--get-config", "namespace"]) + _NAMESPACE + _fingerprint(options),
+        _OPTIONS: " ".join(options),
         # A prefix is split at spaces, so our folder, which may have some, goes through PATH.
-        "CCACHE_PREFIX": " ".join([script.name, *options]),
+        "CCACHE_PREFIX": script.name,
         "PATH": os.pathsep.join([str(script.parent), *os.get_exec_path()]),
     }
     hand_over(command, os.environ | environment)

@@ -25,16 +25,20 @@ def _with_module(path: Path, name: str, work: Callable[[Module], Result]) -> Res
     return isolated(lambda: work(Job.read(read_input(str(path)), name)), name, "report this as a bug, with the source")
 
 
-def _lower(module: Module, settings: "Settings", whole_program: bool = False) -> None:
-    architecture = module.triple.partition("-")[0]
+def options_for(triple: str, settings: "Settings", whole_program: bool = False) -> Options:
+    """An ahead-of-time image is tuned for its kind of device, unless the user named one."""
+    architecture = triple.partition("-")[0]
     if not architecture.startswith("spir"):
         raise LoweringError(
             f"cannot lower hierarchical kernels that were compiled for {architecture}",
             "compile for a SPIR target, such as spir64; sycl-lower --emit=ptx turns that into PTX",
         )
     device = settings.device or _DEVICE_OF_ARCHITECTURE.get(architecture, "any")
-    options = Options(device=device, group_size=settings.group_size, gpu=settings.gpu, whole_program=whole_program)
-    Job(options, remarks=settings.remarks).lower(module)
+    return Options(device=device, group_size=settings.group_size, gpu=settings.gpu, whole_program=whole_program)
+
+
+def _lower(module: Module, settings: "Settings", whole_program: bool = False) -> None:
+    Job(options_for(module.triple, settings, whole_program), remarks=settings.remarks).lower(module)
 
 
 def _text_for_dpcpp(module: Module, version: int) -> bytes:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from irpasses.launcher import signs
-from irpasses.launcher.frontend import action_of, is_device_job, is_dpcpp
+from irpasses.launcher.frontend import action_of, is_device_job
 from irpasses.launcher.processes import running
-from irpasses.launcher.steps import RENAMES, DeviceCompile, Settings, after_device_link
+from irpasses.launcher.steps import DeviceCompile, Settings, added_flags, after_device_link
 
 _POST_LINK = "sycl-post-link"
 _LINK_INPUT_READERS = ("clang-offload-bundler", "llvm-link", "spirv-to-ir-wrapper")
@@ -48,8 +48,8 @@ def replay(jobs: list[list[str]], settings: Settings, folder: Path) -> None:
             step.start()
             unfinished.append(step)
             continue
-        if is_device_job(job) and is_dpcpp(job[0]):  # a precompiled header or preprocessed source
-            job = [*job, *RENAMES]
+        if is_device_job(job):
+            job = [*job, *added_flags(job[0])]
         elif _tool(job) == _POST_LINK:
             job = after_device_link(job, settings, folder)
         with running(job):

@@ -1,6 +1,7 @@
 """What the launcher does with a device compile, and with a device link."""
 
 import re
+from collections.abc import Sequence
 from functools import partial
 from itertools import dropwhile, zip_longest
 from pathlib import Path
@@ -29,6 +30,11 @@ class Settings(NamedTuple):
     gpu: str
 
 
+def added_flags(program: str) -> Sequence[str]:
+    """What every device front end gets, whether it compiles, preprocesses or precompiles."""
+    return RENAMES if is_dpcpp(program) else CC1_FLAGS
+
+
 class DeviceCompile:
     """A device job in two halves, so that the second can run beside the host compile."""
 
@@ -47,7 +53,7 @@ class DeviceCompile:
         return self.will_be_linked and "-fgpu-rdc" in self.front_end.flags
 
     def start(self) -> None:
-        command = self.front_end.unoptimised(self._raw, *(RENAMES if self._is_dpcpp else CC1_FLAGS))
+        command = self.front_end.unoptimised(self._raw, *added_flags(self.front_end.flags[0]))
         status, self._said = captured(command)
         relay(self._said)
         check(command, status)
