@@ -64,6 +64,7 @@ class LowerPinAccesses(Pass):
                 _Rewriter(module, function, pins).run()
         for pin in pins.values():
             _unwrap(module, pin)
+        remove_unused(module, [name for name in module.functions if name.startswith("llvm.")])
 
 
 def _refuse_stored_addresses(module: Module, pins: dict[str, Pin]) -> None:

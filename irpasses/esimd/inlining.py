@@ -100,6 +100,7 @@ class Inliner:
         remove_unused(module, spare)
         drop_lifetimes(module)
         split_allocas(module, module.functions.keys() & self._chosen.keys())
+        remove_unused(module, [name for name in module.functions if name.startswith("llvm.")])
         return True
 
     def _check_growth(self) -> None:
