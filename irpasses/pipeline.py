@@ -11,6 +11,7 @@ from irpasses.esimd.annotations import ReadEsimdAnnotations
 from irpasses.esimd.markers import SpreadEsimdMarkers
 from irpasses.esimd.registers import CheckRegisters
 from irpasses.esimd.stale_reads import RepairStaleReads
+from irpasses.coarsen.coarsen import Coarsen
 from irpasses.ir import Module
 from irpasses.kernel.flattening import FlattenKernels
 from irpasses.kernel.images import BindImages
@@ -55,6 +56,7 @@ PASSES: list[type[Pass]] = [
     GuardSideEffects,
     PlaceBarriers,
     CheckLowering,
+    Coarsen,
     InlineRegions,
     # What is left of the kernels of our header.
     FlattenKernels,

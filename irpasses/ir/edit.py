@@ -218,3 +218,15 @@ def copy_memory(module: Module, builder: Builder, target: Value, source: Value, 
     name = f"llvm.memcpy.p{space_of(target.type)}.p{space_of(source.type)}.{length.type}"
     memcpy = module.declare(name, VOID, [target.type, source.type, length.type, I1])
     return builder.call(memcpy, [target, source, length, integer(I1, 0)])
+
+
+def keep_rolled(module: Module, back_edges: Sequence[Instruction]) -> None:
+    """Tell optimisers not to unroll the loop that these branches close, unless the user has said something else."""
+    metadata = module.metadata
+    hints = [hint for branch in back_edges for hint in metadata.items(branch.metadata.get("llvm.loop", ""))[1:]]
+    if not any("llvm.loop.unroll" in metadata.nodes.get(hint, hint) for hint in hints):
+        node = metadata.reserve()
+        items = [node, *dict.fromkeys(hints), '!{!"llvm.loop.unroll.disable"}']
+        metadata.nodes[node] = "distinct !{" + ", ".join(items) + "}"
+        for branch in back_edges:
+            branch.metadata["llvm.loop"] = node

@@ -34,6 +34,8 @@ _PASS_METHODS = {
     "sroa": "add_sroa_pass",
 }
 _MODULE_PASSES = ("always-inline", "globaldce")
+SIMPLIFY_FULLY = "simplify-fully"
+"""-O2's pipeline for one function, without vectorisation. It can only open a run of function passes."""
 
 # Without this, LLVM aborts the process on invalid IR that has a debug-info flag.
 binding.set_option("sycl-lower", "--disable-auto-upgrade-debug-info")
@@ -103,15 +105,17 @@ def run_passes(module: Module, passes: Sequence[str], functions: Collection[str]
     """
     native = to_native(module)
     builder = binding.create_pass_builder(_neutral_machine(), binding.create_pipeline_tuning_options(speed_level=2))
-    for is_module_pass, names in groupby(passes, key=lambda name: name in _MODULE_PASSES):
-        whole = is_module_pass or functions is None
-        manager = binding.create_new_module_pass_manager() if whole else binding.create_new_function_pass_manager()
+    for is_module_pass, group in groupby(passes, key=lambda name: name in _MODULE_PASSES):
+        names = list(group)
+        if is_module_pass:
+            manager, units = binding.create_new_module_pass_manager(), [native]
+        else:
+            simplifies = names[0] == SIMPLIFY_FULLY
+            manager = builder.getFunctionPassManager() if simplifies else binding.create_new_function_pass_manager()
+            units = [f for f in native.functions if not f.is_declaration and (functions is None or f.name in functions)]
+            del names[:simplifies]
         for name in names:
             getattr(manager, _PASS_METHODS[name])()
-        if whole:
-            manager.run(native, builder)
-            continue
-        for function in native.functions:
-            if functions is not None and function.name in functions and not function.is_declaration:
-                manager.run(function, builder)
+        for unit in units:
+            manager.run(unit, builder)
     parse(str(native), module)

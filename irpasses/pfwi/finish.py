@@ -4,7 +4,7 @@ from irpasses.analysis.cfg import ControlFlow
 from irpasses.analysis.effects import BARRIER
 from irpasses.analysis.flat import FLAT, GROUP_SCOPE, IS_LEADER, ITEM_SCOPE, LOWERED, FlatKernel, flat_kernels
 from irpasses.ir import Builder, Call, Module, llvm
-from irpasses.ir.edit import remove_unused
+from irpasses.ir.edit import keep_rolled, remove_unused
 from irpasses.ir.geometry import emit_is_first_item, is_geometry_symbol, queries_to_loads
 from irpasses.passes import Pass
 from irpasses.scopes.variables import VARIABLE
@@ -56,19 +56,8 @@ def _prepare(kernel: FlatKernel) -> str:
 
 def _keep_barrier_loops_rolled(kernel: FlatKernel) -> None:
     """Unrolling would multiply the barriers, and CPU runtimes pay for each with a loop over the items."""
-    flow, metadata = ControlFlow(kernel.function), kernel.module.metadata
+    flow = ControlFlow(kernel.function)
     for loop in flow.loops:
-        latches = [block for block in flow.predecessors(loop.entries[0]) if block in loop.blocks]
-        hints = [
-            hint for block in latches for hint in metadata.items(block.terminator.metadata.get("llvm.loop", ""))[1:]
-        ]
-        has_barrier = any(
-            isinstance(i, Call) and i.callee == BARRIER for block in loop.blocks for i in block.instructions
-        )
-        if has_barrier and not any("llvm.loop.unroll" in metadata.nodes.get(hint, hint) for hint in hints):
-            node = metadata.reserve()
-            metadata.nodes[node] = (
-                "distinct !{" + ", ".join([node, *dict.fromkeys(hints), '!{!"llvm.loop.unroll.disable"}']) + "}"
-            )
-            for block in latches:
-                block.terminator.metadata["llvm.loop"] = node
+        if any(isinstance(i, Call) and i.callee == BARRIER for block in loop.blocks for i in block.instructions):
+            latches = [block for block in flow.predecessors(loop.entries[0]) if block in loop.blocks]
+            keep_rolled(kernel.module, [block.terminator for block in latches])

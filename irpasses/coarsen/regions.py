@@ -1,0 +1,223 @@
+"""Rebuilds one region as a function of explicit ids, and a caller that runs it for a physical item's share of them."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from irpasses.analysis.flat import ITEM_BODY
+from irpasses.coarsen import private
+from irpasses.coarsen.extents import Extent, find_extent
+from irpasses.coarsen.plan import Plan
+from irpasses.coarsen.private import Field
+from irpasses.ir import (
+    VOID,
+    Argument,
+    Attributes,
+    Block,
+    Builder,
+    Call,
+    Function,
+    Instruction,
+    Module,
+    Value,
+    integer,
+    undef,
+)
+from irpasses.ir.edit import address_root, keep_rolled
+from irpasses.ir.geometry import Geometry, emit_first_global_id, emit_query, query_of
+from irpasses.ir.values import Local
+
+_MAX_GROUP_SIZE = 1 << 24
+
+
+class Storage(NamedTuple):
+    """What a per-item variable has become."""
+
+    arrays: dict[Field, Value]
+    writers: set[Instruction]
+    """The calls of the regions that may write it."""
+
+
+class Region(NamedTuple):
+    """The names of a region's functions. Both end in the parameters x, y, z and the index into per-item arrays."""
+
+    item: str
+    wide: str
+    """Only declared so far."""
+
+
+class RegionBuilder:
+    def __init__(self, module: Module, plan: Plan, dimensions: int, call: Call, item: Function) -> None:
+        self.module = module
+        self.plan = plan
+        self.dimensions = dimensions
+        self.call = call
+        self.item = item
+        self.index_type = module.layout.index_type()
+        attributes = Attributes(item.attributes)
+        self.driver = Function(f"{item.name}.items", VOID, [], keywords=["internal"], attributes=attributes)
+        self.driver.arguments = [Argument(argument.type, argument.name) for argument in item.arguments]
+        self.driver.blocks = [Block()]
+        self.builder = Builder(self.driver.blocks[0])
+
+    def build(self, storage: Mapping[Value, Storage]) -> Region:
+        item, plan = self.item, self.plan
+        copies = self._move_addresses_in(storage)
+        extents = [
+            find_extent(self.module, item, d, not copies) if plan.runs_all else None for d in range(self.dimensions)
+        ]
+        limits = [self._limit(extent, d) for d, extent in enumerate(extents)]
+        index = Argument(self.index_type, "item")
+        for variable, own in copies.items():
+            arrays = {field: self._passed(array) for field, array in storage[variable].arrays.items()}
+            private.copy_in_and_out(item, own, arrays, index, self.call in storage[variable].writers)
+        self._take_ids([bool(extent and extent.is_logical) for extent in extents])
+        item.arguments.append(index)
+        item.attributes.discard(f'"{ITEM_BODY}"', "convergent")
+        item.attributes["alwaysinline"] = ""
+        wide = Function(
+            f"{item.name}.wide",
+            VOID,
+            [Argument(a.type, a.name) for a in item.arguments],
+            attributes=Attributes(item.attributes),
+        )
+        self.module.add_function(wide)
+        self._run_all(wide, limits, []) if plan.runs_all else self._run_own(wide)
+        self.builder.ret()
+        self.call.callee = self.module.add_function(self.driver).name
+        return Region(item.name, wide.name)
+
+    def _passed(self, value: Value) -> Value:
+        """How the item function sees a value of the kernel."""
+        if not isinstance(value, Local):
+            return value
+        self.call.operands.insert(-1, value)
+        self.call.argument_attributes.append(Attributes())
+        self.driver.arguments.append(Argument(value.type))
+        self.item.arguments.append(Argument(value.type))
+        return self.item.arguments[-1]
+
+    def _move_addresses_in(self, storage: Mapping[Value, Storage]) -> dict[Value, Instruction]:
+        """Let the region name its variables itself, so that the optimiser can tell them apart."""
+        entry, copies = Builder.at_entry(self.item), dict[Value, Instruction]()
+
+        def rebuilt(pointer: Value) -> Value | None:
+            if pointer in storage and isinstance(pointer, Instruction):
+                if pointer not in copies:
+                    copies[pointer] = Builder.at_entry(self.item).alloca(
+                        pointer.element_type or VOID, align=pointer.align
+                    )
+                return copies[pointer]
+            if not isinstance(pointer, Local):
+                return pointer
+            if not (
+                isinstance(pointer, Instruction)
+                and private.is_constant_step(pointer)
+                and (base := rebuilt(pointer.operands[0]))
+            ):
+                return None
+            step = pointer.copy()
+            step.operands[0] = base
+            return entry.insert(step)
+
+        replacements: dict[Value, Value] = {}
+        for position, (parameter, passed) in enumerate(zip(self.item.arguments, self.call.arguments, strict=True)):
+            root = address_root(passed)
+            if (root in storage or not isinstance(root, Local)) and (own := rebuilt(passed)):
+                replacements[parameter] = own
+                self.call.operands[position] = undef(passed.type) if root in storage else passed
+        self.item.replace_uses(replacements)
+        return copies
+
+    def _size(self, builder: Builder, dimension: int) -> Value:
+        return emit_query(self.module, builder, Geometry.LOCAL_SIZE, dimension)
+
+    def _in_driver(self, value: Value) -> Value:
+        if isinstance(value, Argument):
+            return self.driver.arguments[self.item.arguments.index(value)]
+        if not isinstance(value, Instruction):
+            return value
+        twin = value.copy()
+        twin.operands, twin.flags = (
+            [self._in_driver(op) for op in value.operands],
+            value.flags if query_of(value) else (),
+        )
+        return self.builder.insert(twin)
+
+    def _limit(self, extent: Extent | None, dimension: int) -> Value:
+        builder, size = self.builder, self._size(self.builder, dimension)
+        if not extent:
+            return size
+        bound = builder.resize(self._in_driver(extent.bound), self.index_type, extent.is_signed)
+        if extent.is_signed:
+            bound = builder.select(builder.icmp("slt", bound, 0), integer(self.index_type, 0), bound)
+        return bound if extent.is_logical else builder.select(builder.icmp("ult", bound, size), bound, size)
+
+    def _take_ids(self, are_logical: list[bool]) -> None:
+        ids = [Argument(self.index_type, axis) for axis in "xyz"]
+        for dimension, argument in enumerate(ids[: self.dimensions]):
+            if not are_logical[dimension]:
+                limit = self.plan.group_size[dimension] if self.plan.group_size else _MAX_GROUP_SIZE
+                argument.attributes["range"] = f"({self.index_type} 0, {limit})"
+        replacements: dict[Value, Value] = {}
+        for call in self.item.calls():
+            query = query_of(call)
+            if query and query.kind is Geometry.LOCAL_ID:
+                replacements[call] = ids[query.dimension]
+            elif query and query.kind is Geometry.GLOBAL_ID:
+                builder = Builder(call)
+                first = emit_first_global_id(self.module, builder, query.dimension)
+                replacements[call] = builder.binary("add", first, ids[query.dimension], "nuw", "nsw")
+        self.item.replace_uses(replacements)
+        self.item.erase(call for call in replacements if isinstance(call, Call))
+        self.item.arguments += ids
+
+    def _call(self, function: Function, ids: list[Value], index: Value) -> None:
+        zero = integer(self.index_type, 0)
+        self.builder.call(function, [*self.driver.arguments, *[*ids, zero, zero][:3], index])
+
+    def _run_own(self, wide: Function) -> None:
+        ids: list[Value] = [emit_query(self.module, self.builder, Geometry.LOCAL_ID, d) for d in range(self.dimensions)]
+        if self.plan.stride == 1:
+            ids[self.plan.dimension] = self.builder.binary(
+                "mul", ids[self.plan.dimension], self.plan.lanes, "nuw", "nsw"
+            )
+        self._call(wide, ids, integer(self.index_type, 0))
+
+    def _run_all(self, wide: Function, limits: list[Value], outer_ids: list[Value]) -> None:
+        """Loop over the dimensions that `outer_ids` leaves open: whole vectors along x, then the items left over."""
+        zero, limit = integer(self.index_type, 0), limits[-1 - len(outer_ids)]
+        if len(outer_ids) < len(limits) - 1:
+            self._loop(zero, limit, 1, lambda own: self._run_all(wide, limits, [own, *outer_ids]))
+            return
+        row: Value = zero
+        for dimension, own in reversed(list(enumerate(outer_ids))):
+            row = self.builder.binary("mul", self.builder.binary("add", row, own), self._size(self.builder, dimension))
+        whole = self.builder.binary("and", limit, -self.plan.lanes)
+        self._loop(
+            zero,
+            whole,
+            self.plan.lanes,
+            lambda x: self._call(wide, [x, *outer_ids], self.builder.binary("add", row, x)),
+        )
+        self._loop(
+            whole,
+            limit,
+            1,
+            lambda x: self._call(self.item, [x, *outer_ids], self.builder.binary("add", row, x)),
+            is_short=True,
+        )
+
+    def _loop(self, start: Value, end: Value, step: int, body: Callable[[Value], None], is_short: bool = False) -> None:
+        before, head, after = self.builder.block, Block("items"), Block()
+        self.builder.branch(self.builder.icmp("ult", start, end), head, after)
+        self.driver.blocks.append(head)
+        self.builder = Builder(head)
+        counter = self.builder.phi(self.index_type, name="id")
+        body(counter)
+        following = self.builder.binary("add", counter, step, "nuw")
+        counter.incoming = [(start, before), (following, self.builder.block)]
+        back = self.builder.branch(self.builder.icmp("ult", following, end), head, after)
+        if is_short:
+            keep_rolled(self.module, [back])
+        self.driver.blocks.append(after)
+        self.builder = Builder(after)
