@@ -55,6 +55,11 @@ def pytest_terminal_summary(terminalreporter, config):
         terminalreporter.write_line(f"Not run: {counts}. tools/install-toolchain installs these.", yellow=True)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _own_build_cache(tmp_path_factory):
+    os.environ["SYCL_LOWER_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
 def _path_fixture(tool):
     return pytest.fixture(scope="session", name=tool)(lambda: TOOLS[tool])
 
