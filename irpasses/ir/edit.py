@@ -22,7 +22,7 @@ from irpasses.ir.values import (
 )
 
 _LOCAL_SCOPES = ("DISubprogram", "DILexicalBlock", "DILexicalBlockFile")
-_TIED_TO_SCOPE = (*_LOCAL_SCOPES, "DILocation", "DILocalVariable", "DILabel", "DIAssignID", "")
+_TIED_TO_SCOPE = (*_LOCAL_SCOPES, "DILocation", "DILocalVariable", "DILabel", "DIAssignID", "DIImportedEntity", "")
 _SAME_OBJECT = ("getelementptr", "addrspacecast", "bitcast")
 _PURE = frozenset({"alloca", "getelementptr", "addrspacecast", "bitcast", "phi", "select", "icmp", "ptrtoint"})
 
