@@ -7,8 +7,7 @@ result of a `vload` is the register itself: each use of it sees what the pin hol
 from irpasses.errors import LoweringError
 from irpasses.esimd.inlining import Inliner, mentioning, split_allocas
 from irpasses.esimd.intrinsics import is_access_function, loaded_pin, make_plain, stored_pin
-from irpasses.esimd.lanes import split_odd_vectors
-from irpasses.esimd.markers import MARKER, SUB_GROUP_SIZE, is_marked
+from irpasses.esimd.markers import MARKER, SUB_GROUP_SIZE, has_esimd, is_marked
 from irpasses.esimd.pins import Pin, find_pins, quoted
 from irpasses.ir import Aggregate, Block, Builder, Function, Instruction, IntType, Module, Value, VectorType, llvm
 from irpasses.ir.edit import expand_constants, remove_unused
@@ -21,28 +20,28 @@ GARBAGE = 0xCD
 
 
 def emulated(module: Module) -> Module:
-    """A copy of the lowered `module` without ESIMD."""
+    """The lowered `module` without ESIMD: a copy, if it has any."""
+    if not has_esimd(module):
+        return module
     module = llvm.read(llvm.to_text(module), module.source_filename)
     esimd = [function.name for function in module.definitions() if is_marked(function)]
     private = [name for name, variable in module.globals.items() if '"VCGlobalVariable"' in variable.attributes]
     inliner = Inliner(module)
     for kernel in filter(is_marked, module.kernels()):
         inliner.choose_all(kernel, lambda call: True)
-    inliner.run()
+    if not inliner.run():  # either way, a copy through a local variable is optimised away
+        split_allocas(module, esimd)
     remove_unused(module, [name for name in esimd if name in module.functions and not module.functions[name].is_kernel])
     pins = find_pins(module)
     for function in mentioning(module, private):
         if is_marked(function):
             _give_storage(module, function, pins, private)
     remove_unused(module, [*private, *filter(is_access_function, module.functions)])
-    split_allocas(module, module.functions.keys() & esimd)
     for function in filter(is_marked, module.definitions()):
         _refuse_hardware_calls(module, function)
-        split_odd_vectors(module, function)
         function.metadata.pop(MARKER, None)
         function.metadata.pop(SUB_GROUP_SIZE, None)
         function.attributes.discard('"VCFunction"', '"VCSIMTCall"', '"CMGenxSIMT"')
-    remove_unused(module, [name for name in module.functions if name.startswith("llvm.")])
     return module
 
 

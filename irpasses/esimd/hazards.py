@@ -125,9 +125,12 @@ class Hazards:
         if is_copy(call) or is_fill(call):
             self._keep(state, cells[0], self._use(state, [*call.arguments, *cells[1:]]))
             return _NONE
-        cells += [_ELSEWHERE] * self._is_opaque(call)
-        reads = self._use(state, [*call.operands, *cells])
-        for cell in cells:
+        is_opaque = self._is_opaque(call)
+        if is_opaque or "__esimd_slm_" in call.callee:  # these name local memory by an offset
+            cells.append(_ELSEWHERE)
+        # An intrinsic with a result loads, and one without stores.
+        reads = self._use(state, [*call.operands, *(cells if is_opaque or call.type != VOID else [])])
+        for cell in cells if is_opaque or call.type == VOID else []:
             self._keep(state, cell, reads)
         return reads
 

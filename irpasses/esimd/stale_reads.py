@@ -91,7 +91,9 @@ class _Facts:
 
     def _is_built_in(self, name: str) -> bool:
         callee = self.module.functions.get(name)
-        return callee is not None and callee.is_declaration and qualified_name(name).startswith(_BUILT_IN)
+        if callee is None or not callee.is_declaration:
+            return False
+        return callee.attributes.get("memory") == "(none)" or qualified_name(name).startswith(_BUILT_IN)
 
     def _written_by(self, call: Call) -> Iterable[str]:
         if call.callee not in self._written:

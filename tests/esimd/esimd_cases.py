@@ -1,7 +1,7 @@
 """The cases in `cases/`, and how each front end compiles them.
 
-Line 2 of a case is `EXPECT: register rN...` (all occur in tgllp's instructions) or `EXPECT: error WORD...` (all occur in
-the message). A `.cpp` case defines `body(int *p)`, which one item runs on 64 numbers of its own.
+Line 2 of a case is `EXPECT: register rN...` (all occur in tgllp's instructions) or `EXPECT: error WORD...`
+(all occur in the message). A `.cpp` case defines `body(int *p)`, which one item runs on 64 numbers of its own.
 """
 
 import re
@@ -67,11 +67,11 @@ def run(command, **options):
     return done.stdout
 
 
-def from_clang(case):
-    source = OUR_PRELUDE + in_namespace(case.stem, case.read_text()) + our_kernel(case.stem)
+def from_clang(name, text):
+    source = OUR_PRELUDE + in_namespace(name, text) + our_kernel(name)
     flags = [*DEVICE_FLAGS, "-O2", *UNOPTIMISED_FLAGS, "-I", INCLUDE_DIR]  # ocloc does not read the debug info
     command = [toolchain.TOOLS["clang"], *flags, "-c", "-emit-llvm", "-xc++", "-", "-o", "-"]
-    return llvm.read(run(command, input=source.encode()), case.name)
+    return llvm.read(run(command, input=source.encode()), name)
 
 
 def only_case(bitcode, case):

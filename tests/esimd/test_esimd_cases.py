@@ -39,7 +39,7 @@ def front_end_text(request):
         if front_end == "ir":
             return case.read_text()
         if front_end == "clang":
-            return llvm.to_text(cases.from_clang(case))
+            return llvm.to_text(cases.from_clang(case.stem, case.read_text()))
         return llvm.to_text(cases.only_case(request.getfixturevalue("all_from_dpcpp"), case))
 
     return text

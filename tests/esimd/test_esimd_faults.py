@@ -91,7 +91,8 @@ FAULTS = {
         "initializer",
         {
             "rest": helper()
-            + "@llvm.global_ctors = appending global [1 x {i32, ptr, ptr}] [{i32, ptr, ptr} {i32 0, ptr @helper, ptr null}]"
+            + "@llvm.global_ctors = appending global [1 x {i32, ptr, ptr}]"
+            + " [{i32, ptr, ptr} {i32 0, ptr @helper, ptr null}]"
         },
         {"rest": helper()},
     ),

@@ -8,6 +8,7 @@ void body(int *p) {
   simd<int, 16> old = pin;
   other.copy_from(p + 16);
   pin = old + other;
+  pin.copy_to(p + 32);
   pin *= 3;
   pin.copy_to(p);
 }
