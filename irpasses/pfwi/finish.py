@@ -1,10 +1,9 @@
 """Inlines the regions, which leaves plain SPMD code."""
 
-from irpasses.analysis.cfg import ControlFlow
 from irpasses.analysis.effects import BARRIER
 from irpasses.analysis.flat import FLAT, GROUP_SCOPE, IS_LEADER, ITEM_SCOPE, LOWERED, FlatKernel, flat_kernels
-from irpasses.ir import Builder, Call, Module, llvm
-from irpasses.ir.edit import keep_rolled, remove_unused
+from irpasses.ir import Builder, Module, llvm
+from irpasses.ir.edit import remove_unused
 from irpasses.ir.geometry import emit_is_first_item, is_geometry_symbol, queries_to_loads
 from irpasses.passes import Pass
 from irpasses.scopes.variables import VARIABLE
@@ -36,7 +35,6 @@ class InlineRegions(Pass):
 
 def _prepare(kernel: FlatKernel) -> str:
     function, module = kernel.function, kernel.module
-    _keep_barrier_loops_rolled(kernel)
     for call, body in kernel.regions.items():
         body.attributes["alwaysinline"] = ""
         call.metadata.clear()  # with no location on the call, the inliner leaves the body's locations as they are
@@ -52,12 +50,3 @@ def _prepare(kernel: FlatKernel) -> str:
     function.attributes["convergent"] = ""
     function.attributes.set_string(LOWERED)
     return function.name
-
-
-def _keep_barrier_loops_rolled(kernel: FlatKernel) -> None:
-    """Unrolling would multiply the barriers, and CPU runtimes pay for each with a loop over the items."""
-    flow = ControlFlow(kernel.function)
-    for loop in flow.loops:
-        if any(isinstance(i, Call) and i.callee == BARRIER for block in loop.blocks for i in block.instructions):
-            latches = [block for block in flow.predecessors(loop.entries[0]) if block in loop.blocks]
-            keep_rolled(kernel.module, [block.terminator for block in latches])
