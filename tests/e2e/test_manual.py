@@ -1,0 +1,36 @@
+"""The commands of the manual's pages on the two programs."""
+
+import re
+import shutil
+
+from commands import CONFORMANCE, E2E, succeed
+
+ROOT = E2E.parents[1]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
+
+
+def test_command_line(tmp_path):
+    shutil.copy(ROOT / "examples/reduce.ll", tmp_path)
+    result = succeed("sh", "-ec", "".join(blocks("command-line.md", "sh")), cwd=tmp_path)
+    assert "remark: barrier" in result.stderr
+    assert succeed("sycl-lower", tmp_path / "lowered.ll").stdout == (tmp_path / "lowered.ll").read_text()
+    assert (tmp_path / "reduce.spv").read_bytes().startswith(b"\x03\x02\x23\x07")
+
+
+def test_every_option_is_described():
+    for program, page in (("sycl-lower", "command-line.md"), ("sycl-lower-cc", "dpcpp.md")):
+        options = set(re.findall(r"--[a-z-]+", succeed(program, "--help").stdout)) - {"--help", "--version"}
+        assert options <= set(re.findall(r"--[a-z-]+", (ROOT / "docs" / page).read_text()))
+
+
+def test_dpcpp_builds(tmp_path, dpcpp_env, clang, cmake, ninja):
+    shutil.copy(CONFORMANCE / "write_after_read.cpp", tmp_path / "app.cpp")
+    shutil.copy(CONFORMANCE / "check.hpp", tmp_path)
+    shutil.copy(ROOT / "examples/reduce.cpp", tmp_path)
+    (tmp_path / "CMakeLists.txt").write_text("".join(blocks("dpcpp.md", "cmake")))
+    result = succeed("sh", "-ec", "".join(blocks("dpcpp.md", "sh")), cwd=tmp_path, env=dpcpp_env)
+    assert result.stdout.splitlines().count("PASS") == 2
+    assert (tmp_path / "reduce.bc").read_bytes().startswith(b"BC")
