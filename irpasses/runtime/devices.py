@@ -12,6 +12,7 @@ from irpasses.errors import LoweringError
 from irpasses.ir import Module
 from irpasses.passes import Device
 from irpasses.targets import Form, emit
+from irpasses.targets.features import Features
 
 FORM_VARIABLE = "SYCL_LOWER_FORM"
 _INSTALL = "install an OpenCL driver for your GPU, or a CPU device with: pip install pocl-binary-distribution"
@@ -49,6 +50,18 @@ def tuning_for(device: cl.Device) -> Device:
     return "any" if bool(is_cpu) == bool(is_gpu) else "cpu" if is_cpu else "gpu"
 
 
+def features_of(device: cl.Device) -> Features:
+    extensions = device.extensions.split()
+    return Features(
+        device=device.name.strip(),
+        doubles="cl_khr_fp64" in extensions,
+        halves="cl_khr_fp16" in extensions,
+        long_atomics="cl_khr_int64_base_atomics" in extensions,
+        images=bool(device.image_support),
+        address_bits=device.address_bits,
+    )
+
+
 def forms_of(device: cl.Device) -> list[Form]:
     """The forms that `device` takes, the best first."""
     forms: list[Form] = ["cl"]
@@ -83,7 +96,13 @@ def listing() -> str:
 
 def binary_for(module: Module, device: cl.Device, form: Form) -> bytes:
     """The lowered `module` in `form`. It is refused if it needs a feature that `device` lacks."""
-    return emit(module, form)
+    return emit(module, form, features=features_of(device))
+
+
+def _build_options(device: cl.Device) -> list[str]:
+    """LLVM rounds quotients and roots correctly; OpenCL does so only on request."""
+    can_round = device.single_fp_config & cl.device_fp_config.CORRECTLY_ROUNDED_DIVIDE_SQRT
+    return ["-cl-fp32-correctly-rounded-divide-sqrt"] if can_round else []
 
 
 def build_program(context: cl.Context, device: cl.Device, binary: bytes, form: Form, place: str = "") -> cl.Program:
@@ -94,7 +113,7 @@ def build_program(context: cl.Context, device: cl.Device, binary: bytes, form: F
                 program = cl.Program(context, [device], [binary])
             else:
                 program = cl.Program(context, binary.decode() if form == "cl" else binary)
-            return program.build(devices=[device], cache_dir=False)
+            return program.build(_build_options(device), devices=[device], cache_dir=False)
     except cl.Error as error:
         others = " or ".join(f"{FORM_VARIABLE}={other}" for other in forms_of(device) if other != form)
         raise LoweringError(

@@ -1,28 +1,47 @@
 """Writes a lowered module in the form that a consumer takes. Back ends are imported when they are used."""
 
+from importlib import import_module
 from typing import Literal, get_args
 
+from irpasses.esimd.emulation import emulated
 from irpasses.ir import Module
+from irpasses.isolation import isolated
+from irpasses.targets.features import Features, Unsupported
 
 Form = Literal["ll", "bc", "spirv", "ptx", "cl"]
 FORMS: tuple[Form, ...] = get_args(Form)
+_BACK_ENDS = {"cl": "opencl.program", "ptx": "ptx.program", "spirv": "spirv"}
 
 
-def emit(module: Module, form: str, *, llvm_version: int | None = None) -> bytes:
-    """`module` in `form`; it is left as it is. `llvm_version` asks for "ll" text that an older LLVM reads."""
+def emit(module: Module, form: str, *, llvm_version: int | None = None, features: Features | None = None) -> bytes:
+    """`module` in `form`; it is left as it is.
+
+    `llvm_version` asks for "ll" text that an older LLVM reads. A module that needs more than `features` is refused.
+    """
     from irpasses.ir import llvm
 
-    match form:
-        case "ll" if llvm_version is not None:
-            from irpasses.targets.older_llvm import text_for
+    if form in _BACK_ENDS:
+        return _emit_for_device(module, form, features or Features())
+    if form == "bc":
+        return bytes(llvm.to_native(module).as_bitcode())
+    if form != "ll":
+        raise ValueError(f"unknown form '{form}': choose one of {', '.join(FORMS)}")
+    if llvm_version is None:
+        return llvm.to_text(module).encode()
+    from irpasses.targets.older_llvm import text_for
 
-            return text_for(module, llvm_version).encode()
-        case "ll":
-            return llvm.to_text(module).encode()
-        case "bc":
-            return bytes(llvm.to_native(module).as_bitcode())
-        case "spirv":
-            from irpasses.targets.spirv import emit_spirv
+    return text_for(module, llvm_version).encode()
 
-            return emit_spirv(module)
-    raise ValueError(f"unknown form '{form}': choose one of {', '.join(FORMS)}")
+
+def _emit_for_device(module: Module, form: str, features: Features) -> bytes:
+    """An error in one of LLVM's code generators ends the process, so they run in a child."""
+    back_end = import_module(f"{__name__}.{_BACK_ENDS[form]}")
+
+    def generate() -> bytes:
+        try:
+            return bytes(back_end.emit(emulated(module), features))
+        except Unsupported as refusal:
+            raise refusal.placed_in(module) from None
+
+    remedy = "choose another form (--emit, or SYCL_LOWER_FORM), and report this with the input"
+    return isolated(generate, module.source_filename, remedy)

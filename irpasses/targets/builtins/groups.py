@@ -1,0 +1,231 @@
+"""What the items of a group do together: barriers, copies and collectives."""
+
+import math
+from functools import partial, reduce
+
+from irpasses.ir import (
+    I1,
+    I8,
+    I32,
+    VOID,
+    ArrayType,
+    Attributes,
+    GlobalVariable,
+    IntType,
+    Space,
+    Type,
+    VectorType,
+    undef,
+)
+from irpasses.ir.geometry import Geometry, emit_linear_local_id, emit_query
+from irpasses.ir.mangling import parameters_of
+from irpasses.ir.types import space_of
+from irpasses.targets.builtins.arithmetic import combine
+from irpasses.targets.builtins.atomics import SPIRV_ORDERS, Ordering, fence, spirv_ordering
+from irpasses.targets.builtins.rules import Site, Table
+from irpasses.targets.code import Code, Term, bits_of, is_float
+
+TABLE = Table()
+BARRIER = "_Z22__spirv_ControlBarrieriii"
+LOCAL_MEMORY, GLOBAL_MEMORY, _IMAGE_MEMORY = 0x100, 0x200, 0x800
+_GROUP, _SUB_GROUP = 2, 3
+_SCRATCH_SLOTS = 256
+_BYTES = {"bool": 1, "char": 1, "short": 2, "half": 2, "_Float16": 2, "int": 4, "float": 4, "long": 8, "double": 8}
+_SPIRV_OPERATIONS = {"IAdd": "add", "FAdd": "fadd", "IMulKHR": "mul", "FMulKHR": "fmul", "BitwiseAndKHR": "and",
+    "BitwiseOrKHR": "or", "BitwiseXorKHR": "xor", "LogicalAndKHR": "and", "LogicalOrKHR": "or",
+    **{f"{kind}{name}": f"{kind}{name}".lower() for kind in "SUF" for name in ("Min", "Max")}}  # fmt: skip
+_SPIRV_KINDS = ("reduce", "scan_inclusive", "scan_exclusive")
+
+
+def barrier(code: Code, memories: int = LOCAL_MEMORY | GLOBAL_MEMORY) -> Term:
+    arguments = map(code.int32, (_GROUP, _GROUP, SPIRV_ORDERS["seq_cst"] | memories))
+    return code.call(BARRIER, VOID, *arguments, attributes=("convergent", "nounwind"))
+
+
+def _barrier_with_fences(code: Code, memories: int, ordering: Ordering) -> Term:
+    """A barrier orders memory within its group. A wider scope takes fences of its own."""
+    wide = ordering if memories & GLOBAL_MEMORY and not ordering.is_within_group else Ordering()
+    fence(code, wide)
+    barrier(code, memories)
+    return fence(code, wide)
+
+
+def _on_sub_groups(site: Site) -> None:
+    if site.form != "spirv":
+        raise site.refuse(
+            "works on sub-groups, which this form lacks", "use SPIR-V, or an operation on the whole group"
+        )
+
+
+@TABLE.rule("__spirv_ControlBarrier")
+def _spirv_barrier(site: Site) -> Term | None:
+    if site.constant(0, _GROUP) == _SUB_GROUP:
+        _on_sub_groups(site)
+        return None
+    semantics = site.constant(2, -1)
+    memories = semantics & (LOCAL_MEMORY | GLOBAL_MEMORY) | (GLOBAL_MEMORY if semantics & _IMAGE_MEMORY else 0)
+    return _barrier_with_fences(site.code, memories, spirv_ordering(site.constant(1, 1), semantics))
+
+
+@TABLE.rule("(?:work_group_)?barrier")
+def _opencl_barrier(site: Site) -> Term:
+    flags, is_wide = site.constant(0, -1), site.constant(1, 1) in (2, 3)
+    memories = LOCAL_MEMORY * bool(flags & 1) | GLOBAL_MEMORY * bool(flags & 6)
+    return _barrier_with_fences(site.code, memories, Ordering("acq_rel") if is_wide else Ordering())
+
+
+def _query(code: Code, kind: Geometry, dimension: int) -> Term:
+    return code.term(emit_query(code.module, code.builder, kind, dimension))
+
+
+def _item(code: Code) -> Term:
+    return code.term(emit_linear_local_id(code.module, code.builder))
+
+
+def _group_size(code: Code) -> Term:
+    return reduce(Term.__mul__, (_query(code, Geometry.LOCAL_SIZE, dimension) for dimension in range(3)))
+
+
+def _linear(code: Code, ids: list[Term], sizes: Geometry) -> Term:
+    ids = [term.to(code.module.layout.index_type()) for term in ids]
+    return reduce(lambda high, n: high * _query(code, sizes, n) + ids[n], reversed(range(len(ids) - 1)), ids[-1])
+
+
+@TABLE.rule("get_global_linear_id|__spirv_BuiltInGlobalLinearId")
+def _global_linear_id(site: Site) -> Term:
+    code = site.code
+    ids = [_query(code, Geometry.GLOBAL_ID, n) - _query(code, Geometry.GLOBAL_OFFSET, n) for n in range(3)]
+    return _linear(code, ids, Geometry.GLOBAL_SIZE)
+
+
+@TABLE.rule("get_enqueued_local_size")
+def _enqueued_size(site: Site) -> Term:
+    """Emitted programs are for OpenCL 1.2, in which all groups have one size."""
+    one, dimension = site.code.number(site.type, 1), site.arguments[0]
+    size = partial(_query, site.code, Geometry.LOCAL_SIZE)
+    return reduce(lambda found, n: dimension.test("eq", n).pick(size(n), found), range(3), one)
+
+
+@TABLE.rule("get_work_dim")
+def _work_dimensions(site: Site) -> None:
+    if site.form == "ptx":
+        raise site.refuse("has no counterpart in PTX", "pass the number as an argument, or use the OpenCL C form")
+
+
+@TABLE.rule("__spirv_GroupAsyncCopy|async_work_group(?:_strided)?_copy")
+def _copy(site: Site) -> Term:
+    """The items share the copying at once; waiting for it is then a barrier."""
+    code, first = site.code, int(site.match[0].startswith("__spirv"))
+    target, source, count, *strides, event = site.arguments[first:]
+    pointee = parameters_of(site.call.callee)[first]
+    scalar = IntType(8 * _BYTES[pointee.base.split()[-1]])
+    element = VectorType(4 if pointee.lanes == 3 else pointee.lanes, scalar) if pointee.lanes > 1 else scalar
+    if Space.GENERIC in (space_of(target.type), space_of(source.type)):
+        raise site.refuse("is given a generic pointer", "pass one local and one global pointer")
+
+    def copy_one(index: Term) -> list[Term]:
+        far = index * strides[0] if strides else index
+        read, written = (far, index) if space_of(target.type) == Space.LOCAL else (index, far)
+        target.step(element, written).store(source.step(element, read).load(element))
+        return []
+
+    code.count(_item(code), count, _group_size(code), copy_one)
+    return event
+
+
+@TABLE.rule("__spirv_GroupWaitEvents|wait_group_events")
+def _wait(site: Site) -> Term:
+    return barrier(site.code)
+
+
+def _scratch(code: Code, type_: Type) -> Term:
+    name = f"collective.{type_}"
+    if name not in code.module.globals:
+        slots = ArrayType(_SCRATCH_SLOTS, type_)
+        placement = Attributes(align=f" {code.module.layout.align_of(type_)}")
+        variable = GlobalVariable(
+            name, slots, undef(slots), keywords=["internal"], space=Space.LOCAL, placement=placement
+        )
+        code.module.add_global(variable)
+    return code.term(code.module.globals[name].ref)
+
+
+def _neutral(operation: str, type_: Type) -> float:
+    half = 1 << bits_of(type_) - 1
+    neutrals = {"mul": 1, "fmul": 1, "and": -1, "umin": -1, "smin": half - 1, "smax": -half}
+    return {**neutrals, "fmin": math.inf, "fmax": -math.inf}.get(operation, 0)
+
+
+def _fold(kind: str, operation: str, x: Term) -> Term:
+    """A reduction or scan: the items take turns, a batch at a time, to show their values to all."""
+    if x.type == I1:
+        return _fold(kind, operation, x.to(I8)).to(I1)
+    code = x.code
+    scratch, item, size = _scratch(code, x.type), _item(code), _group_size(code)
+    stop = size if kind == "reduce" else item + int(kind == "scan_inclusive")
+
+    def show(slot: Term) -> list[Term]:
+        scratch.step(x.type, slot).store(x)
+        return []
+
+    def batch(first: Term, total: Term) -> list[Term]:
+        code.choose((item - first).test("ult", _SCRATCH_SLOTS), lambda: show(item - first))
+        barrier(code, LOCAL_MEMORY)
+        end = combine("umin", stop, first + _SCRATCH_SLOTS)
+        totals = code.count(
+            first,
+            end,
+            1,
+            lambda n, so_far: [combine(operation, so_far, scratch.step(x.type, n - first).load(x.type))],
+            total,
+        )
+        barrier(code, LOCAL_MEMORY)
+        return [(first + _SCRATCH_SLOTS).test("ult", size), first + _SCRATCH_SLOTS, *totals]
+
+    return code.loop([item.like(0), x.like(_neutral(operation, x.type))], batch)[1]
+
+
+def _broadcast(x: Term, ids: list[Term]) -> Term:
+    code, scratch = x.code, _scratch(x.code, x.type)
+
+    def show() -> list[Term]:
+        scratch.store(x)
+        return []
+
+    code.choose(_item(code).test("eq", _linear(code, ids, Geometry.LOCAL_SIZE)), show)
+    barrier(code, LOCAL_MEMORY)
+    result = scratch.load(x.type)
+    barrier(code, LOCAL_MEMORY)
+    return result
+
+
+@TABLE.rule(f"__spirv_Group({'|'.join(_SPIRV_OPERATIONS)}|Any|All|Broadcast)")
+def _spirv_collective(site: Site) -> Term | None:
+    if site.constant(0, _GROUP) == _SUB_GROUP:
+        _on_sub_groups(site)
+        return None
+    if site.form == "spirv" and not site[1].endswith("KHR"):
+        return None
+    if site[1] == "Broadcast":
+        return _broadcast(site.arguments[1], [lane for term in site.arguments[2:] for lane in term.lanes()])
+    if site[1] in ("Any", "All"):
+        return _fold("reduce", "or" if site[1] == "Any" else "and", site.arguments[1])
+    return _fold(_SPIRV_KINDS[site.constant(1, 0)], _SPIRV_OPERATIONS[site[1]], site.arguments[2])
+
+
+@TABLE.rule("work_group_(?:(reduce|scan_inclusive|scan_exclusive)_(add|min|max)|(any|all)|broadcast)")
+def _opencl_collective(site: Site) -> Term:
+    x, *ids = site.arguments
+    if site[3]:
+        return _fold("reduce", "or" if site[3] == "any" else "and", x.test("ne", 0)).to(I32)
+    if not site[1]:
+        return _broadcast(x, ids)
+    kind = "f" if is_float(x.type) else "" if site[2] == "add" else "u" if site.is_unsigned() else "s"
+    return _fold(site[1], kind + site[2], x)
+
+
+@TABLE.rule(
+    r"(?:intel_)?sub_group_\w+|get_\w*sub_group\w+|__spirv_(?:Subgroup|GroupNonUniform|BuiltIn\w*[sS]ubgroup)\w*"
+)
+def _sub_group(site: Site) -> None:
+    _on_sub_groups(site)

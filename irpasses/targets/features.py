@@ -1,0 +1,81 @@
+"""What a device or a form can do, and the refusal of what it cannot."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from irpasses.errors import LoweringError
+from irpasses.ir import Call, Function, Instruction, Module, Type
+from irpasses.ir.source import display_name, place_of
+from irpasses.ir.values import globals_in
+
+Culprit = Callable[[Instruction], bool]
+
+
+@dataclass(frozen=True)
+class Features:
+    """By default, those of a device that has everything."""
+
+    device: str = "the target"
+    doubles: bool = True
+    halves: bool = True
+    long_atomics: bool = True
+    images: bool = True
+    address_bits: int | None = None
+    """None for the module's own."""
+
+
+class Unsupported(Exception):
+    """Found in flattened code. `culprit` recognises the use in the function that it was written in."""
+
+    def __init__(self, cause: str, remedy: str, culprit: Culprit = lambda instruction: False) -> None:
+        super().__init__(cause)
+        self.cause, self.remedy, self.culprit = cause, remedy, culprit
+        self.kernel = ""
+
+    def placed_in(self, module: Module) -> LoweringError:
+        """The error for the user. `module` is the one from before flattening."""
+        functions = [module.functions[self.kernel]] if self.kernel in module.functions else []
+        for function in functions:
+            for instruction in filter(self.culprit, function.instructions()):
+                return self._error(module, function, instruction)
+            callees = (module.functions.get(name) for name in dict.fromkeys(function.references()))
+            functions += [callee for callee in callees if callee and callee not in functions]
+        return self._error(module, functions[0] if functions else None, None)
+
+    def _error(self, module: Module, function: Function | None, instruction: Instruction | None) -> LoweringError:
+        place = place_of(module, function, instruction)
+        user = display_name(function.name) if function else ""
+        return LoweringError(self.cause if user in place else f"{self.cause}, in '{user}'", self.remedy, place)
+
+
+def mentioning(symbol: str) -> Culprit:
+    return lambda instruction: any(ref.name == symbol for value in instruction.operands for ref in globals_in(value))
+
+
+def working_on(matches: Callable[[Type], bool]) -> Culprit:
+    return lambda instruction: any(matches(value.type) for value in (instruction, *instruction.operands))
+
+
+def is_atomic(instruction: Instruction) -> bool:
+    if isinstance(instruction, Call):
+        return "Atomic" in instruction.callee or "atom" in instruction.callee
+    return bool(instruction.ordering) and instruction.opcode != "fence"
+
+
+def require_features(kernel: Function, features: Features) -> None:
+    """Refuse `kernel`, whose builtins are lowered, if it needs what the device lacks."""
+    on_longs = working_on(lambda type_: type_.text in ("i64", "double"))
+    needs: dict[str, tuple[bool, Culprit]] = {
+        "double precision": (features.doubles, working_on(lambda type_: "double" in type_.text.strip(">").split())),
+        "half precision": (features.halves, _computes_in_half),
+        "64-bit atomics": (features.long_atomics, lambda instruction: is_atomic(instruction) and on_longs(instruction)),
+        "images": (features.images, working_on(lambda type_: type_.text.startswith('target("spirv.Image"'))),
+    }
+    for feature, (present, culprit) in needs.items():
+        if not present and any(map(culprit, kernel.instructions())):
+            remedy = "do without, or choose a device or form that has it (sycl-lower --list-devices)"
+            raise Unsupported(f"{features.device} does not support {feature}", remedy, culprit)
+
+
+def _computes_in_half(instruction: Instruction) -> bool:
+    return working_on(lambda type_: "half" in type_.text.strip(">").split())(instruction)

@@ -1,0 +1,112 @@
+"""Reduces a module to its kernels, each one function without helpers, debug info or needless variables."""
+
+from irpasses.addrspace.inference import infer
+from irpasses.addrspace.remap import to_spir
+from irpasses.addrspace.retype import is_lifetime_marker, retype
+from irpasses.analysis.calls import CallGraph
+from irpasses.errors import LoweringError
+from irpasses.ir import Attributes, Call, Function, Module, llvm
+from irpasses.ir.edit import clone_function, redirect, remove_unused
+from irpasses.ir.geometry import queries_to_calls
+from irpasses.ir.reader import parse
+from irpasses.ir.source import display_name, place_of
+
+_KERNEL_METADATA = (
+    "reqd_work_group_size", "work_group_size_hint", "vec_type_hint", "intel_reqd_sub_group_size", "intel_vec_len_hint",
+    "kernel_arg_name",
+)  # fmt: skip
+_INSTRUCTION_METADATA = ("tbaa", "alias.scope", "noalias", "llvm.loop", "llvm.access.group", "range", "fpmath")
+_ARGUMENT_ATTRIBUTES = ("byval", "align", "noalias", "signext", "zeroext")
+_INLINED_SIZE_LIMIT = 2_000_000
+
+
+def flattened(source: Module) -> Module:
+    """A flat copy of `source`, in SPIR's numbering."""
+    module = parse(llvm.to_text(source))
+    if not module.kernels():
+        raise LoweringError("there is no kernel to emit", "define a kernel, or use --emit=ll", module.source_filename)
+    to_spir(module)
+    _mark_for_inlining(module)
+    llvm.run_passes(module, ["always-inline", "globaldce", "sroa", "sccp", "simplifycfg"])
+    _strip(module)
+    for kernel in module.kernels():
+        queries_to_calls(module, kernel)
+    infer(module, module.kernels())  # before instcombine merges accesses to different spaces
+    # Copies between local and global memory end at a barrier here, so an event says nothing.
+    index = module.layout.index_type()
+    retype(module, lambda type_: index if type_.text == 'target("spirv.Event")' else type_, {})
+    llvm.run_passes(module, ["sroa", "instcombine", "simplifycfg", "sroa", "instcombine", "adce", "globaldce"])
+    infer(module, module.kernels())
+    return module
+
+
+def _mark_for_inlining(module: Module) -> None:
+    module.verbatim = [line for line in module.verbatim if not line.startswith("module asm")]
+    module.metadata.named = {name: nodes for name, nodes in module.metadata.named.items() if name.startswith("llvm.")}
+    kernels = [kernel.name for kernel in module.kernels()]
+    remove_unused(module, [symbol.name for symbol in module.symbols() if symbol.name not in kernels])
+    mentioned = {name for function in module.definitions() for name in function.references()}
+    for kernel in (module.functions[name] for name in kernels if name in mentioned):
+        _call_as_function(module, kernel)
+    if len(module.definitions()) > len(kernels):
+        _refuse_unbounded_inlining(module)
+    for function in module.definitions():
+        function.attributes = Attributes(convergent="", nounwind="")
+        function.make_internal()
+        if function.name in kernels:
+            function.keywords.remove("internal")
+            continue
+        function.attributes["alwaysinline"] = ""
+    for group, text in module.attribute_groups.items():  # of calls, in bodies that are still text
+        module.attribute_groups[group] = " ".join(word for word in text.split(" ") if word != "noinline") + " nounwind"
+
+
+def _call_as_function(module: Module, kernel: Function) -> None:
+    helper = clone_function(module, kernel, kernel.name)
+    helper.keywords = ["internal", "spir_func"]
+    for caller in module.definitions():
+        if kernel.name in caller.references():
+            redirect(caller, {kernel.name: helper.ref})
+            for call in caller.calls():
+                if call.callee == helper.name:
+                    call.flags = helper.convention
+
+
+def _refuse_unbounded_inlining(module: Module) -> None:
+    for name in sorted(CallGraph(module).recursive() & module.functions.keys()):
+        cause = f"'{display_name(name)}' is recursive, which OpenCL devices do not support"
+        raise LoweringError(cause, "turn the recursion into a loop", place_of(module, module.functions[name]))
+    sizes: dict[str, int] = {}
+
+    def size(name: str) -> int:
+        if name not in sizes and name in module.functions:
+            sizes[name] = module.functions[name].size + sum(map(size, module.functions[name].references()))
+        return sizes.get(name, 0)
+
+    for kernel in module.kernels():
+        if size(kernel.name) > _INLINED_SIZE_LIMIT:
+            cause = f"with its helpers inlined, the kernel has over {_INLINED_SIZE_LIMIT:,} instructions"
+            raise LoweringError(cause, "call large helpers from loops, not from many places", place_of(module, kernel))
+
+
+def _strip(module: Module) -> None:
+    metadata = module.metadata
+    metadata.named = {}
+    for symbol in module.symbols():
+        symbol.metadata = {kind: node for kind, node in symbol.metadata.items() if kind in _KERNEL_METADATA}
+        symbol.placement = Attributes((key, rest) for key, rest in symbol.placement.items() if key == "align")
+    for kernel in module.kernels():
+        kernel.attributes = Attributes(convergent="", nounwind="")
+        for argument in kernel.arguments:
+            argument.attributes = Attributes(
+                (k, v) for k, v in argument.attributes.items() if k in _ARGUMENT_ATTRIBUTES
+            )
+        kernel.erase(filter(is_lifetime_marker, kernel.instructions()))
+        for instruction in kernel.instructions():
+            instruction.records = ()
+            instruction.metadata = {k: node for k, node in instruction.metadata.items() if k in _INSTRUCTION_METADATA}
+            if isinstance(instruction, Call):
+                instruction.tail = ""
+            if loop := instruction.metadata.get("llvm.loop"):
+                properties = [item for item in metadata.items(loop)[1:] if metadata.kind(item) != "DILocation"]
+                metadata.nodes[loop] = f"distinct !{{{', '.join([loop, *properties])}}}"

@@ -1,0 +1,100 @@
+"""Which values of a kernel get a variable, of what name and type, and which are written where they are used."""
+
+import re
+from collections.abc import Mapping
+
+from irpasses.ir import Block, Call, Function, Instruction, PointerType, Type, Value
+from irpasses.ir.names import qualified_name
+from irpasses.targets.code import has_effect
+from irpasses.targets.legalise.integers import is_signed
+from irpasses.targets.opencl.syntax import CType, c_type
+from irpasses.targets.symbols import is_reserved
+
+_LANE_MOVES = ("insertelement", "shufflevector")
+_NESTING = {"getelementptr": 2, "sext": 2, "zext": 2, "trunc": 2, "insertelement": 1, "shufflevector": 1}
+"""How much deeper an expression reads for each of these; any other counts 8."""
+_DEEPEST_EXPRESSION = 28
+
+
+class Names:
+    """Hands out identifiers that resemble the names in the IR."""
+
+    def __init__(self, taken: set[str]) -> None:
+        self._taken = set(taken)
+        self._counts: dict[str, int] = {}
+
+    def inner(self) -> "Names":
+        return Names(self._taken)
+
+    def fresh(self, hint: str, fallback: str = "v") -> str:
+        last = qualified_name(hint.partition(".")[0] if hint.startswith("_Z") else hint).rpartition("::")[2]
+        words = [] if last.startswith("_Z") else re.findall(r"[A-Za-z][A-Za-z0-9]*", last)
+        stem = "_".join(word for n, word in enumerate(words) if not n or not re.fullmatch(r"i\d*|sroa|addr", word))[:32]
+        stem = re.sub(r"^[A-Z]+", lambda capitals: capitals[0].lower(), stem)
+        name = stem = f"{stem}_" if is_reserved(stem) else stem
+        while not name or name in self._taken or is_reserved(name):
+            self._counts[stem] = self._counts.get(stem, 0) + 1
+            name = f"{stem or fallback}{'_' * stem[-1:].isdigit()}{self._counts[stem]}"
+            if self._counts[stem] > 1 and is_reserved(name):
+                stem, name = "", ""
+        self._taken.add(name)
+        return name
+
+
+class Variables:
+    def __init__(self, kernel: Function, pointees: Mapping[Value, Type]) -> None:
+        self.users, self.pointees = kernel.users(), pointees
+        self.folded: set[Value] = set()
+        """Written inside the expression of their one user."""
+        for block in kernel.blocks:
+            self._fold(block)
+
+    def natural_type(self, value: Value) -> CType:
+        """The type of a value whose making does not decide it: signed if a user would have it so."""
+        if isinstance(value.type, PointerType):
+            return c_type(self.pointees[value])._replace(space=value.type.space)
+        return c_type(value.type, any(is_signed(user) or "nsw" in user.flags for user in self.users[value]))
+
+    def is_block_local(self, instruction: Instruction) -> bool:
+        return instruction.opcode != "phi" and all(
+            self._place_of_use(instruction, user) is instruction.block for user in self.users[instruction]
+        )
+
+    @staticmethod
+    def _place_of_use(value: Value, user: Instruction) -> Block | None:
+        if user.opcode != "phi":
+            return user.block
+        sources = {block for incoming, block in user.incoming if incoming is value}
+        return sources.pop() if len(sources) == 1 else None
+
+    def _fold(self, block: Block) -> None:
+        """Goes backwards, so it knows of each user how deep it lies, and how many effects follow its statement."""
+        depth: dict[Instruction, int] = {}
+        effects_after: dict[Instruction, int] = {}
+        effects = 0
+        for instruction in reversed(block.instructions):
+            effects += has_effect(instruction)
+            depth[instruction], effects_after[instruction] = 0, effects
+            users = self.users[instruction]
+            if len(users) != 1 or has_effect(instruction) or not self.is_block_local(instruction):
+                continue
+            user = users[0]
+            statement = block.terminator if user.opcode == "phi" else user
+            level = depth[statement] + _NESTING.get(instruction.opcode, 8)
+            moves_past_effect = instruction.opcode == "load" and effects_after[statement] != effects
+            if level <= _DEEPEST_EXPRESSION and not moves_past_effect and _may_hold(user, instruction):
+                self.folded.add(instruction)
+                depth[instruction], effects_after[instruction] = level, effects_after[statement]
+
+
+def _may_hold(user: Instruction, operand: Instruction) -> bool:
+    """Whether the text of `user` has `operand` once, and evaluates it whatever happens."""
+    if operand.opcode == "alloca":
+        return False
+    if user.opcode in _LANE_MOVES:
+        return operand.opcode in _LANE_MOVES
+    if user.opcode == "select":
+        return operand is user.operands[0]
+    if user.opcode == "fcmp":
+        return user.flags[-1] not in ("one", "ueq", "ord", "uno")
+    return not (isinstance(user, Call) and user.callee == "printf")
