@@ -4,9 +4,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
+from irpasses.analysis.flat import GROUP_SCOPE
 from irpasses.errors import LoweringError
 from irpasses.files import read_input
-from irpasses.ir import VOID, Builder, Call, Module
+from irpasses.ir import VOID, Builder, Call, Function, Module
+from irpasses.ir.source import place_of
 from irpasses.isolation import isolated
 from irpasses.job import Job
 from irpasses.launcher.aspects import record_aspects
@@ -82,6 +84,11 @@ def deferred(path: Path, name: str, version: int) -> bytes:
     return _with_module(path, name, work)
 
 
+def _is_optimised_group_function(function: Function) -> bool:
+    is_exported = not (function.is_discardable or function.is_kernel)
+    return is_exported and GROUP_SCOPE in function.metadata and "optnone" not in function.attributes
+
+
 def whole_program(path: Path, settings: "Settings", version: int) -> tuple[str, bytes]:
     """The triple and the text of a linked module, lowered and without its marks."""
 
@@ -89,6 +96,12 @@ def whole_program(path: Path, settings: "Settings", version: int) -> tuple[str, 
         for function in module.definitions():
             if DEFERRAL_MARK in function.references():
                 function.erase(i for i in function.instructions() if isinstance(i, Call) and i.callee == DEFERRAL_MARK)
+            elif _is_optimised_group_function(function):
+                raise LoweringError(
+                    "this group function has already been lowered and optimised by DPC++",
+                    "compile its file through sycl-lower-cc too",
+                    place_of(module, function),
+                )
         module.functions.pop(DEFERRAL_MARK, None)
         _lower(module, settings, whole_program=True)
         return module.triple, _text_for_dpcpp(module, version)

@@ -178,6 +178,9 @@ def test_cmake_builds_libraries_and_group_functions_across_files(here, tmp_path,
     succeed(*LAUNCHED, *objects, "-Wl,-rpath,ninja", "-o", "linked", **here)
     assert succeed("./linked", **here).stdout == "PASS\n"
 
+    succeed(*ICPX, "-O2", "-c", E2E / "cmake_dpcpp/helper.cpp", "-o", "stock.o", **here)
+    assert "through sycl-lower-cc too" in refusal(*LAUNCHED, objects[0], "stock.o", objects[2], **here)
+
 
 def test_a_group_function_of_another_file_is_refused_where_no_link_follows(here):
     assert "reverse" in refusal(*LAUNCHED, "-fsycl-device-only", E2E / "cmake_dpcpp/helper.cpp", **here)
