@@ -49,6 +49,10 @@ class Hazards:
             self._reads_of[loaded_pin(load)] = self._reads_of.get(loaded_pin(load), 0) | bit
         self._stale = self._escaping = 0
         self.flow = ControlFlow(function)
+        self._horizon = dict(self.flow.rank)
+        """A block is reached only from those of a lower rank than this."""
+        for loop in self.flow.outer_loops:
+            self._horizon.update(dict.fromkeys(loop.blocks, 1 + max(map(self.flow.rank.__getitem__, loop.blocks))))
         self._solve()
 
     @property
@@ -152,9 +156,11 @@ class Hazards:
                     state[holder] = _Reads(held, overwritten | held & bits)
 
     def _is_needed_after(self, holder: Value | _Cell, block: Block) -> bool:
-        if not isinstance(holder, Instruction) or holder.block is not block:
+        """Forgetting dead values keeps the states small."""
+        if not isinstance(holder, Instruction):
             return True
-        return any(user.block is not block or user.opcode == "phi" for user in self._users[holder])
+        users = [u for u in self._users[holder] if u.block is not holder.block or u.opcode == "phi"]
+        return any(self._horizon.get(user.block, 0) > self.flow.rank[block] for user in users)
 
     def _cell(self, pointer: Value) -> _Cell:
         root = address_root(pointer)

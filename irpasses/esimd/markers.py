@@ -1,6 +1,7 @@
 """Which functions are ESIMD, and what the vector back end needs to see on them."""
 
 from irpasses.analysis.calls import CallGraph
+from irpasses.analysis.flat import GROUP_SCOPE, REGION
 from irpasses.errors import LoweringError
 from irpasses.esimd.inlining import drop_lifetimes, is_exported, is_stack_call
 from irpasses.esimd.pins import Pin, find_pins, initialised, is_pin, quoted
@@ -8,6 +9,7 @@ from irpasses.ir import Function, Module
 from irpasses.ir.edit import clone_function, redirect, remove_unused
 from irpasses.ir.source import place_of
 from irpasses.passes import Pass
+from irpasses.scopes.library import opens_region
 
 MARKER = "sycl_explicit_simd"
 WIDTH = "CMGenxSIMT"
@@ -68,10 +70,16 @@ class SpreadEsimdMarkers(Pass):
 
 
 def _check_users(module: Module, graph: CallGraph, pins: dict[str, Pin], esimd: set[str]) -> set[str]:
-    """Refuse pins in code that cannot have them. Returns the unmarked functions that a pin makes ESIMD."""
+    """Refuse pins in code that cannot have them. Returns the functions that lead to a pin."""
 
     def reached_pins(root: str) -> list[Pin]:
         return [pins[name] for name in graph.reachable([root]) if name in pins]
+
+    def refusal(function: Function, fault: str, remedy: str) -> LoweringError:
+        used = ", ".join(map(str, reached_pins(function.name)))
+        return LoweringError(
+            f"{quoted(function.name)} uses pin {used}, but {fault}", remedy, place_of(module, function)
+        )
 
     if "llvm.global_ctors" in module.globals and (constructed := reached_pins("llvm.global_ctors")):
         raise initialised(constructed[0])
@@ -82,21 +90,22 @@ def _check_users(module: Module, graph: CallGraph, pins: dict[str, Pin], esimd: 
     recursive = graph.recursive()
     for function in users:
         if reason := _why_on_stack(module, graph, function, recursive):
-            raise LoweringError(
-                f"{quoted(function.name)} uses pin {', '.join(map(str, reached_pins(function.name)))}, but {reason}, "
-                "and a stack call has registers of its own",
-                "pass the pin's value to it and assign its result, or make it an ordinary, directly called function",
-                place_of(module, function),
+            remedy = (
+                "pass the pin's value to it and assign its result, or make it an ordinary, directly called function"
             )
-    for function in users:
-        if function.is_kernel and function.name not in esimd:
-            raise LoweringError(
-                f"kernel {quoted(function.name)} uses pin {', '.join(map(str, reached_pins(function.name)))}, "
-                "but is not an ESIMD kernel",
-                "mark it with SYCL_ESIMD_KERNEL",
-                place_of(module, function),
-            )
+            raise refusal(function, f"{reason}, and a stack call has registers of its own", remedy)
+    hierarchical = graph.reaching(name for name, function in module.functions.items() if _has_group_scope(function))
+    for kernel in (function for function in users if function.is_kernel):
+        if kernel.name not in esimd:
+            raise refusal(kernel, "is not an ESIMD kernel", "mark it with SYCL_ESIMD_KERNEL")
+        if kernel.name in hierarchical:
+            fault = "is hierarchical, and the items of a group share no registers"
+            raise refusal(kernel, fault, "use pins in kernels that take an id, an item or an nd_item")
     return {function.name for function in users}
+
+
+def _has_group_scope(function: Function) -> bool:
+    return GROUP_SCOPE in function.metadata or REGION in function.metadata or opens_region(function.name)
 
 
 def _why_on_stack(module: Module, graph: CallGraph, function: Function, recursive: set[str]) -> str | None:

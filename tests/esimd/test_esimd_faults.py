@@ -99,6 +99,11 @@ FAULTS = {
     "wrapped scalar": ("a scalar", {"pin": "global { i256 } zeroinitializer"}, {"pin": "global { <4 x i64> } undef"}),
     "two vectors": ("not one vector", {"pin": "global [2 x <8 x i32>] undef"}, {"pin": "global [1 x <8 x i32>] undef"}),
     "ordinary kernel": ("not an ESIMD kernel", {"marked": False}, {"marked": True}),
+    "hierarchical kernel": (
+        "is hierarchical",
+        {"body": CALL, "rest": helper("!work_group_scope !{}")},
+        {"rest": helper()},
+    ),
     "stack call": ("VCStackCall", {"body": CALL, "rest": helper('"VCStackCall"')}, {"rest": helper("noinline")}),
     "below a stack call": (
         "VCStackCall",
