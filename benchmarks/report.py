@@ -99,7 +99,7 @@ def draw_chart(all_results: Sequence[Results], path: Path) -> None:
         axes.yaxis.set_major_formatter("{x:.3g}x")
         axes.use_sticky_edges = False
         axes.margins(x=0.01, y=0.12)
-        axes.set_xticks(range(len(rows) + 1), [*(row.kernel for row in rows), "geomean"], fontsize=8)
+        axes.set_xticks(range(len(rows) + 1), [*(row.kernel for row in rows), "geomean"], fontsize=7)
         axes.set_ylabel("speed against the twin")
         axes.set_title(f"{results.title}, {size} inputs", loc="left", fontsize=10)
         axes.spines[["top", "right"]].set_visible(False)

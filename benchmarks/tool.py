@@ -50,7 +50,7 @@ def _written(name: str, text: str) -> Path:
 
 
 def _as_text(bitcode: bytes, name: str) -> Path:
-    return _written(f"{name}.ll", subprocess.check_output(["opt-22", "-S"], input=bitcode).decode())
+    return _written(f"{name}.ll", subprocess.check_output(["llvm-dis-22"], input=bitcode).decode())
 
 
 def _lower(path: Path, mode: str) -> Command:

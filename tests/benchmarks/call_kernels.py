@@ -1,4 +1,4 @@
-"""Calls each benchmark kernel once through `irpasses.build`, in the tuning modes that the arguments name."""
+"""Calls each benchmark kernel once through `irpasses.build`, at a size and in some tuning modes."""
 
 import sys
 
@@ -7,9 +7,10 @@ import numpy as np
 import irpasses
 from benchmarks.workloads import KERNEL_FOLDER, SIZES, WORKLOADS
 
+size, *modes = sys.argv[1:]
 for name, make in WORKLOADS.items():
-    workload = make(SIZES["tiny"])
-    for mode in sys.argv[1:]:
+    workload = make(SIZES[size])
+    for mode in modes:
         out = np.full_like(workload.expected, -1)
         kernel = irpasses.build(KERNEL_FOLDER / f"{name}.cpp", device=mode)[name]
         kernel(*workload.inputs.values(), out, groups=workload.groups, group_size=workload.group_size)

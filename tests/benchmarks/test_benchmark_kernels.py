@@ -66,14 +66,15 @@ def from_marked_ir(dpcpp_env):
 
 @pytest.mark.clang
 def test_values_from_python(device_env):
-    assert run([*CALL_KERNELS, *MODES], device_env).stdout.splitlines() == all_right(MODES)
+    # Large, so that groups run at the same time: local memory that they wrongly share shows only then.
+    assert run([*CALL_KERNELS, "large", "any", "cpu"], device_env).stdout.splitlines() == all_right(["any", "cpu"])
 
 
 @pytest.mark.clang
 def test_values_on_oclgrind_without_races(oclgrind):
     environment = {"PATH": PATH, "HOME": os.environ["HOME"]}
-    done = run([oclgrind, "--data-races", "--uniform-writes", *CALL_KERNELS, *MODES], environment)
-    assert (done.stdout.splitlines(), done.stderr) == (all_right(MODES), "")
+    done = run([oclgrind, "--data-races", "--uniform-writes", *CALL_KERNELS, "tiny", "any", "gpu"], environment)
+    assert (done.stdout.splitlines(), done.stderr) == (all_right(["any", "gpu"]), "")
 
 
 def test_values_through_the_launcher(dpcpp_env, tmp_path):
