@@ -32,6 +32,8 @@ from irpasses.kernel.unpacking import Origin, Unpacker, byval_type
 from irpasses.passes import Pass
 
 SOURCE_NAME = "sycl-lower-name"
+SOURCE_DIMENSIONS = "sycl-lower-source-dimensions"
+"""Lowering raises the other count to cover every id that is read, and a stream reads all three."""
 _INDEX = re.compile(r"sycl::(?:_V1::)?(group|nd_item|h_item|item|id)(?:<(\d)\b.*>)?(?: const)?&?")
 
 
@@ -83,6 +85,7 @@ class WrapKernels(Pass):
         entry.attributes.set_string("uniform-work-group-size", "true")
         if launch.dimensions:
             entry.attributes.set_string(DIMENSIONS, str(launch.dimensions))
+            entry.attributes.set_string(SOURCE_DIMENSIONS, str(launch.dimensions))
         if launch.is_hierarchical:
             entry.metadata[GROUP_SCOPE] = module.metadata.add_tuple()
         builder = Builder(entry.blocks[0])

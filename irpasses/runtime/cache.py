@@ -40,6 +40,7 @@ def cached(
 
 def _use(folder: str, action: Callable[[PersistentDict[str, Any]], Any]) -> Any:
     try:
+        os.makedirs(folder, exist_ok=True)
         return action(PersistentDict("sycl-lower", container_dir=folder, safe_sync=False))
     except (OSError, sqlite3.Error) as error:
         warnings.warn(f"the cache in {folder} is not used: {error}; delete it or set {FOLDER_VARIABLE}", stacklevel=1)

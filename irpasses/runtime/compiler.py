@@ -86,10 +86,15 @@ def _find_clang(wanted: str | None) -> str:
     raise CompileError(f"the compiler '{wanted}' was not found" if wanted else "no clang was found", _INSTALL)
 
 
+def _check_version(program: str) -> None:
+    if not program.endswith(f"-{_VERSION}"):
+        version = subprocess.run([program, "-dumpversion"], capture_output=True, text=True).stdout.strip()
+        if version.partition(".")[0] != _VERSION:
+            raise CompileError(f"{program} has the version '{version}'", _INSTALL)
+
+
 def _run(command: list[str], source: Source, folders: list[str]) -> Compiled:
-    version = subprocess.run([command[0], "-dumpversion"], capture_output=True, text=True).stdout.strip()
-    if version.partition(".")[0] != _VERSION:
-        raise CompileError(f"{command[0]} has the version '{version}'", _INSTALL)
+    _check_version(command[0])
     started = time.time_ns()
     with TemporaryDirectory(prefix="sycl-lower-") as scratch:
         output, rule = Path(scratch, "out.bc"), Path(scratch, "out.d")

@@ -1,25 +1,26 @@
 """`Kernel`: what `sycl::kernel` offers, and the call that launches it."""
 
-import threading
-from collections.abc import Callable, Iterable
-from functools import cached_property
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
 import pyopencl as cl
 
 from irpasses.runtime import launch as sizes
-from irpasses.runtime.errors import ArgumentError, LaunchError
+from irpasses.runtime.errors import ArgumentError, LaunchError, UnsupportedQueryError
 from irpasses.runtime.kernel_info import KernelInfo
 from irpasses.runtime.launch import Entry, Plan, Size
 from irpasses.runtime.parameters import Parameters
+from irpasses.runtime.shortcut import Shortcut, shortcut
 from irpasses.runtime.signature import NUMBER_TYPE, Kind, Signature, Slot
-from irpasses.runtime.transfers import Launch
+from irpasses.runtime.transfers import SETTING_ARGUMENTS, Launch
 
 if TYPE_CHECKING:
     from irpasses.runtime.program import Program
 
 _MAX_PLANS = 256
-_SETTING_ARGUMENTS = threading.Lock()  # OpenCL's one call that is not thread-safe
+_UsualCall = Callable[[Sequence[Any]], cl.Event | None]
 
 
 class Kernel(KernelInfo):
@@ -28,12 +29,17 @@ class Kernel(KernelInfo):
         retained = cl.Kernel.from_int_ptr(native if isinstance(native, int) else native.int_ptr, retain=True)
         if queue and queue.context != retained.context:
             raise LaunchError("the queue belongs to another context than the kernel", "pass a queue of its context")
-        device = retained.program.devices[0]
+        # Intel's runtime forgets a program's handle with its last owner, even while its kernels live.
+        self._native_program = None
+        with suppress(cl.Error):
+            self._native_program = retained.program
+        device = (self._native_program or retained.context).devices[0]
         super().__init__(retained, queue or cl.CommandQueue(retained.context, device))
         self._entry.static_local_bytes(self.queue.device)
         self._tuned_entry: Callable[[tuple[int, ...]], Entry | None] = lambda group_size: None
         self._entries: dict[tuple[int, ...], Entry] = {}
-        self._plans: dict[tuple[Any, Any], Plan] = {}
+        # `typed` tells 2 from 2.0, so that the same call is refused whatever came before it.
+        self._known_plan = lru_cache(_MAX_PLANS, typed=True)(self._new_plan)
 
     @classmethod
     def of_program(
@@ -53,7 +59,10 @@ class Kernel(KernelInfo):
         """The kernel bundle that holds it."""
         from irpasses.runtime.program import Program
 
-        return Program(cl.Program(self.native.program), self.queue)
+        if self._native_program is None:
+            cause = f"the driver no longer knows the program of '{self.name}'"
+            raise UnsupportedQueryError(cause, "wrap the kernel before its program is released")
+        return Program(self._native_program, self.queue)
 
     @cached_property
     def _signature(self) -> Signature:
@@ -63,6 +72,10 @@ class Kernel(KernelInfo):
     @cached_property
     def _parameters(self) -> Parameters:
         return Parameters(self.name, self._signature.slots, self.context)
+
+    @cached_property
+    def _shortcut(self) -> Shortcut | None:
+        return shortcut(self._signature.slots, self.queue)
 
     @property
     def name(self) -> str:
@@ -101,14 +114,23 @@ class Kernel(KernelInfo):
 
         The call waits for the kernel only if a NumPy array or a stream's text must come back.
         """
+        try:
+            plan, usual = self._known_plan(groups, group_size)
+        except TypeError:  # a list or an array cannot be a key
+            plan, usual = self._new_plan(groups, group_size)
+        if usual and wait_for is None and queue is None and not named and (event := usual(positional)) is not None:
+            return event
+        return self._launch(plan, self._parameters.values(positional, named), wait_for, queue)
+
+    def _launch(self, plan: Plan, values: Sequence[Any], wait_for: Any, queue: cl.CommandQueue | None) -> cl.Event:
+        native, global_size, local_size, local_bytes, local_limit = plan
         if queue is None:
             queue = self.queue
         elif queue.context != self.context or queue.device != self.queue.device:
             raise LaunchError("the queue belongs to another context or device", "build the program with that queue")
-        launch, parameters = Launch(queue, [] if wait_for is None else _events(wait_for)), self._parameters
-        for leaf, value in zip(parameters.leaves, parameters.values(positional, named), strict=True):
+        launch = Launch(queue, [] if wait_for is None else _events(wait_for))
+        for leaf, value in zip(self._parameters.leaves, values, strict=True):
             leaf.bind(value, launch)
-        native, global_size, local_size, local_bytes, local_limit = self._plan(groups, group_size)
         if native is None:
             return cl.enqueue_marker(queue, launch.wait_for)
         if local_bytes + launch.local_bytes > local_limit:
@@ -119,38 +141,32 @@ class Kernel(KernelInfo):
         if launch.host_arrays:
             launch.upload()
         try:
-            with _SETTING_ARGUMENTS:
+            with SETTING_ARGUMENTS:
                 event = native(queue, global_size, local_size, *launch.values, wait_for=launch.wait_for)
         except cl.Error as error:
             raise LaunchError(f"the driver refused to launch '{self.name}': {error}", "check its arguments") from None
         for array in launch.written:
-            array.add_event(event)
+            array.events[:] = [event]  # it has waited for the others
         for finish in launch.afterwards:
             finish(event)
         return event
 
-    def _plan(self, groups: Size, group_size: Size | None) -> Plan:
-        key = repr(groups), repr(group_size)  # lists cannot be hashed, and 2.0 equals 2
-        if key not in self._plans:
-            if len(self._plans) > _MAX_PLANS:
-                self._plans = {}
-            self._plans[key] = made = self._new_plan(groups, group_size)
-            return made
-        return self._plans[key]
-
-    def _new_plan(self, groups: Size, group_size: Size | None) -> Plan:
+    def _new_plan(self, groups: Size, group_size: Size | None) -> tuple[Plan, _UsualCall | None]:
         device, counts = self.queue.device, sizes.as_size("groups", groups, self.dimensions, 0)
         if group_size is None:
             group_size = sizes.default_group_size(self._entry, device, len(counts))
         size = sizes.as_size("group_size", group_size, len(counts), 1)
         sizes.check_group_size(size, device)
         if 0 in counts:
-            return Plan(None)
+            return Plan(None), None
         if size not in self._entries:
             entry = self._tuned_entry(size) or self._entry
             entry.native.set_scalar_arg_dtypes(self._parameters.dtypes)
             self._entries[size] = entry
-        return sizes.plan(self._entries[size], device, counts, size)
+        plan = sizes.plan(self._entries[size], device, counts, size)
+        if self._shortcut is None or plan.local_bytes > plan.local_limit:
+            return plan, None
+        return plan, partial(self._shortcut, self._entries[size].native, plan.global_size, plan.local_size)
 
 
 def _events(wait_for: Any) -> list[cl.Event]:

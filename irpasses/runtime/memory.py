@@ -23,7 +23,7 @@ def global_binder(slot: Slot, path: str, dimensions: int, context: cl.Context) -
     exact, is_written = dtype if lanes == 1 else None, not slot.is_const
 
     def bind(value: Any, launch: Launch) -> None:
-        if isinstance(value, np.ndarray | Array):
+        if isinstance(value, (np.ndarray, Array)):
             if value.dtype is not exact:
                 _check_dtype(slot, path, value)
             if not value.flags.c_contiguous:

@@ -42,27 +42,33 @@ def element_size(slot: Slot) -> int:
     return slot.size if dtype is None else dtype.itemsize * stored_lanes(lanes)
 
 
+def limits(dtype: np.dtype[Any]) -> tuple[Any, Any]:
+    """The lowest and the highest finite value."""
+    if dtype.kind == "f":
+        return float(np.finfo(dtype).min), float(np.finfo(dtype).max)
+    return (0, 1) if dtype.kind == "b" else (int(np.iinfo(dtype).min), int(np.iinfo(dtype).max))
+
+
 def scalar_check(path: str, dtype: np.dtype[Any], knows_sign: bool = True) -> Callable[[Any], int | float]:
     """A function that gives a value as a Python number, if it fits `dtype`."""
 
     def does_not_fit(value: object, low: float, high: float) -> ArgumentError:
         return refusal(path, f"is {value}, which does not fit {dtype}", f"pass a number from {low} to {high}")
 
+    low, high = limits(dtype)
     if dtype.kind == "f":
-        largest = float(np.finfo(dtype).max)
 
         def real(value: Any) -> float:
             if type(value) is not float:
                 if not isinstance(value, int | float | np.floating | np.integer):
                     raise wrong_kind(path, value, "a real number")
                 value = value if isinstance(value, int) else float(value)
-            if largest < abs(value) < math.inf:
-                raise does_not_fit(value, -largest, largest)
+            if high < abs(value) < math.inf:
+                raise does_not_fit(value, low, high)
             return float(value)
 
         return real
 
-    low, high = (0, 1) if dtype.kind == "b" else (int(np.iinfo(dtype).min), int(np.iinfo(dtype).max))
     highest = high if knows_sign or dtype.kind == "b" else high - low
 
     def whole(value: Any) -> int:

@@ -8,7 +8,7 @@ from irpasses.ir.names import unquote
 from irpasses.kernel import naming
 from irpasses.kernel.arguments import SOURCE_ARGUMENTS, ir_number_name
 from irpasses.kernel.unpacking import byval_type
-from irpasses.kernel.wrappers import SOURCE_NAME
+from irpasses.kernel.wrappers import SOURCE_DIMENSIONS, SOURCE_NAME
 from irpasses.runtime.signature import NUMBER_TYPE, Signature, Slot, TunedEntry
 
 _ENTRY_OF = "sycl-lower-entry-of"
@@ -33,7 +33,8 @@ def _signature(module: Module, kernel: Function) -> Signature:
     name = kernel.attributes.string(SOURCE_NAME) or naming.source_name(kernel.name)
     last = naming.split_outside_brackets(name, "::")[-1]
     names = (*naming.short_names(name), name, last, last.partition("<")[0])
-    dimensions = kernel.attributes.string(DIMENSIONS)
+    inferred = kernel.attributes.string(DIMENSIONS)  # 3 also stands for "not known"
+    dimensions = kernel.attributes.string(SOURCE_DIMENSIONS) or (inferred if inferred != "3" else None)
     return Signature(
         kernel.name,
         tuple(dict.fromkeys(names)),

@@ -1,5 +1,6 @@
 """Moves NumPy arrays to the device for one launch, and back."""
 
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -9,6 +10,9 @@ import pyopencl as cl
 
 from irpasses.runtime.errors import ArgumentError, LaunchError
 from irpasses.runtime.numbers import refusal
+
+SETTING_ARGUMENTS = threading.Lock()
+"""Held from setting a kernel's arguments to its launch: nothing else in OpenCL is unsafe for threads."""
 
 
 @dataclass(slots=True)

@@ -1,0 +1,97 @@
+"""What the Python API costs: a build without and with the cache, and a call beside a bare pyopencl call.
+
+Each build runs in a new process, after the imports and the choice of a device. The driver's own compile is shown apart.
+"""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from time import perf_counter
+
+import numpy as np
+import pyopencl as cl
+import pyopencl.array
+
+from irpasses import build
+from irpasses.runtime import devices
+
+EXAMPLES = Path(__file__).resolve().parents[1] / "examples"
+BUILDS, ROUNDS, CALLS = 5, 21, 200
+
+
+def time_build(name: str) -> tuple[float, float]:
+    """The milliseconds of one build that are ours, and those that are the driver's."""
+    in_driver, build_program = 0.0, devices.build_program
+
+    def timed(*arguments):
+        nonlocal in_driver
+        start = perf_counter()
+        program = build_program(*arguments)
+        in_driver += perf_counter() - start
+        return program
+
+    devices.build_program = timed
+    context = cl.Context([devices.default_device()])
+    queue, start = cl.CommandQueue(context), perf_counter()
+    build(EXAMPLES / f"{name}.cpp", queue, defines={"TILE": 16})[name]
+    return 1e3 * (perf_counter() - start - in_driver), 1e3 * in_driver
+
+
+def report_builds(name: str) -> None:
+    times: dict[str, list[list[float]]] = {"uncached": [], "cached": []}
+    for _ in range(BUILDS):
+        with TemporaryDirectory() as cache:
+            for samples in times.values():
+                command, environment = [sys.executable, __file__, name], os.environ | {"SYCL_LOWER_CACHE": cache}
+                samples.append(json.loads(subprocess.check_output(command, env=environment)))
+    for kind, samples in times.items():
+        ours, driver = map(median, zip(*samples, strict=True))
+        print(f"build {name}.cpp, {kind}: {ours:.0f} ms, and {driver:.0f} ms in the driver")
+
+
+def report_calls() -> None:
+    program = build(EXAMPLES / "reduce.cpp", device="any")
+    queue, flags = program.queue, cl.mem_flags
+    bare = cl.Kernel(program.native, program.reduce.native.function_name)
+    bare.set_scalar_arg_dtypes([None, None, np.uint64])  # pyopencl's fastest way to pass a number
+    x, out = np.ones(256, np.float32), np.empty(1, np.float32)
+    on_device = [pyopencl.array.to_device(queue, array) for array in (x, out)]
+    buffers = [array.data for array in on_device]
+
+    def bare_with_copies() -> None:
+        copies = [cl.Buffer(program.context, flags.COPY_HOST_PTR, hostbuf=array) for array in (x, out)]
+        bare(queue, (256,), (256,), *copies, 256)
+        cl.enqueue_copy(queue, out, copies[1])
+
+    def bare_on_device() -> None:
+        bare(queue, (256,), (256,), *buffers, 256).wait()
+
+    pairs = {
+        "buffers": (lambda: program.reduce(*buffers, 256, groups=1, group_size=256).wait(), bare_on_device),
+        "pyopencl arrays": (lambda: program.reduce(*on_device, 256, groups=1, group_size=256).wait(), bare_on_device),
+        "NumPy arrays": (lambda: program.reduce(x, out, 256, groups=1, group_size=256), bare_with_copies),
+    }
+    for kind, pair in pairs.items():
+        ours, theirs = map(median, zip(*([microseconds(call) for call in pair] for _ in range(ROUNDS)), strict=True))
+        print(f"call with {kind}: {ours:.1f} us, bare pyopencl {theirs:.1f} us, ratio {ours / theirs:.2f}")
+
+
+def microseconds(call) -> float:
+    start = perf_counter()
+    for _ in range(CALLS):
+        call()
+    return 1e6 * (perf_counter() - start) / CALLS
+
+
+if __name__ == "__main__":
+    if len(sys.argv) > 1:
+        print(json.dumps(time_build(sys.argv[1])))
+    else:
+        print(devices.default_device().name.strip(), "on", devices.default_device().platform.name)
+        for example in ("reduce", "matmul"):
+            report_builds(example)
+        report_calls()

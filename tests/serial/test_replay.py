@@ -1,0 +1,68 @@
+"""The kernels of every conformance program, through stock clang and `irpasses.build`, against serial loops."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import irpasses
+
+from .record import CONFORMANCE, record
+
+ROOT = Path(__file__).parents[2]
+PROGRAMS = sorted(CONFORMANCE.glob("*.cpp"))
+OCLGRIND_CHECKS = ("--data-races", "--uniform-writes")
+
+
+@pytest.fixture(scope="module")
+def recordings(clang, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("recordings")
+    for program in PROGRAMS:
+        assert record(program, folder, clang) == "PASS\n"
+    return folder
+
+
+def replayed(folder, *arguments, under=(), env=None):
+    command = [*under, sys.executable, "-m", "tests.serial", "replay", folder, *arguments]
+    return subprocess.run(command, cwd=ROOT, env=env, capture_output=True, text=True)
+
+
+def assert_all_passed(done):
+    assert done.stdout.endswith(f"{3 * len(PROGRAMS)} of {3 * len(PROGRAMS)} passed\n"), done.stdout + done.stderr
+
+
+@pytest.fixture
+def under_oclgrind(oclgrind, monkeypatch):
+    monkeypatch.delenv("PYOPENCL_CTX", raising=False)
+    return [oclgrind, *OCLGRIND_CHECKS]
+
+
+def test_every_kernel_in_every_tuning(recordings, device_env):
+    assert_all_passed(replayed(recordings, env=device_env))
+
+
+def test_oclgrind_reports_nothing(recordings, under_oclgrind):
+    done = replayed(recordings, under=under_oclgrind)
+    assert_all_passed(done)
+    assert not done.stderr
+
+
+def test_oclgrind_reports_a_barrier_taken_out(recordings, under_oclgrind, tmp_path):
+    name = "group_variable_shared"
+    lowered = irpasses.lower(recordings / f"{name}.bc")
+    broken, count = re.subn(r".*call .*__spirv_ControlBarrier.*\n", "", lowered, count=1)
+    assert count == 1
+    (tmp_path / f"{name}.bc").write_text(broken)
+    (tmp_path / f"{name}.launches").write_text((recordings / f"{name}.launches").read_text())
+    assert "data race" in replayed(tmp_path, "--device=any", under=under_oclgrind).stderr
+
+
+def test_a_wrong_value_is_reported(recordings, tmp_path):
+    name = "group_side_effect_once"
+    (tmp_path / f"{name}.bc").write_bytes((recordings / f"{name}.bc").read_bytes())
+    launches = (recordings / f"{name}.launches").read_text()
+    (tmp_path / f"{name}.launches").write_text(launches.replace('"bytes":"29', '"bytes":"2a', 1))
+    done = replayed(tmp_path, "--device=any")
+    assert done.returncode == 1 and "1 elements of 'value' differ" in done.stdout
