@@ -92,6 +92,10 @@ class ControlFlow:
         """All loops, each before the one that holds it."""
         return [loop for outer in self.outer_loops for loop in outer.inner_first()]
 
+    def weight(self, block: Block) -> int:
+        """A guess at how often `block` runs, good only for weighing instructions against each other."""
+        return 1 << 3 * sum(block in loop.blocks for loop in self.loops)
+
     def _loops_in(self, graph: "nx.DiGraph[Block]") -> list[Loop]:
         loops = []
         for blocks in nx.strongly_connected_components(graph):

@@ -3,16 +3,19 @@
 from irpasses.analysis.flat import flat_kernels
 from irpasses.analysis.points_to import PointsTo
 from irpasses.coarsen import atomics
+from irpasses.coarsen.drivers import Driver, Tile, constant_limits
+from irpasses.coarsen.install import install
 from irpasses.coarsen.plan import Plan, StaysSpmd, choose
 from irpasses.coarsen.regions import Region
-from irpasses.coarsen.variant import Variant
-from irpasses.coarsen.widen import Work, can_widen, widen
-from irpasses.ir import Block, Builder, Function, Module, Value, llvm
+from irpasses.coarsen.tiling import Tiling, choose_tiling
+from irpasses.coarsen.variant import Variant, make_variants
+from irpasses.coarsen.widen import Lockstep, Work, widen
+from irpasses.ir import Module, Space, llvm
 from irpasses.ir.edit import remove_unused
 from irpasses.ir.source import place_of
 from irpasses.passes import Pass
 
-_BEFORE_WIDENING = [llvm.SIMPLIFY_FULLY, "lower-switch", "loop-simplify", "lcssa"]
+_CANONICAL_LOOPS = ["lower-switch", "loop-simplify", "lcssa"]
 
 
 class Coarsen(Pass):
@@ -26,50 +29,83 @@ class Coarsen(Pass):
     def apply(self, module: Module) -> None:
         if self.options.device == "any":
             return
-        variants = []
+        local = [
+            name
+            for name, variable in module.globals.items()
+            if variable.linkage == "internal" and variable.space == Space.LOCAL
+        ]
+        variants: dict[str, list[Variant]] = {}
         for kernel in list(flat_kernels(module)):
             if self.options.tuned_kernel in (None, kernel.function.name):
                 try:
-                    variants.append(Variant(kernel, choose(kernel, PointsTo(kernel), self.options)))
+                    variants[kernel.function.name] = make_variants(
+                        kernel, choose(kernel, PointsTo(kernel), self.options)
+                    )
+                    local += (body.name for body in kernel.regions.values())
                 except StaysSpmd as reason:
                     self.remark(place_of(module, kernel.function), f"each item stays physical: {reason}")
         if not variants:
             return
-        llvm.run_passes(module, _BEFORE_WIDENING, {region.item for variant in variants for region in variant.regions})
-        for variant in variants:
-            work = [_widen_region(module, variant, region) for region in variant.regions]
-            variant.install(module)
-            self.remark(place_of(module, module.functions[variant.original]), _describe(variant.plan, work))
-        remove_unused(module, [name for variant in variants for name in variant.superseded])
+        jobs = {
+            region: _RegionJob(variant, region)
+            for own in variants.values()
+            for variant in own
+            for region in variant.regions
+        }
+        llvm.run_passes(module, [llvm.SIMPLIFY_FULLY, *_CANONICAL_LOOPS], {region.item for region in jobs})
+        work = {region: job.widen(module) for region, job in jobs.items()}
+        if repeated := {job.wide for job in jobs.values() if job.tiling.copies > 1}:
+            llvm.run_passes(module, ["sroa", "adce", "simplifycfg", *_CANONICAL_LOOPS], repeated)
+        for job in jobs.values():
+            job.complete_driver(module)
+        for name, own in variants.items():
+            install(module, module.functions[name], own)
+            self.remark(
+                place_of(module, module.functions[name]),
+                _describe([v.plan for v in own], [work[r] for r in own[0].regions]),
+            )
+        remove_unused(module, local)
 
 
-def _widen_region(module: Module, variant: Variant, region: Region) -> Work:
-    item, wide, plan = module.functions[region.item], module.functions[region.wide], variant.plan
-    *_, x, y, z, index = item.arguments
-    strides: dict[Value, int] = {(x, y, z)[plan.dimension]: plan.stride, index: 1}
-    wide.keywords = ["internal"]
-    if can_widen(item):
-        work = widen(module, item, wide, strides, plan.lanes, plan.runs_all, variant.padded)
-    else:
-        work = _call_in_turn(item, wide, strides, plan.lanes)
-    atomics.expand_marked(item)
-    atomics.expand_marked(wide)
-    return work
+class _RegionJob:
+    """Holds names, since LLVM's passes run between its steps."""
+
+    def __init__(self, variant: Variant, region: Region) -> None:
+        self.variant = variant
+        self.region = region
+        self.tiling = Tiling(variant.plan.lanes)
+        self.wide = ""
+
+    def widen(self, module: Module) -> Work:
+        item, plan = module.functions[self.region.item], self.variant.plan
+        if plan.runs_all and plan.group_size:
+            limits = constant_limits(module.functions[self.region.driver])
+            self.tiling = choose_tiling(module, item, limits[: self.variant.dimensions])
+        strides = {plan.dimension - 4: plan.stride, -1: 1}
+        wide, work = widen(module, item, Lockstep(self.tiling.lanes, strides, plan.runs_all, self.variant.padded))
+        atomics.expand_marked(item)
+        self.wide = wide.name
+        return work
+
+    def complete_driver(self, module: Module) -> None:
+        plan, (lanes, copies), dimensions = self.variant.plan, self.tiling, self.variant.dimensions
+        tile = Tile(module.functions[self.wide], lanes)
+        if copies > 1 and plan.group_size:
+            strides = {-3: 1, -1: plan.group_size[0]} if dimensions > 1 else {-4: lanes, -1: lanes}
+            repeated, _ = widen(module, tile.function, Lockstep(copies, strides))
+            tile = Tile(repeated, lanes, copies) if dimensions > 1 else Tile(repeated, lanes * copies)
+        atomics.expand_marked(tile.function)
+        driver = Driver(module, module.functions[self.region.driver], plan, dimensions)
+        if plan.runs_all:
+            driver.run_all(tile, module.functions[self.region.item])
+        else:
+            driver.run_own_lanes(tile.function)
 
 
-def _call_in_turn(item: Function, wide: Function, strides: dict[Value, int], lanes: int) -> Work:
-    wide.blocks = [Block()]
-    builder = Builder(wide.blocks[0])
-    for lane in range(lanes):
-        pairs = zip(item.arguments, wide.arguments, strict=True)
-        builder.call(item, [builder.binary("add", own, lane * strides[a]) if a in strides else own for a, own in pairs])
-    builder.ret()
-    return Work(0, item.size)
-
-
-def _describe(plan: Plan, work: list[Work]) -> str:
-    shared, repeated = map(sum, zip(*work, strict=True))
-    share = f"{100 * shared // max(shared + repeated, 1)}% of the items' work is done once for all {plan.lanes}"
-    if plan.runs_all:
-        return f"one physical item runs the whole group, {plan.lanes} items at a time: {plan.reason}; {share}"
-    return f"each physical item runs {plan.lanes} items: {plan.reason}; {share}"
+def _describe(plans: list[Plan], work: list[Work]) -> str:
+    plan, (shared, repeated) = plans[0], map(sum, zip(*work, strict=True))
+    share = f"{100 * shared // max(shared + repeated, 1)}% of the items' work is done once for several"
+    size = "x".join(str(extent) for extent in reversed(plan.group_size or ())).removeprefix("1x").removeprefix("1x")
+    where = f"in an entry point for groups of {size}" if plan.launch_size else f"with a fast path for groups of {size}"
+    what = "one physical item runs the whole group" if plan.runs_all else f"each physical item runs {plan.lanes} items"
+    return f"{what}{f', {where}' if size else ''}: {plan.reason}; {share}"

@@ -29,7 +29,7 @@ def fold(lanes: Lanes, opcode: str, mask: Mask) -> Value:
     builder = lanes.builder
     if not lanes.packs:
         return reduce(lambda left, right: builder.binary(opcode, left, right), mask)
-    # Halving shuffles are valid on every target, which a reduction of `i1`s is not, and x86 makes one instruction of them.
+    # Unlike a reduction of `i1`s, halving shuffles are valid on every target, and x86 makes one instruction of them.
     vector, count = builder.cast("sext", mask[0], VectorType(lanes.width, I32)), lanes.width
     while (count := count // 2) > 0:
         vector = builder.binary(opcode, vector, lanes.shuffle(vector, [index ^ count for index in range(lanes.width)]))
@@ -87,9 +87,8 @@ def _scalar_test(lanes: Lanes, condition: Value) -> tuple[Value, Value]:
         return (FALSE, misses) if predicate == "eq" else (misses, FALSE)
     # Lanes that do not wrap are in order, so the two at the ends speak for all.
     in_order = builder.icmp(f"{predicate[0]}lt", lowest, highest)
-    ends = [
-        builder.icmp(predicate, *(lanes.lane(operand, index) for operand in condition.operands)) for index in (0, last)
-    ]
+    left, right = condition.operands
+    ends = [builder.icmp(predicate, lanes.lane(left, index), lanes.lane(right, index)) for index in (0, last)]
     neither = builder.binary("xor", builder.binary("or", ends[0], ends[1]), 1)
     return builder.binary("and", in_order, builder.binary("and", ends[0], ends[1])), builder.binary(
         "and", in_order, neither

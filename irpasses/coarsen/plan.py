@@ -8,12 +8,13 @@ from irpasses.analysis.effects import BARRIER, CallKind, kind_of
 from irpasses.analysis.flat import IS_LEADER, FlatKernel
 from irpasses.analysis.points_to import PointsTo
 from irpasses.coarsen import private
-from irpasses.ir import Call
+from irpasses.ir import ArrayType, Call, Space, Type
 from irpasses.ir.source import display_name
 from irpasses.passes import Options
 
-CPU_LANES = int(os.environ.get("XW", 8))
+CPU_LANES = 8
 WARP = 32
+_LIKELY_AT_MOST = 1024
 _NEEDS_EVERY_ITEM = (CallKind.BARRIER, CallKind.COLLECTIVE, CallKind.ITEM_QUERY, CallKind.ASYNC_COPY, CallKind.UNKNOWN)
 
 
@@ -30,9 +31,11 @@ class Plan:
     stride: int
     """The distance between the ids of neighbouring lanes."""
     group_size: tuple[int, int, int] | None
-    """Where known, the result is a separate entry point for that size; else it replaces the kernel's body."""
+    """The only size that the code is right for, if any."""
     launch_size: tuple[int, int, int] | None
+    """Set for a separate entry point; None for code inside the kernel, which its leader runs."""
     reason: str
+    sizes_arrays_at_run_time: bool = False
 
     @property
     def runs_all(self) -> bool:
@@ -40,7 +43,8 @@ class Plan:
         return self.launch_size in (None, (1, 1, 1))
 
 
-def choose(kernel: FlatKernel, points_to: PointsTo, options: Options) -> Plan:
+def choose(kernel: FlatKernel, points_to: PointsTo, options: Options) -> list[Plan]:
+    """One entry point, or the variants inside the kernel, of which the last serves any size."""
     _check_safety(kernel, points_to)
     size = None
     if options.group_size:
@@ -48,7 +52,7 @@ def choose(kernel: FlatKernel, points_to: PointsTo, options: Options) -> Plan:
             raise StaysSpmd("the given group size has more dimensions than the kernel")
         x, y, z, *_ = *reversed(options.group_size), 1, 1
         size = x, y, z
-    return _for_cpu(kernel, size) if options.device == "cpu" else _for_gpu(kernel, size)
+    return _for_cpu(kernel, size, options) if options.device == "cpu" else [_for_gpu(kernel, size)]
 
 
 def _check_safety(kernel: FlatKernel, points_to: PointsTo) -> None:
@@ -70,14 +74,36 @@ def _barriers(kernel: FlatKernel) -> int:
     return sum(call.callee == BARRIER for call in kernel.function.calls())
 
 
-def _for_cpu(kernel: FlatKernel, size: tuple[int, int, int] | None) -> Plan:
+def _for_cpu(kernel: FlatKernel, size: tuple[int, int, int] | None, options: Options) -> list[Plan]:
     if barriers := _barriers(kernel):
         reason = f"loops replace {barriers} barrier{'s' * (barriers > 1)}"
     elif size:
         reason = "loops of known length vectorise fully"
     else:
         raise StaysSpmd("it has no barrier, so the runtime's own loop over the items is as good as ours")
-    return Plan(CPU_LANES, 0, 1, size, (1, 1, 1) if size else None, reason)
+    if size:
+        return [Plan(CPU_LANES, 0, 1, size, (1, 1, 1), reason)]
+    sizes = [likely, None] if (likely := _likely_size(kernel)) else [None]
+    return [Plan(CPU_LANES, 0, 1, own, None, reason, options.variable_arrays) for own in sizes]
+
+
+def _likely_size(kernel: FlatKernel) -> tuple[int, int, int] | None:
+    """A guess, which the kernel tests at run time: the size that it requires, else the shape of its smallest tile."""
+    module = kernel.module
+    if node := kernel.function.metadata.get("reqd_work_group_size"):
+        extents = [int(item.split()[-1]) for item in module.metadata.items(node)]
+    else:
+        variables = filter(None, map(module.globals.get, kernel.function.references()))
+        shapes = [_shape(variable.value_type) for variable in variables if variable.space == Space.LOCAL]
+        fitting = [shape for shape in shapes if len(shape) == kernel.dimensions and shape[0] >= CPU_LANES]
+        # A tile is often larger than the group, by a halo or by padding.
+        extents = [1 << extent.bit_length() - 1 for extent in min(fitting, key=prod, default=[])]
+    x, y, z, *_ = *extents, 1, 1, 1
+    return (x, y, z) if 1 < x * y * z <= (private.capacity_of(kernel) or _LIKELY_AT_MOST) else None
+
+
+def _shape(type_: Type) -> list[int]:
+    return [*_shape(type_.element), max(type_.count, 1)] if isinstance(type_, ArrayType) else []
 
 
 def _for_gpu(kernel: FlatKernel, size: tuple[int, int, int] | None) -> Plan:

@@ -1,6 +1,6 @@
-"""Rebuilds one region as a function of explicit ids, and a caller that runs it for a physical item's share of them."""
+"""Rebuilds one region as a function of explicit ids, and a driver that will call it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from irpasses.analysis.flat import ITEM_BODY
@@ -22,7 +22,7 @@ from irpasses.ir import (
     integer,
     undef,
 )
-from irpasses.ir.edit import address_root, keep_rolled
+from irpasses.ir.edit import address_root
 from irpasses.ir.geometry import Geometry, emit_first_global_id, emit_query, query_of
 from irpasses.ir.values import Local
 
@@ -38,11 +38,12 @@ class Storage(NamedTuple):
 
 
 class Region(NamedTuple):
-    """The names of a region's functions. Both end in the parameters x, y, z and the index into per-item arrays."""
+    """The names of a region's functions."""
 
     item: str
-    wide: str
-    """Only declared so far."""
+    """Runs one item. Its last parameters are x, y, z and the index into per-item arrays."""
+    driver: str
+    """What the kernel calls. So far it ends in a stand-in call of `item`, with the ends of the ranges as x, y and z."""
 
 
 class RegionBuilder:
@@ -74,17 +75,11 @@ class RegionBuilder:
         item.arguments.append(index)
         item.attributes.discard(f'"{ITEM_BODY}"', "convergent")
         item.attributes["alwaysinline"] = ""
-        wide = Function(
-            f"{item.name}.wide",
-            VOID,
-            [Argument(a.type, a.name) for a in item.arguments],
-            attributes=Attributes(item.attributes),
-        )
-        self.module.add_function(wide)
-        self._run_all(wide, limits, []) if plan.runs_all else self._run_own(wide)
+        zero = integer(self.index_type, 0)
+        self.builder.call(item, [*self.driver.arguments, *[*limits, zero, zero][:3], zero])
         self.builder.ret()
         self.call.callee = self.module.add_function(self.driver).name
-        return Region(item.name, wide.name)
+        return Region(item.name, self.driver.name)
 
     def _passed(self, value: Value) -> Value:
         """How the item function sees a value of the kernel."""
@@ -170,54 +165,3 @@ class RegionBuilder:
         self.item.replace_uses(replacements)
         self.item.erase(call for call in replacements if isinstance(call, Call))
         self.item.arguments += ids
-
-    def _call(self, function: Function, ids: list[Value], index: Value) -> None:
-        zero = integer(self.index_type, 0)
-        self.builder.call(function, [*self.driver.arguments, *[*ids, zero, zero][:3], index])
-
-    def _run_own(self, wide: Function) -> None:
-        ids: list[Value] = [emit_query(self.module, self.builder, Geometry.LOCAL_ID, d) for d in range(self.dimensions)]
-        if self.plan.stride == 1:
-            ids[self.plan.dimension] = self.builder.binary(
-                "mul", ids[self.plan.dimension], self.plan.lanes, "nuw", "nsw"
-            )
-        self._call(wide, ids, integer(self.index_type, 0))
-
-    def _run_all(self, wide: Function, limits: list[Value], outer_ids: list[Value]) -> None:
-        """Loop over the dimensions that `outer_ids` leaves open: whole vectors along x, then the items left over."""
-        zero, limit = integer(self.index_type, 0), limits[-1 - len(outer_ids)]
-        if len(outer_ids) < len(limits) - 1:
-            self._loop(zero, limit, 1, lambda own: self._run_all(wide, limits, [own, *outer_ids]))
-            return
-        row: Value = zero
-        for dimension, own in reversed(list(enumerate(outer_ids))):
-            row = self.builder.binary("mul", self.builder.binary("add", row, own), self._size(self.builder, dimension))
-        whole = self.builder.binary("and", limit, -self.plan.lanes)
-        self._loop(
-            zero,
-            whole,
-            self.plan.lanes,
-            lambda x: self._call(wide, [x, *outer_ids], self.builder.binary("add", row, x)),
-        )
-        self._loop(
-            whole,
-            limit,
-            1,
-            lambda x: self._call(self.item, [x, *outer_ids], self.builder.binary("add", row, x)),
-            is_short=True,
-        )
-
-    def _loop(self, start: Value, end: Value, step: int, body: Callable[[Value], None], is_short: bool = False) -> None:
-        before, head, after = self.builder.block, Block("items"), Block()
-        self.builder.branch(self.builder.icmp("ult", start, end), head, after)
-        self.driver.blocks.append(head)
-        self.builder = Builder(head)
-        counter = self.builder.phi(self.index_type, name="id")
-        body(counter)
-        following = self.builder.binary("add", counter, step, "nuw")
-        counter.incoming = [(start, before), (following, self.builder.block)]
-        back = self.builder.branch(self.builder.icmp("ult", following, end), head, after)
-        if is_short:
-            keep_rolled(self.module, [back])
-        self.driver.blocks.append(after)
-        self.builder = Builder(after)

@@ -1,6 +1,7 @@
-"""Builds the coarsened copy of a kernel, and makes it an entry point or the kernel's body."""
+"""Builds the coarsened copies of a kernel."""
 
 import re
+from functools import reduce
 from math import prod
 
 from irpasses.analysis.effects import BARRIER
@@ -14,8 +15,6 @@ from irpasses.ir import (
     I8,
     I32,
     ArrayType,
-    Attributes,
-    Block,
     Builder,
     Call,
     ConstantExpression,
@@ -23,23 +22,14 @@ from irpasses.ir import (
     GlobalVariable,
     Module,
     Space,
-    Type,
     Value,
     integer,
 )
 from irpasses.ir.edit import clone_function, erase_dead_pointers, substitute_globals
 from irpasses.ir.geometry import Geometry, emit_query, query_of
-from irpasses.scopes.promote import add_local_variable
+from irpasses.scopes.variables import add_local_variable
 
-ENTRY_OF, GROUP_SIZE, LAUNCH_SIZE = "sycl-lower-entry-of", "sycl-lower-group-size", "sycl-lower-launch-size"
 _VECTOR_BYTES = 128
-_ARRAY_BUDGET = 16 << 10
-
-
-def capacity_of(kernel: FlatKernel) -> int | None:
-    """The largest group that the per-item arrays hold when its size is not known; None if there are no arrays."""
-    size = private.bytes_per_item(kernel)
-    return next((items for items in (1024, 512) if items * size <= _ARRAY_BUDGET), 256) if size else None
 
 
 def _is_own_variable(variable: GlobalVariable) -> bool:
@@ -76,24 +66,32 @@ def _copy(module: Module, function: Function, name: str) -> Function:
     return twin
 
 
+def make_variants(kernel: FlatKernel, plans: list[Plan]) -> list["Variant"]:
+    # Variants inside the kernel never run together, so they share its variables.
+    padded = [] if plans[0].launch_size else pad_local_variables(kernel.module, kernel.functions)
+    arrays: dict[tuple[int, private.Field], Value] = {}
+    return [Variant(kernel, plan, padded, arrays) for plan in plans]
+
+
 class Variant:
-    def __init__(self, kernel: FlatKernel, plan: Plan) -> None:
+    def __init__(
+        self, kernel: FlatKernel, plan: Plan, padded: list[str], arrays: dict[tuple[int, private.Field], Value]
+    ) -> None:
         module = kernel.module
         self.plan = plan
-        self.original = kernel.function.name
-        self.capacity = capacity_of(kernel)
-        used = (name for function in kernel.functions for name in function.references())
-        self.superseded = [name for name in used if name in module.globals and _is_own_variable(module.globals[name])]
-        self.superseded += (body.name for body in kernel.regions.values())
-        self.padded = pad_local_variables(module, kernel.functions) if plan.group_size is None else []
+        self.dimensions = kernel.dimensions
+        self.capacity = None if plan.sizes_arrays_at_run_time else private.capacity_of(kernel)
+        """The largest group that it can run."""
+        self.padded = padded
+        self._arrays = arrays
         suffix = "x".join(map(str, plan.group_size)) if plan.group_size else "loops"
-        function = _copy(module, kernel.function, f"{re.sub(r'[^A-Za-z0-9_]', '_', self.original)}__{suffix}")
+        function = _copy(module, kernel.function, f"{re.sub(r'[^A-Za-z0-9_]', '_', kernel.function.name)}__{suffix}")
         self.name = function.name
         for call, body in FlatKernel(module, function).regions.items():
             assert isinstance(call, Call)
             call.callee = _copy(module, body, f"{body.name}.item").name
         copy = FlatKernel(module, function)
-        if plan.runs_all and plan.group_size:
+        if plan.runs_all and plan.launch_size:
             self.padded = pad_local_variables(module, copy.functions)
         self.regions = self._rebuild_regions(copy)
         if plan.runs_all:
@@ -116,22 +114,30 @@ class Variant:
             for call, body in kernel.regions.items()
         }
         storage: dict[Value, Storage] = {}
-        for variable in private.per_item_variables(kernel):
-            arrays = {
-                field: self._array(kernel, field.type)
-                for field in private.fields_of(module.layout, variable.element_type or I8)
-            }
+        for number, variable in enumerate(private.per_item_variables(kernel)):
+            fields = private.fields_of(module.layout, variable.element_type or I8)
+            arrays = {field: self._array(kernel, number, field) for field in fields}
             storage[variable] = Storage(arrays, {call for call in written if variable in written[call]})
         calls = [(call, body) for call, body in kernel.regions.items() if isinstance(call, Call)]
         return [RegionBuilder(module, plan, kernel.dimensions, call, body).build(storage) for call, body in calls]
 
-    def _array(self, kernel: FlatKernel, element: Type) -> Value:
-        plan = self.plan
-        if not plan.runs_all:
-            return Builder.at_entry(kernel.function).alloca(ArrayType(plan.lanes, element), "own")
-        # Local, since CPU runtimes may set private memory aside for every item that is launched.
-        count = prod(plan.group_size) if plan.group_size else self.capacity or 0
-        return add_local_variable(kernel.module, "own", ArrayType(count, element), _VECTOR_BYTES).ref
+    def _array(self, kernel: FlatKernel, number: int, field: private.Field) -> Value:
+        plan, module, builder = self.plan, kernel.module, Builder.at_entry(kernel.function)
+        if plan.launch_size or (plan.group_size and plan.sizes_arrays_at_run_time):
+            assert plan.group_size
+            count = prod(plan.group_size) if plan.runs_all else plan.lanes
+            return builder.alloca(ArrayType(count, field.type), "own", _VECTOR_BYTES if plan.runs_all else None)
+        if self.capacity is None:
+            sizes: list[Value] = [emit_query(module, builder, Geometry.LOCAL_SIZE, d) for d in range(kernel.dimensions)]
+            items = reduce(lambda left, right: builder.binary("mul", left, right), sizes)
+            array = builder.alloca(field.type, "own", _VECTOR_BYTES)
+            array.operands = [items]
+            return array
+        # Local, since a runtime may set private memory aside for every item that is launched.
+        if (number, field) not in self._arrays:
+            type_ = ArrayType(self.capacity, field.type)
+            self._arrays[number, field] = add_local_variable(module, "own", type_, _VECTOR_BYTES).ref
+        return self._arrays[number, field]
 
     def _fix_geometry(self, module: Module, function: Function) -> None:
         """A smaller launch must not show in the sizes that the program sees."""
@@ -146,59 +152,10 @@ class Variant:
                 replacements[call] = builder.binary(
                     "mul", emit_query(module, builder, Geometry.GROUP_COUNT, query.dimension), size, "nuw"
                 )
-            elif query.kind is Geometry.GLOBAL_OFFSET:
+            elif query.kind is Geometry.GLOBAL_OFFSET and self.plan.launch_size:
                 replacements[call] = integer(call.type, 0)
         function.replace_uses(replacements)
         function.erase(call for call in replacements if isinstance(call, Call))
-
-    def install(self, module: Module) -> None:
-        kernel, variant, plan = module.functions[self.original], module.functions[self.name], self.plan
-        if plan.group_size and plan.launch_size:
-            variant.keywords = [word for word in kernel.keywords if word != "internal"]
-            variant.attributes.set_string(ENTRY_OF, self.original)
-            variant.attributes.set_string(GROUP_SIZE, ",".join(map(str, plan.group_size)))
-            variant.attributes.set_string(LAUNCH_SIZE, ",".join(map(str, plan.launch_size)))
-            variant.metadata.pop("work_group_size_hint", None)
-            variant.metadata["reqd_work_group_size"] = module.metadata.add_tuple(
-                *(f"i32 {n}" for n in plan.launch_size)
-            )
-        else:
-            self._run_from_leader(module, kernel, variant)
-        if plan.runs_all:  # tells CPU runtimes that the code is vectorised already
-            (variant if plan.group_size else kernel).metadata["vec_type_hint"] = (
-                f"!{{<{plan.lanes} x float> undef, i32 0}}"
-            )
-
-    def _run_from_leader(self, module: Module, kernel: Function, variant: Function) -> None:
-        """if (group fits the arrays) { if (leader) variant() } else the SPMD code"""
-        variant.keywords, variant.metadata = ["internal"], {}
-        variant.attributes = Attributes((key, rest) for key, rest in variant.attributes.items() if "sycl" not in key)
-        variant.attributes["alwaysinline"] = ""
-        for body in FlatKernel(module, variant).regions.values():
-            body.attributes["alwaysinline"] = ""
-        flat, entry, done = FlatKernel(module, kernel), Block(), Block("done")
-        builder, blocks = Builder(entry), [entry]
-        if self.capacity:
-            items: Value = integer(module.layout.index_type(), 1)
-            for dimension in range(flat.dimensions):
-                items = builder.binary("mul", items, emit_query(module, builder, Geometry.LOCAL_SIZE, dimension))
-            for variable in flat.variables:
-                variable.erase()
-                builder.insert(variable)
-            blocks.append(Block("fits"))
-            builder.branch(builder.icmp("ule", items, self.capacity), blocks[-1], kernel.blocks[0])
-        # One test for each dimension is the form from which Intel's runtime learns to run the leader only.
-        for dimension in range(flat.dimensions):
-            builder = Builder(blocks[-1])
-            blocks.append(Block())
-            builder.branch(
-                builder.icmp("eq", emit_query(module, builder, Geometry.LOCAL_ID, dimension), 0), blocks[-1], done
-            )
-        builder = Builder(blocks[-1])
-        builder.call(variant, kernel.arguments)
-        builder.jump(done)
-        Builder(done).ret()
-        kernel.blocks = [*blocks, done, *(kernel.blocks if self.capacity else ())]
 
 
 def _run_alone(function: Function) -> None:

@@ -15,11 +15,8 @@ from irpasses.coarsen.lanes import Lanes
 from irpasses.coarsen.masks import FALSE, TRUE, Mask
 from irpasses.coarsen.operations import OperationWidener
 from irpasses.coarsen.shapes import VARYING, Section, Shapes
-from irpasses.ir import I1, VOID, Block, Function, Module, Value
+from irpasses.ir import I1, VOID, Argument, Attributes, Block, Builder, Function, Module, Value
 from irpasses.ir.values import Local
-
-_ROUNDS_PER_LOOP = 8
-"""A guess, which only weighs instructions against each other."""
 
 
 class Work(NamedTuple):
@@ -31,42 +28,50 @@ class Work(NamedTuple):
     """Done once for each lane."""
 
 
-def widen(
-    module: Module,
-    item: Function,
-    wide: Function,
-    strides: Mapping[Value, int],
-    width: int,
-    packs: bool,
-    padded: Collection[str],
-) -> Work:
-    """Give `wide` a body. Its arguments are the first lane's; those in `strides` grow by that much from lane to lane."""
-    return _Widener(module, item, wide, strides, width, packs, padded).run()
+class Lockstep(NamedTuple):
+    width: int
+    strides: Mapping[int, int]
+    """By parameter position: how much the argument grows from lane to lane. The others are the same in all lanes."""
+    packs: bool = False
+    """Whether lanes are packed into vectors."""
+    padded: Collection[str] = ()
 
 
-def can_widen(item: Function) -> bool:
-    is_reducible = all(len(loop.entries) == 1 for loop in ControlFlow(item).loops)
-    return is_reducible and all(
-        i.opcode != "alloca" or (i.block is item.blocks[0] and not any(isinstance(op, Local) for op in i.operands))
-        for i in item.instructions()
+def widen(module: Module, item: Function, lockstep: Lockstep) -> tuple[Function, Work]:
+    """Add the function that runs `item` for several lanes. Its arguments are the first lane's."""
+    arguments = [Argument(argument.type, argument.name) for argument in item.arguments]
+    wide = Function(f"{item.name}.wide", VOID, arguments, keywords=["internal"], attributes=Attributes(item.attributes))
+    flow = ControlFlow(item)
+    allocas = [instruction for instruction in item.instructions() if instruction.opcode == "alloca"]
+    are_static = all(
+        a.block is flow.entry and not any(isinstance(count, Local) for count in a.operands) for a in allocas
     )
+    if are_static and all(len(loop.entries) == 1 for loop in flow.loops):
+        work = _Widener(module, item, flow, wide, lockstep).run()
+    else:
+        work = _call_in_turn(item, wide, lockstep)
+    return module.add_function(wide), work
+
+
+def _call_in_turn(item: Function, wide: Function, lockstep: Lockstep) -> Work:
+    wide.blocks = [Block()]
+    builder = Builder(wide.blocks[0])
+    for lane in range(lockstep.width):
+        arguments: list[Value] = [*wide.arguments]
+        for position, stride in lockstep.strides.items():
+            arguments[position] = builder.binary("add", arguments[position], lane * stride)
+        builder.call(item, arguments)
+    builder.ret()
+    return Work(0, item.size)
 
 
 class _Widener:
-    def __init__(
-        self,
-        module: Module,
-        item: Function,
-        wide: Function,
-        strides: Mapping[Value, int],
-        width: int,
-        packs: bool,
-        padded: Collection[str],
-    ) -> None:
-        self.flow = flow = ControlFlow(item)
+    def __init__(self, module: Module, item: Function, flow: ControlFlow, wide: Function, lockstep: Lockstep) -> None:
+        self.flow = flow
+        strides: dict[Value, int] = {item.arguments[position]: step for position, step in lockstep.strides.items()}
         self.shapes = Shapes(module, item, flow, strides)
-        self.lanes = lanes = Lanes(module, item, wide, self.shapes, width, packs)
-        self.operations = OperationWidener(lanes, padded)
+        self.lanes = lanes = Lanes(module, item, wide, self.shapes, lockstep.width, lockstep.packs)
+        self.operations = OperationWidener(lanes, lockstep.padded)
         self.unmasked = {block: Block(block.name) for block in flow.order}
         self.incoming = {phi: lanes.variable(lanes.part_types(phi)) for block in flow.order for phi in block.phis}
         self.masks = {
@@ -80,9 +85,8 @@ class _Widener:
         work = [0, 0]
         for block in self.flow.order:
             self.lanes.enter(self.unmasked[block])
-            weight = _ROUNDS_PER_LOOP ** sum(block in loop.blocks for loop in self.flow.loops)
             for is_shared in self._body(block, None):
-                work[not is_shared] += weight
+                work[not is_shared] += self.flow.weight(block)
             if section := sections.get(block):
                 self._divergent_branch(block, section, starts.setdefault(id(section), (Block("masked"), section))[0])
             else:

@@ -1,6 +1,7 @@
 """Runs the pipeline on a compiler's module. Importing this costs time, so it waits until there is a module to lower."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -39,8 +40,9 @@ def options_for(triple: str, settings: "Settings", whole_program: bool = False) 
     return Options(device=device, group_size=settings.group_size, gpu=settings.gpu, whole_program=whole_program)
 
 
-def _lower(module: Module, settings: "Settings", whole_program: bool = False) -> None:
-    Job(options_for(module.triple, settings, whole_program), remarks=settings.remarks).lower(module)
+def _lower(module: Module, settings: "Settings", whole_program: bool = False, for_intel: bool = True) -> None:
+    options = replace(options_for(module.triple, settings, whole_program), variable_arrays=for_intel)
+    Job(options, remarks=settings.remarks).lower(module)
 
 
 def _text_for_dpcpp(module: Module, version: int) -> bytes:
@@ -55,7 +57,7 @@ def _text_for_dpcpp(module: Module, version: int) -> bytes:
 
 def in_form(path: Path, name: str, settings: "Settings", form: str) -> bytes:
     def work(module: Module) -> bytes:
-        _lower(module, settings)
+        _lower(module, settings, for_intel=False)
         return emit(module, form)
 
     return _with_module(path, name, work)

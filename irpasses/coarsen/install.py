@@ -1,0 +1,69 @@
+"""Makes a kernel's coarsened variants reachable: as an entry point, or as the body of the kernel itself."""
+
+from functools import reduce
+
+from irpasses.analysis.flat import FlatKernel
+from irpasses.coarsen.plan import CPU_LANES
+from irpasses.coarsen.variant import Variant
+from irpasses.ir import Attributes, Block, Builder, Function, Module, Value
+from irpasses.ir.geometry import Geometry, emit_query
+
+ENTRY_OF, GROUP_SIZE, LAUNCH_SIZE = "sycl-lower-entry-of", "sycl-lower-group-size", "sycl-lower-launch-size"
+
+
+def install(module: Module, kernel: Function, variants: list[Variant]) -> None:
+    plan, launched = variants[0].plan, kernel
+    if plan.group_size and plan.launch_size:
+        launched = module.functions[variants[0].name]
+        launched.keywords = list(kernel.keywords)
+        launched.attributes.set_string(ENTRY_OF, kernel.name)
+        launched.attributes.set_string(GROUP_SIZE, ",".join(map(str, plan.group_size)))
+        launched.attributes.set_string(LAUNCH_SIZE, ",".join(map(str, plan.launch_size)))
+        launched.metadata.pop("work_group_size_hint", None)
+        launched.metadata["reqd_work_group_size"] = module.metadata.add_tuple(*(f"i32 {n}" for n in plan.launch_size))
+    else:
+        _run_from_leader(FlatKernel(module, kernel), variants)
+    if plan.runs_all:  # tells CPU runtimes that the code is vectorised already
+        launched.metadata["vec_type_hint"] = f"!{{<{CPU_LANES} x float> undef, i32 0}}"
+
+
+def _run_from_leader(kernel: FlatKernel, variants: list[Variant]) -> None:
+    """if (the group exceeds the arrays) the SPMD code; else if (leader) { the first variant that fits the size }"""
+    module, function, capacity = kernel.module, kernel.function, variants[-1].capacity
+    blocks, done = [Block()], Block("done")
+    builder = Builder(blocks[0])
+    sizes: list[Value] = [emit_query(module, builder, Geometry.LOCAL_SIZE, d) for d in range(kernel.dimensions)]
+
+    def go_on_if(condition: Value, otherwise: Block) -> Builder:
+        blocks.append(Block())
+        builder.branch(condition, blocks[-1], otherwise)
+        return Builder(blocks[-1])
+
+    if capacity:
+        for variable in kernel.variables:
+            variable.erase()
+            builder.insert(variable)
+        items = reduce(lambda left, right: builder.binary("mul", left, right), sizes)
+        builder = go_on_if(builder.icmp("ule", items, capacity), function.blocks[0])
+    # One test for each dimension is the form from which Intel's runtime learns to run the leader only.
+    for dimension in range(kernel.dimensions):
+        builder = go_on_if(builder.icmp("eq", emit_query(module, builder, Geometry.LOCAL_ID, dimension), 0), done)
+    for variant in variants:
+        following = Block()
+        for size, expected in zip(sizes, variant.plan.group_size or (), strict=False):
+            builder = go_on_if(builder.icmp("eq", size, expected), following)
+        builder.call(_as_helper(module, module.functions[variant.name]), function.arguments)
+        builder.jump(done)
+        blocks.append(following)
+        builder = Builder(following)
+    builder.jump(done)
+    Builder(done).ret()
+    function.blocks = [*blocks, done, *(function.blocks if capacity else ())]
+
+
+def _as_helper(module: Module, function: Function) -> Function:
+    function.keywords, function.metadata = ["internal"], {}
+    function.attributes = Attributes((key, rest) for key, rest in function.attributes.items() if "sycl" not in key)
+    for own in FlatKernel(module, function).functions:
+        own.attributes["alwaysinline"] = ""
+    return function
