@@ -105,3 +105,10 @@ class ControlFlow:
                 body = nx.DiGraph((a, b) for a in ordered for b in graph[a] if b in blocks and b not in entries)
                 loops.append(Loop(blocks, entries, self._loops_in(body)))
         return sorted(loops, key=lambda loop: self.rank[loop.entries[0]])
+
+
+def drop_unreachable_blocks(function: Function) -> None:
+    reached = ControlFlow(function).rank
+    function.blocks = [block for block in function.blocks if block in reached]
+    for phi in (phi for block in function.blocks for phi in block.phis):
+        phi.incoming = [(value, block) for value, block in phi.incoming if block in reached]

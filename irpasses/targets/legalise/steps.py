@@ -7,7 +7,7 @@ from functools import partial
 from irpasses.addrspace.inference import infer
 from irpasses.addrspace.narrow import GENERIC
 from irpasses.addrspace.retype import renumber
-from irpasses.analysis.cfg import ControlFlow
+from irpasses.analysis.cfg import drop_unreachable_blocks
 from irpasses.ir import ArrayType, Function, Instruction, Module, PointerType, Space, StructType, Value
 from irpasses.ir.edit import expand_constants, remove_unused
 from irpasses.ir.source import display_name
@@ -93,10 +93,7 @@ def drop_unused(module: Module) -> None:
 
 
 def _drop_unreachable(module: Module, kernel: Function) -> None:
-    reached = ControlFlow(kernel).rank
-    kernel.blocks = [block for block in kernel.blocks if block in reached]
-    for phi in (phi for block in kernel.blocks for phi in block.phis):
-        phi.incoming = [(value, block) for value, block in phi.incoming if block in reached]
+    drop_unreachable_blocks(kernel)
 
 
 def _receive_global_pointers(module: Module, kernel: Function) -> None:
