@@ -1,5 +1,13 @@
 """Chooses how many items of one region a CPU runs side by side."""
 
+from itertools import accumulate
+from typing import NamedTuple
+
+from irpasses.analysis.cfg import ControlFlow
+from irpasses.coarsen.plan import CPU_LANES
+from irpasses.coarsen.shapes import UNIFORM, VARYING, Shapes
+from irpasses.ir import Function, Instruction, Module, PointerType
+
 _REGISTERS = 16
 _LEAST_SHARED_LOADS = 8
 
