@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from irpasses.errors import LoweringError
 from irpasses.ir import Call, Function, Instruction, Module, Type
 from irpasses.ir.source import display_name, place_of
+from irpasses.ir.types import scalar_of
 from irpasses.ir.values import globals_in
 
 Culprit = Callable[[Instruction], bool]
@@ -13,11 +14,12 @@ Culprit = Callable[[Instruction], bool]
 
 @dataclass(frozen=True)
 class Features:
-    """By default, those of a device that has everything."""
+    """By default, those of a device with all that cannot be emulated."""
 
     device: str = "the target"
     doubles: bool = True
-    halves: bool = True
+    halves: bool = False
+    """Without them, half precision is emulated."""
     long_atomics: bool = True
     images: bool = True
     address_bits: int | None = None
@@ -66,8 +68,7 @@ def require_features(kernel: Function, features: Features) -> None:
     """Refuse `kernel`, whose builtins are lowered, if it needs what the device lacks."""
     on_longs = working_on(lambda type_: type_.text in ("i64", "double"))
     needs: dict[str, tuple[bool, Culprit]] = {
-        "double precision": (features.doubles, working_on(lambda type_: "double" in type_.text.strip(">").split())),
-        "half precision": (features.halves, _computes_in_half),
+        "double precision": (features.doubles, working_on(lambda type_: scalar_of(type_).text == "double")),
         "64-bit atomics": (features.long_atomics, lambda instruction: is_atomic(instruction) and on_longs(instruction)),
         "images": (features.images, working_on(lambda type_: type_.text.startswith('target("spirv.Image"'))),
     }
@@ -75,7 +76,3 @@ def require_features(kernel: Function, features: Features) -> None:
         if not present and any(map(culprit, kernel.instructions())):
             remedy = "do without, or choose a device or form that has it (sycl-lower --list-devices)"
             raise Unsupported(f"{features.device} does not support {feature}", remedy, culprit)
-
-
-def _computes_in_half(instruction: Instruction) -> bool:
-    return working_on(lambda type_: "half" in type_.text.strip(">").split())(instruction)

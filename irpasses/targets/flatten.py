@@ -26,6 +26,7 @@ def flattened(source: Module) -> Module:
     if not module.kernels():
         raise LoweringError("there is no kernel to emit", "define a kernel, or use --emit=ll", module.source_filename)
     to_spir(module)
+    untidy = [kernel.name for kernel in module.kernels() if _is_untidy(module, kernel)]
     _mark_for_inlining(module)
     llvm.run_passes(module, ["always-inline", "globaldce", "sroa", "sccp", "simplifycfg"])
     _strip(module)
@@ -35,9 +36,16 @@ def flattened(source: Module) -> Module:
     # Copies between local and global memory end at a barrier here, so an event says nothing.
     index = module.layout.index_type()
     retype(module, lambda type_: index if type_.text == 'target("spirv.Event")' else type_, {})
-    llvm.run_passes(module, ["sroa", "instcombine", "simplifycfg", "sroa", "instcombine", "adce", "globaldce"])
+    if untidy:
+        llvm.run_passes(module, ["sroa", "instcombine", "simplifycfg", "sroa", "instcombine", "adce"], untidy)
     infer(module, module.kernels())
     return module
+
+
+def _is_untidy(module: Module, kernel: Function) -> bool:
+    """Whether it has helpers or variables. One that has neither is printed in the shape that it was given."""
+    callees = (module.functions.get(name) for name in kernel.references())
+    return any(callee and not callee.is_declaration for callee in callees) or any(i.opcode == "alloca" for i in kernel.blocks[0])
 
 
 def _mark_for_inlining(module: Module) -> None:

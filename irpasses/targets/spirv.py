@@ -3,23 +3,25 @@
 from dataclasses import replace
 
 from irpasses.addrspace.maps import MAPS
-from irpasses.ir import Function, GlobalVariable, IntType, Module, Space, VectorType, llvm
+from irpasses.ir import Builder, Function, GlobalRef, GlobalVariable, Instruction, IntType, Module, Space, Value, VectorType, llvm
 from irpasses.ir.edit import redirect
 from irpasses.ir.geometry import Geometry, queries_to_loads
+from irpasses.targets.builtins.printing import PRINTF
+from irpasses.targets.code import Code, Term, bits_of
 from irpasses.targets.codegen import machine_for
 from irpasses.targets.features import Features
-from irpasses.targets.legalise.steps import drop_unused, for_each_kernel, legalise, reduced_to_core
+from irpasses.targets.legalise.steps import drop_unused, each_instruction, for_each_kernel, legalise, reduced_to_core
 
 
 def emit(source: Module, features: Features) -> bytes:
     module = reduced_to_core(source, "spirv", features)
-    legalise(module, "spirv")
+    legalise(module, "spirv", keep_halves=features.halves)
     bits = max(features.address_bits or 0, module.layout.index_type().bits)
     for kind in Geometry:
         module.globals[kind.variable] = GlobalVariable(
             kind.variable, VectorType(3, IntType(bits)), is_constant=True, keywords=["external"], space=Space.GLOBAL
         )
-    for_each_kernel(module, queries_to_loads, _own_local_variables)
+    for_each_kernel(module, each_instruction(_avoid_mishandled), queries_to_loads, _own_local_variables, _point_at_first_character)
     drop_unused(module)
     module.triple, module.datalayout = (
         f"spirv{bits}v1.2-unknown-unknown",
@@ -32,8 +34,33 @@ def emit(source: Module, features: Features) -> bytes:
     return bytes(machine_for(module.triple, 0).emit_object(llvm.to_native(module)))
 
 
+def _avoid_mishandled(code: Code, instruction: Instruction) -> Term | None:
+    operands = list(map(code.term, instruction.operands))
+    if instruction.opcode == "select" and isinstance(instruction.type, VectorType):
+        # Before SPIR-V 1.4, vectors are selected by a vector.
+        return code.repeat(instruction, instruction.type, operands[0].spread(instruction.type))
+    if instruction.opcode in ("zext", "sext") and (whole := _untruncated(operands[0].value)) is not operands[0].value:
+        # The back end would merge the two casts into a mask that it cannot select.
+        spare = bits_of(instruction.type) - bits_of(operands[0].type)
+        return (code.term(whole).to(instruction.type) << spare).op("lshr" if instruction.opcode == "zext" else "ashr", spare)
+    return None
+
+
+def _untruncated(value: Value) -> Value:
+    while isinstance(value, Instruction) and value.opcode == "trunc":
+        value = value.operands[0]
+    return value
+
+
 def _own_local_variables(module: Module, kernel: Function) -> None:
     """PoCL takes a variable for local only if it is named KERNEL.NAME. Any other it shares between running groups."""
     used = [module.globals[name] for name in dict.fromkeys(kernel.references()) if name in module.globals]
     copies = {v.name: replace(v, name=f"{kernel.name}.{v.name}") for v in used if v.space == Space.LOCAL}
     redirect(kernel, {name: module.add_global(copy).ref for name, copy in copies.items()})
+
+
+def _point_at_first_character(module: Module, kernel: Function) -> None:
+    """The format of `printf` must be a pointer to a byte, and the back end would pass one to the array."""
+    for call in kernel.calls():
+        if call.callee == PRINTF and isinstance(text := call.operands[0], GlobalRef):
+            call.operands[0] = Builder(call).gep(module.globals[text.name].value_type, text, 0, 0)

@@ -52,7 +52,9 @@ def library(name: str, *arguments: Term, unsigned: bool = False, result: Type | 
     type_ = result or arguments[0].type
     if isinstance(shape, VectorType) and shape.count not in LEGAL_LANES:
         return code.by_lane(lambda *lane: library(name, *lane, unsigned=unsigned, result=scalar_of(type_)), *arguments)
-    if scalar_of(arguments[0].type) == HALF and name != "nextafter":
+    if scalar_of(arguments[0].type) == HALF:
+        if name == "nextafter":
+            raise Unsupported("'nextafter' of halves is not supported", "step the encoding", working_on(type_.__eq__))
         widened = [argument.to(FLOAT) if is_float(argument.type) else argument for argument in arguments]
         return library(name, *widened, result=shaped_like(type_, FLOAT) if is_float(type_) else type_).to(type_)
     if name in ("min", "max", "abs", "popcount") and not is_float(type_) and bits_of(type_) not in INTEGER_NAMES:

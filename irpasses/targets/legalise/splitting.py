@@ -6,6 +6,7 @@ from functools import reduce
 from irpasses.analysis.cfg import ControlFlow
 from irpasses.ir import (
     I1,
+    I8,
     Aggregate,
     ArrayType,
     Call,
@@ -51,11 +52,10 @@ def _must_split(instruction: Instruction) -> bool:
         return False
     if opcode in ("extractelement", "insertelement") and int_value(instruction.operands[-1]) is None:
         return True
-    if opcode in ("load", "store") or (opcode == "bitcast" and lanes_of(types[0]) != lanes_of(types[1])):
-        # A three-lane vector is four wide in OpenCL, and a vector of i1 has no encoding there.
-        if any(isinstance(type_, VectorType) and (type_.count == 3 or type_.element == I1) for type_ in types):
-            return True
-    return any(map(_is_compound, types))
+    # A three-lane vector is four wide in OpenCL, and a vector of i1 has no encoding there.
+    has_odd_encoding = any(isinstance(t, VectorType) and (t.count == 3 or t.element == I1) for t in types)
+    sees_encoding = opcode in ("load", "store") or (opcode == "bitcast" and lanes_of(types[0]) != lanes_of(types[1]))
+    return (has_odd_encoding and sees_encoding) or any(map(_is_compound, types))
 
 
 def _leaves(layout: DataLayout, type_: Type, offset: int = 0) -> Iterator[tuple[Type, int]]:
@@ -164,7 +164,7 @@ class _Splitter:
         old, new, results = bits_of(lanes[0].type), bits_of(type_), []
         for low in range(0, new * lanes_of(type_), new):
             pieces = []
-            for index in range(low // old, (low + new - 1) // old + 1):
+            for index in range(low // old, min((low + new - 1) // old + 1, len(lanes))):
                 piece, shift = lanes[index].encoding(), index * old - low
                 piece = (piece >> -shift if shift < 0 else piece).to(IntType(new))
                 pieces.append(piece << shift if shift > 0 else piece)
@@ -176,7 +176,7 @@ class _Splitter:
         if not isinstance(type_, VectorType):
             return list(_leaves(self.layout, type_))
         if self.layout.bits_of(type_.element) % 8:
-            return [(IntType(self.layout.bits_of(type_)), 0)]
+            return [(I8, offset) for offset in range(-(-self.layout.bits_of(type_) // 8))]
         return [(type_.element, lane * self.layout.bits_of(type_.element) // 8) for lane in range(type_.count)]
 
     def _access(self, model: Instruction, type_: Type, offset: int, *value: Term) -> Term:
@@ -194,8 +194,8 @@ class _Splitter:
         value = store.operands[0]
         pieces = self._pieces(value.type)
         parts = self._lanes(value) if isinstance(value.type, VectorType) else self._parts(value)
-        if len(parts) != len(pieces):
-            parts = self._spliced(parts, pieces[0][0])
+        if isinstance(value.type, VectorType) and pieces[0][0] != value.type.element:
+            parts = self._spliced(parts, VectorType(len(pieces), I8))
         for part, (_, offset) in zip(parts, pieces, strict=True):
             self._access(store, store.type, offset, part)
         return []

@@ -22,7 +22,7 @@ from irpasses.ir import (
 from irpasses.ir.names import unquote
 from irpasses.ir.types import scalar_of, space_of
 from irpasses.ir.values import is_undefined
-from irpasses.targets.code import HALF, bits_of
+from irpasses.targets.code import bits_of
 from irpasses.targets.features import Unsupported
 from irpasses.targets.legalise.arrays import accessed_type
 from irpasses.targets.legalise.integers import is_signed
@@ -154,10 +154,6 @@ class Expressions:
 
     def _conversion(self, instruction: Instruction) -> Expression:
         opcode, source = instruction.opcode, instruction.operands[0]
-        if source.type == HALF:
-            return call(self.prelude.from_half(), CType("float"), self.of(source))
-        if instruction.type == HALF:
-            return call(self.prelude.to_half(c_type(source.type)), c_type(HALF), self.of(source))
         if scalar_of(source.type) == I1:  # true is 1 in a scalar and -1 in a mask
             number = self.of(source).cast(c_type(instruction.type, signed=True))
             if (opcode == "sext") == isinstance(source.type, VectorType):

@@ -10,16 +10,6 @@ void sycl_lower_device_fence(void) {
     mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 #endif
 }"""
-_FROM_HALF = """\
-float sycl_lower_from_half(ushort bits) {
-    return vload_half(0, (const half *)&bits);
-}"""
-_TO_HALF = """\
-ushort sycl_lower_{type}_to_half({type} x) {{
-    ushort bits;
-    vstore_half_rte(x, 0, (half *)&bits);
-    return bits;
-}}"""
 _MULTIPLY_ADD = """\
 {type} sycl_lower_muladd_{type}({type} a, {type} b, {type} c) {{
 #pragma OPENCL FP_CONTRACT ON
@@ -59,12 +49,6 @@ class Prelude:
 
     def device_fence(self) -> str:
         return self._function("sycl_lower_device_fence", _DEVICE_FENCE)
-
-    def from_half(self) -> str:
-        return self._function("sycl_lower_from_half", _FROM_HALF)
-
-    def to_half(self, type_: CType) -> str:
-        return self._function(f"sycl_lower_{type_}_to_half", _TO_HALF.format(type=type_))
 
     def multiply_add(self, type_: CType) -> str:
         return self._function(f"sycl_lower_muladd_{type_}", _MULTIPLY_ADD.format(type=type_))

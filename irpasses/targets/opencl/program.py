@@ -39,7 +39,7 @@ _LINE_WIDTH = 120
 
 
 def emit(source: Module, features: Features) -> bytes:
-    features = replace(features, halves=True, address_bits=features.address_bits or 64)
+    features = replace(features, address_bits=features.address_bits or 64)
     return print_program(reduced_to_core(source, "cl", features))
 
 

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from irpasses.ir import I1, Constant, FloatType, IntType, Space, Type, VectorType, int_value
 from irpasses.ir.types import scalar_of
 from irpasses.targets.builtins.library import INTEGER_NAMES
-from irpasses.targets.code import HALF
 from irpasses.targets.features import Unsupported, working_on
 from irpasses.targets.numbers import float_bits, float_value, lanes_of
 
@@ -58,12 +57,10 @@ BOOL = CType("bool")
 
 
 def c_type(type_: Type, signed: bool = False) -> CType:
-    """A half is held as its encoding. A vector of i1 is a mask of all zeros or all ones, of any width."""
+    """A vector of i1 is a mask of all zeros or all ones, of any width."""
     scalar, lanes = scalar_of(type_), lanes_of(type_)
     if scalar == I1:
         return CType("int", lanes) if isinstance(type_, VectorType) else BOOL
-    if scalar == HALF:
-        return CType("ushort", lanes)
     if isinstance(scalar, IntType) and scalar.bits in INTEGER_NAMES:
         return CType(INTEGER_NAMES[scalar.bits], lanes).with_sign(signed)
     if scalar.text in ("float", "double"):
@@ -135,8 +132,6 @@ def literal(value: Constant, type_: CType) -> Expression:
         return Expression(f"({type_})0", type_, Binding.PREFIX)
     if type_ == BOOL:
         return Expression("true" if int_value(value) else "false", type_)
-    if value.type == HALF:
-        return Expression(f"(ushort){float_bits(value):#x}", type_, Binding.PREFIX)
     if isinstance(value.type, FloatType):
         text = _float_text(value, type_)
     else:
