@@ -59,11 +59,14 @@ class SpreadEsimdMarkers(Pass):
         pins = find_pins(module)
         callers = esimd_callers(module)
         graph = CallGraph(module)
-        if pins:
-            callers |= _check_users(module, graph, pins, callers)
-            graph = CallGraph(module)
-        for function in _separate(module, graph, callers):
+        users = _check_users(module, graph, pins, callers) if pins else set()
+        for function in _separate(module, CallGraph(module) if pins else graph, callers | users):
             _mark(module, function)
+            if function.name in users and has_width(function) and not function.is_kernel:
+                function.attributes.discard("noinline", "optnone")
+                function.attributes["alwaysinline"] = ""
+                message = "the back end cannot widen code that uses a pin, so this function is to be inlined instead"
+                self.remark(place_of(module, function), message)
         drop_lifetimes(module)
         if module.triple.startswith("spirv64"):
             module.triple = "spir64-unknown-unknown"
