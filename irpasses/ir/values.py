@@ -118,6 +118,10 @@ def undef(type_: Type) -> Constant:
     return Constant(type_, "undef")
 
 
+def zero(type_: Type) -> Constant:
+    return Constant(type_, "zeroinitializer")
+
+
 def is_undefined(value: Value) -> bool:
     return isinstance(value, Constant) and value.text in ("undef", "poison")
 
