@@ -1,0 +1,1 @@
+"""Generated hierarchical programs, run as serial loops and on devices."""

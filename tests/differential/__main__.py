@@ -1,0 +1,54 @@
+"""Compare generated programs with serial loops, and print each that differs."""
+
+import argparse
+import sys
+
+from .campaign import draw_batch_numbers, targets_for
+from .compare import BACK_ENDS, DPCPP, MODES, Comparison
+from .programs import batch
+
+
+def _parser():
+    parser = argparse.ArgumentParser(prog="python -m tests.differential", description=__doc__)
+    parser.add_argument("--programs", type=int, default=5000, help="how many to run (default: %(default)s)")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--batch-size", type=int, default=20, help="programs in one module (default: %(default)s)")
+    parser.add_argument("--only", metavar="NAME", help="run the one program of this name, such as k123_4")
+    parser.add_argument("--modes", nargs="+", choices=MODES, default=MODES)
+    parser.add_argument("--back-ends", nargs="+", choices=[*BACK_ENDS, DPCPP], default=BACK_ENDS)
+    parser.add_argument("--everywhere", action="store_true", help="run each mode on every back end, not on one")
+    parser.add_argument("--no-shrink", action="store_true", help="only name the programs that fail")
+    return parser
+
+
+def _batches(arguments):
+    if arguments.only:
+        number, index = map(int, arguments.only.removeprefix("k").split("_"))
+        yield number, batch(number, index + 1)[index:]
+        return
+    starts = range(0, arguments.programs, arguments.batch_size)
+    for start, number in zip(starts, draw_batch_numbers(len(starts), arguments.seed), strict=True):
+        yield number, batch(number, min(arguments.batch_size, arguments.programs - start))
+
+
+def main():
+    arguments, total, failed = _parser().parse_args(), 0, 0
+    sys.stdout.reconfigure(line_buffering=True)
+    with Comparison() as comparison:
+        for number, programs in _batches(arguments):
+            targets = targets_for(number, arguments.modes, arguments.back_ends, arguments.everywhere or arguments.only)
+            failures = comparison.failures(programs, targets)
+            for name in dict.fromkeys(failure.program.name for failure in failures):
+                first, *others = (failure for failure in failures if failure.program.name == name)
+                print(first, *(f"  also {other.mode} on {other.back_end}: {other.kind}" for other in others), sep="\n")
+                if not arguments.no_shrink:
+                    print(comparison.shrink(first))
+                failed += 1
+            total += len(programs)
+            print(f"{total - failed} of {total} programs agree")
+        for (mode, back_end), count in sorted(comparison.runs.items()):
+            print(f"{count:6} compared in {mode} on {back_end}")
+    return bool(failed)
+
+
+sys.exit(main())

@@ -1,0 +1,165 @@
+"""Lowers a batch in each mode, runs it on back ends, and compares all memory with what serial loops leave."""
+
+from collections import Counter
+from dataclasses import replace
+from functools import cached_property
+from operator import mul
+from typing import NamedTuple
+
+import numpy as np
+
+from irpasses import pipeline
+from irpasses.coarsen.coarsen import Coarsen
+from irpasses.errors import LoweringError
+from irpasses.ir import llvm
+from irpasses.ir.edit import remove_unused
+from irpasses.isolation import isolated
+from irpasses.passes import Options
+from irpasses.runtime import reflection
+from irpasses.targets import emit
+from irpasses.targets.symbols import kernel_symbol
+
+from . import front_ends, text
+from .device import Device, DeviceError, Launch
+from .programs import BUFFERS, Program
+
+MODES = ("any", "cpu", "gpu", "cpu-entry", "gpu-entry")
+"""`gpu` is the named kernel of a module that also has entries; `-entry` is the entry for the known group size."""
+BACK_ENDS = ("intel-spirv", "oclgrind-cl", "pocl-spirv", "intel-cl", "pocl-cl")
+DPCPP = "dpcpp"
+"""Not a back end of ours: the whole program goes through `sycl-lower-cc icpx`."""
+
+
+class Failure(NamedTuple):
+    program: Program
+    mode: str
+    back_end: str
+    kind: str
+    detail: str
+
+    def __str__(self):
+        return f"{self.program.name}, {self.mode} on {self.back_end}: {self.kind}: {self.detail}"
+
+
+class Batch:
+    """Keeps what the modes and back ends share. LLVM runs in child processes, since a fault may abort it."""
+
+    def __init__(self, programs, passes):
+        self.programs = programs
+        self._early, self._late = passes[: passes.index(Coarsen)], passes[passes.index(Coarsen) :]
+        self._lowered = {}
+
+    @cached_property
+    def expected(self):
+        return front_ends.serial_results(self.programs)
+
+    @cached_property
+    def singles(self):
+        return [Batch([program], [*self._early, *self._late]) for program in self.programs]
+
+    @cached_property
+    def _before_tuning(self):
+        ir = front_ends.device_ir(self.programs)
+        return isolated(lambda: llvm.to_text(_lower(ir, Options(), self._early)), "", "")
+
+    def lowered(self, mode):
+        """The IR, and for each program that has a kernel in this mode, its name and launch size."""
+        if mode not in self._lowered:
+            ir = self._before_tuning
+            self._lowered[mode] = isolated(lambda: self._tune(ir, mode), "", "")
+        return self._lowered[mode]
+
+    def _tune(self, ir, mode):
+        size = self.programs[0].shape.group_size
+        options = Options(device=mode[:3], group_size=None if mode in ("any", "cpu") else size)
+        module = _lower(ir, options, self._late)
+        if mode.endswith("entry"):
+            found = {e.of: (e.symbol, e.launch_size[: len(size)]) for e in reflection.tuned_entries(module)}
+        else:
+            found = {kernel.symbol: (kernel.symbol, size[::-1]) for kernel in reflection.signatures(module)}
+        kept = {symbol for symbol, _ in found.values()}
+        remove_unused(module, [symbol.name for symbol in module.symbols() if symbol.name not in kept])
+        return llvm.to_text(module), {name.rpartition("::")[2]: kernel for name, kernel in found.items()}
+
+
+def _lower(ir, options, passes):
+    module = llvm.read(ir)
+    pipeline.run(module, options, passes)
+    return module
+
+
+def _difference(results, expected):
+    for name, got, wanted in zip(BUFFERS, results, expected, strict=True):
+        if len(wrong := np.flatnonzero(got != wanted)):
+            return f"{len(wrong)} in '{name}'; element {wrong[0]} is {got[wrong[0]]}, not {wanted[wrong[0]]}"
+    return None
+
+
+class Comparison:
+    """A context manager. `runs` counts the programs that have been compared, by mode and back end."""
+
+    def __init__(self, passes=pipeline.PASSES):
+        self.passes = passes
+        self.runs = Counter()
+        self._devices = {name: Device(name) for name in ("intel", "pocl", "oclgrind")}
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        for device in self._devices.values():
+            device.close()
+
+    def failures(self, programs, targets):
+        """`targets` are pairs of a mode and a back end."""
+        batch = Batch(programs, self.passes)
+        return [failure for mode, back_end in targets for failure in self._check(batch, mode, back_end)]
+
+    def _check(self, batch, mode, back_end):
+        failures = []
+        try:
+            outcomes = list(self._outcomes(batch, mode, back_end))
+        except (LoweringError, DeviceError, front_ends.CommandError) as error:
+            if len(batch.programs) > 1:
+                return [failure for single in batch.singles for failure in self._check(single, mode, back_end)]
+            kind = "device error" if isinstance(error, DeviceError) else "refused"
+            return [Failure(batch.programs[0], mode, back_end, kind, str(error))]
+        for program, results, report in outcomes:
+            self.runs[mode, back_end] += 1
+            if results is None:
+                failures.append(Failure(program, mode, back_end, "device error", report))
+            elif difference := _difference(results, batch.expected[program.name]):
+                failures.append(Failure(program, mode, back_end, "wrong values", difference))
+            elif report:
+                failures.append(Failure(program, mode, back_end, "report", report))
+        return failures
+
+    def _outcomes(self, batch, mode, back_end):
+        if back_end == DPCPP:
+            results = front_ends.dpcpp_results(batch.programs, mode)
+            yield from ((program, results[program.name], "") for program in batch.programs)
+            return
+        (ir, kernels), (name, form) = batch.lowered(mode), back_end.split("-")
+        device = self._devices[name]
+        if kernels:
+            device.load(emit(llvm.read(ir), form), form)
+        for program in batch.programs:
+            if program.name in kernels or not mode.endswith("entry"):  # the cost model may decline to add an entry
+                symbol, size = kernels[program.name]
+                total = tuple(map(mul, program.shape.groups[::-1], size))
+                numbers = np.uint32(program.u), np.int32(program.n)
+                launch = Launch(kernel_symbol(symbol, form), total, size, program.memory, program.buffers, numbers)
+                try:
+                    yield program, *device.run(launch)
+                except DeviceError as error:
+                    yield program, None, str(error)
+
+    def shrink(self, failure):
+        """A small program that fails in the same way."""
+
+        def still_fails(marked):
+            smaller = replace(failure.program, marked_text=marked)
+            found = self.failures([smaller], [(failure.mode, failure.back_end)])
+            return any(other.kind == failure.kind for other in found)
+
+        return replace(failure.program, marked_text=text.shrink(failure.program.marked_text, still_fails))

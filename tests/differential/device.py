@@ -1,0 +1,119 @@
+"""Runs kernels in a child process for each OpenCL driver: they cannot share one, and may crash or hang."""
+
+import subprocess
+import sys
+from multiprocessing.connection import Connection, Pipe
+from tempfile import TemporaryFile
+from typing import NamedTuple
+
+import numpy as np
+
+from tests import toolchain
+
+_PATIENCE = 60
+# Oclgrind takes two items' writes of the same value for harmless unless it is told otherwise.
+_OCLGRIND = ("oclgrind", "--data-races", "--uniform-writes", "--max-errors", "1000000", "--local-mem-size", "262144")
+
+
+class Launch(NamedTuple):
+    symbol: str
+    global_size: tuple[int, ...]
+    local_size: tuple[int, ...]
+    memory: tuple[np.ndarray, ...]
+    buffers: tuple[int, ...]
+    numbers: tuple[np.generic, ...]
+
+
+class DeviceError(Exception):
+    pass
+
+
+class Device:
+    def __init__(self, name):
+        self.name = name
+        self._child = None
+
+    def _start(self):
+        env = toolchain.dpcpp_environment() if self.name == "intel" else toolchain.pocl_environment()
+        self._pipe, theirs = Pipe()
+        self._log = TemporaryFile()  # noqa: SIM115
+        self._child = subprocess.Popen(
+            [*(_OCLGRIND if self.name == "oclgrind" else ()), sys.executable, "-m", __name__, str(theirs.fileno())],
+            cwd=toolchain.ROOT,
+            env=env | {"POCL_KERNEL_CACHE": "0", "OCLGRIND_NUM_THREADS": "1"},
+            pass_fds=[theirs.fileno()],
+            stderr=self._log,
+        )
+        theirs.close()
+
+    def close(self):
+        if self._child:
+            self._child.kill()
+            self._child.wait()
+            self._pipe.close()
+            self._log.close()
+            self._child = None
+
+    def _ask(self, request):
+        if not self._child:
+            self._start()
+        self._pipe.send(request)
+        try:
+            answer = self._pipe.recv() if self._pipe.poll(_PATIENCE) else DeviceError("the driver hangs")
+        except (EOFError, ConnectionError):
+            answer = DeviceError("the driver crashed")
+        self._log.seek(0)
+        said = self._log.read(1200).decode(errors="replace").strip()
+        self._log.seek(0)
+        self._log.truncate()
+        if isinstance(answer, DeviceError):
+            self.close()
+            raise DeviceError(f"{answer}\n{said}")
+        return answer, said if self.name == "oclgrind" else ""
+
+    def load(self, code, form):
+        self._ask((code, form))
+        self._loaded = code, form
+
+    def run(self, launch):
+        """The memory afterwards, and what Oclgrind has reported."""
+        if not self._child:
+            self.load(*self._loaded)
+        return self._ask(tuple(launch))
+
+
+def _serve(pipe):
+    import pyopencl as cl
+
+    from irpasses.errors import LoweringError
+    from irpasses.runtime import devices
+    from tests.differential.device import DeviceError  # the parent's name for it
+
+    device = devices.default_device()
+    context = cl.Context([device])
+    queue = cl.CommandQueue(context)
+
+    def run(program, launch):
+        buffers = [cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=array) for array in launch.memory]
+        kernel = cl.Kernel(program, launch.symbol)
+        for position, argument in enumerate([*(buffers[index] for index in launch.buffers), *launch.numbers]):
+            kernel.set_arg(position, argument)
+        cl.enqueue_nd_range_kernel(queue, kernel, launch.global_size, launch.local_size)
+        results = [np.empty_like(array) for array in launch.memory]
+        for result, buffer in zip(results, buffers, strict=True):
+            cl.enqueue_copy(queue, result, buffer)
+        return results
+
+    while request := pipe.recv():
+        try:
+            if isinstance(request[0], bytes):
+                program, answer = devices.build_program(context, device, *request), None
+            else:
+                answer = run(program, Launch(*request))
+        except (cl.Error, LoweringError) as error:
+            answer = DeviceError(str(error)[:2000])
+        pipe.send(answer)
+
+
+if __name__ == "__main__":
+    _serve(Connection(int(sys.argv[1])))

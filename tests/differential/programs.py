@@ -1,0 +1,113 @@
+"""Whole programs, in batches that share a launch shape. A batch's number determines it."""
+
+from dataclasses import dataclass
+from math import prod
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+from hypothesis import strategies
+
+from . import groups, items
+from .expressions import EDGES
+from .scope import UNSIGNED, Scope, Unit, array
+from .statements import statements
+from .text import optional, plain
+
+GROUP_SIZES = (
+    *((size,) for size in (1, 3, 7, 8, 12, 16, 17, 24, 31, 32, 44, 64, 64, 100, 128, 128)),
+    *((2, 3), (3, 8), (4, 16), (5, 9), (8, 8), (8, 16), (1, 20), (16, 4), (4, 17)),
+    *((2, 2, 2), (2, 3, 9), (4, 4, 4), (2, 4, 16), (4, 2, 16), (3, 1, 8)),
+)
+_GROUP_COUNTS = {1: (3,), 2: (2, 2), 3: (2, 1, 2)}
+_DTYPES = {"float": "f4", "unsigned char": "u1", "short": "i2", "size_t": "u8"}
+BUFFERS = ("a", "b", "typed", "out", "totals")
+batch_numbers = strategies.integers(0, 10**9)
+
+
+class Shape(NamedTuple):
+    group_size: tuple[int, ...]
+
+    @property
+    def dimensions(self):
+        return len(self.group_size)
+
+    @property
+    def groups(self):
+        return _GROUP_COUNTS[self.dimensions]
+
+    @property
+    def items(self):
+        return prod(self.group_size)
+
+    @property
+    def largest_range(self):
+        return (*(size + 1 for size in self.group_size[:-1]), self.group_size[-1] * 3 // 2 + 9)
+
+    @property
+    def length(self):
+        """Of the large arrays: a power of two, with room for two elements for each logical item."""
+        return 1 << (2 * prod(self.largest_range) - 1).bit_length()
+
+
+@dataclass(frozen=True)
+class Program:
+    number: int
+    name: str
+    shape: Shape
+    marked_text: str
+    memory: tuple[np.ndarray, ...]
+    """What each of `BUFFERS` holds at first."""
+    buffers: tuple[int, ...]
+    """Which buffer each pointer parameter is given."""
+    u: int
+    n: int
+
+    @property
+    def has_debug_info(self):
+        """In one batch of four, since it doubles the time that lowering takes."""
+        return self.number % 4 == 0
+
+    @property
+    def source(self):
+        return f"namespace of_{self.name} {{\n{plain(self.marked_text)}}}\n"
+
+    def __str__(self):
+        aliasing = ", b = a" if self.buffers[1] == 0 else ""
+        launch = f"groups {self.shape.groups} of {self.shape.group_size}, u = {self.u:#x}, n = {self.n}{aliasing}"
+        return f"// {launch}\n{self.source}"
+
+
+def batch(number, size):
+    shape = Shape(Random(number).choice(GROUP_SIZES))
+    return [program(number, index, shape) for index in range(size)]
+
+
+def program(number, index, shape):
+    unit = Unit(f"k{number}_{index}", f"{number} {index}", shape)
+    length, typed, shift = shape.length, unit.pick(*_DTYPES), unit.pick(0, 0, 1, 5)
+    if unit.chance(0.4):
+        unit.fuel = 3
+        groups.define_pure_function(unit)
+    unit.fuel = unit.pick(5, 8, 12, 20)
+    out = array("out", UNSIGNED, length, ["out"])
+    views = [array("a", UNSIGNED, length, ["a"]), array("b", UNSIGNED, length, ["a"], origin="b" * shift)]
+    views += unit.pick([], [out], [out, array("typed", typed, length, ["typed"])])
+    ids = ["g.get_group_linear_id()", f"g.get_group_id({shape.dimensions - 1})"]
+    scope = Scope(unit, [*views], ["u", "n", "g.get_local_range(0)"], ids, exits=("return;",))
+    body = "".join(optional(unit.first_of(groups.DECLARATIONS, scope, None)) for _ in range(unit.pick(1, 2, 3, 4)))
+    while unit.fuel > 0:
+        body += statements(scope, groups.group_rules)
+    body += "".join(optional(items.report(scope, view, out)) for view in dict.fromkeys(scope.views[len(views) :]))
+    stride = length + 8
+    text = (
+        f"{''.join(unit.functions)}KERNEL void {unit.name}(sycl::group<{shape.dimensions}> g, unsigned *a, unsigned *b, "
+        f"{typed} *typed, unsigned *out, unsigned *totals, const unsigned u, const int n) {{\n"
+        f"const size_t start = g.get_group_linear_id() * {stride};\n"
+        f"a += start, b += start + {shift}, typed += start, out += start;\n{body}}}"
+    )
+    numbers, count = np.random.default_rng([number, index]), prod(shape.groups) * stride
+    memory = [numbers.integers(0, 1000, count).astype(dtype) for dtype in ("u4", "u4", _DTYPES[typed], "u4")]
+    memory.append(np.zeros(256, "u4"))
+    buffers = (0, unit.pick(0, 1), 2, 3, 4)
+    return Program(number, unit.name, shape, text, tuple(memory), buffers, unit.pick(*EDGES, 2, 9), unit.random.randint(-3, 20))
