@@ -106,7 +106,9 @@ class PointsTo:
             return
         space = value.type.space
         if space != Space.GENERIC:
-            followed = {t: offset for t, offset in targets.items() if isinstance(t, Value) and _space_of(t) == space}
+            followed: Targets = {
+                t: offset for t, offset in targets.items() if isinstance(t, Value) and _space_of(t) == space
+            }
             targets = followed if len(followed) == len(targets) else {**followed, space: None}
         self._merge(self._targets[value], targets)
 

@@ -7,7 +7,19 @@ from irpasses.addrspace.maps import MAPS, AddressMap, map_name_of, spir_name_for
 from irpasses.addrspace.overloads import call_overload, has_overloads, overload_name, spir_spelling
 from irpasses.addrspace.retype import named_structs, parse_type, renumber
 from irpasses.errors import LoweringError
-from irpasses.ir import Builder, Call, Function, GlobalVariable, Module, PointerType, Space, Type, Value
+from irpasses.ir import (
+    Argument,
+    Builder,
+    Call,
+    Function,
+    GlobalVariable,
+    Instruction,
+    Module,
+    PointerType,
+    Space,
+    Type,
+    Value,
+)
 from irpasses.ir.edit import copy_memory
 from irpasses.ir.layout import DataLayout
 from irpasses.ir.metadata import string_node
@@ -78,7 +90,9 @@ def from_spir(module: Module, target: AddressMap) -> None:
     if target.numbers != source.numbers:
         renumber(module, lambda space: target.numbers[space] if space < len(Space) else space, {})
     if target.kernel_convention == "amdgpu_kernel":
-        _pass_by_reference(module, target)
+        for kernel in module.kernels():
+            for argument in (argument for argument in kernel.arguments if "byval" in argument.attributes):
+                _pass_by_reference(module, kernel, argument)
     _retarget(module, target, names)
 
 
@@ -97,7 +111,7 @@ def _argument_homes(module: Module, kernel: Function, source: AddressMap) -> dic
     for position, argument in enumerate(kernel.arguments):
         number = space_of(argument.type)
         if "byref" in argument.attributes:
-            _read_by_value(kernel, position)
+            _read_by_value(kernel, argument)
         elif "byval" in argument.attributes:
             homes[argument] = Space.PRIVATE
         elif number is not None and source.space_at(number) == Space.GENERIC:
@@ -105,29 +119,37 @@ def _argument_homes(module: Module, kernel: Function, source: AddressMap) -> dic
     return homes
 
 
-def _read_by_value(kernel: Function, position: int) -> None:
+def _read_by_value(kernel: Function, argument: Argument) -> None:
     """AMD's kernels take structs by reference to constant memory; SPIR's take a private copy."""
-    argument = kernel.arguments[position]
     argument.attributes["byval"] = argument.attributes.pop("byref")
-    users, private = kernel.users(), PointerType(MAPS["amdgcn"].numbers[Space.PRIVATE])
-    pointers: list[Value] = [argument]
+    for pointer in _addresses_within(kernel, argument):
+        pointer.type = PointerType(MAPS["amdgcn"].numbers[Space.PRIVATE])
+
+
+def _pass_by_reference(module: Module, kernel: Function, argument: Argument) -> None:
+    argument.attributes["byref"] = argument.attributes.pop("byval")
+    pointers, users = _addresses_within(kernel, argument), kernel.users()
+    if not all(user in pointers or _only_reads(user, pointers) for pointer in pointers for user in users[pointer]):
+        held, builder = parse_type(module, argument.attributes["byref"][1:-1]), Builder.at_entry(kernel)
+        copy = builder.alloca(held, align=max(module.layout.align_of(held), int(argument.attributes.get("align", 1))))
+        copy.type, pointers = argument.type, [argument]
+        kernel.replace_uses({argument: copy})
+        copy_memory(module, builder, copy, argument, module.layout.size_of(held))
     for pointer in pointers:
-        pointer.type = private
+        pointer.type = PointerType(MAPS["amdgcn"].numbers[Space.CONSTANT])
+
+
+def _addresses_within(kernel: Function, argument: Argument) -> list[Value]:
+    pointers: list[Value] = [argument]
+    users = kernel.users()
+    for pointer in pointers:
         pointers += [user for user in users[pointer] if user.opcode == "getelementptr"]
+    return pointers
 
 
-def _pass_by_reference(module: Module, target: AddressMap) -> None:
-    for kernel in module.kernels():
-        for argument in kernel.arguments:
-            if "byval" in argument.attributes:
-                argument.attributes["byref"] = argument.attributes.pop("byval")
-                held, builder = parse_type(module, argument.attributes["byref"][1:-1]), Builder.at_entry(kernel)
-                copy = builder.alloca(
-                    held, align=max(module.layout.align_of(held), int(argument.attributes.get("align", 1)))
-                )
-                copy.type, argument.type = argument.type, PointerType(target.numbers[Space.CONSTANT])
-                kernel.replace_uses({argument: copy})
-                copy_memory(module, builder, copy, argument, module.layout.size_of(held))
+def _only_reads(user: Instruction, pointers: list[Value]) -> bool:
+    is_copy = isinstance(user, Call) and user.callee.startswith("llvm.memcpy")
+    return user.opcode == "load" or (is_copy and user.operands[0] not in pointers)
 
 
 def _check_layout(module: Module, source: AddressMap, target: AddressMap) -> None:

@@ -100,9 +100,9 @@ def binary_for(module: Module, device: cl.Device, form: Form) -> bytes:
 
 
 def _build_options(device: cl.Device) -> list[str]:
-    """LLVM rounds quotients and roots correctly; OpenCL does so only on request."""
+    """LLVM rounds quotients and roots correctly; OpenCL does so only on request. Warnings are not the user's."""
     can_round = device.single_fp_config & cl.device_fp_config.CORRECTLY_ROUNDED_DIVIDE_SQRT
-    return ["-cl-fp32-correctly-rounded-divide-sqrt"] if can_round else []
+    return ["-w", "-cl-fp32-correctly-rounded-divide-sqrt"] if can_round else ["-w"]
 
 
 def build_program(context: cl.Context, device: cl.Device, binary: bytes, form: Form, place: str = "") -> cl.Program:
@@ -113,7 +113,8 @@ def build_program(context: cl.Context, device: cl.Device, binary: bytes, form: F
                 program = cl.Program(context, [device], [binary])
             else:
                 program = cl.Program(context, binary.decode() if form == "cl" else binary)
-            return program.build(_build_options(device), devices=[device], cache_dir=False)
+            program.build(_build_options(device), devices=[device], cache_dir=False)  # type: ignore[arg-type]
+            return program
     except cl.Error as error:
         others = " or ".join(f"{FORM_VARIABLE}={other}" for other in forms_of(device) if other != form)
         raise LoweringError(

@@ -45,7 +45,9 @@ def flattened(source: Module) -> Module:
 def _is_untidy(module: Module, kernel: Function) -> bool:
     """Whether it has helpers or variables. One that has neither is printed in the shape that it was given."""
     callees = (module.functions.get(name) for name in kernel.references())
-    return any(callee and not callee.is_declaration for callee in callees) or any(i.opcode == "alloca" for i in kernel.blocks[0])
+    return any(callee and not callee.is_declaration for callee in callees) or any(
+        i.opcode == "alloca" for i in kernel.blocks[0]
+    )
 
 
 def _mark_for_inlining(module: Module) -> None:

@@ -3,7 +3,19 @@
 from dataclasses import replace
 
 from irpasses.addrspace.maps import MAPS
-from irpasses.ir import Builder, Function, GlobalRef, GlobalVariable, Instruction, IntType, Module, Space, Value, VectorType, llvm
+from irpasses.ir import (
+    Builder,
+    Function,
+    GlobalRef,
+    GlobalVariable,
+    Instruction,
+    IntType,
+    Module,
+    Space,
+    Value,
+    VectorType,
+    llvm,
+)
 from irpasses.ir.edit import redirect
 from irpasses.ir.geometry import Geometry, queries_to_loads
 from irpasses.targets.builtins.printing import PRINTF
@@ -21,16 +33,14 @@ def emit(source: Module, features: Features) -> bytes:
         module.globals[kind.variable] = GlobalVariable(
             kind.variable, VectorType(3, IntType(bits)), is_constant=True, keywords=["external"], space=Space.GLOBAL
         )
-    for_each_kernel(module, each_instruction(_avoid_mishandled), queries_to_loads, _own_local_variables, _point_at_first_character)
+    for_each_kernel(
+        module, each_instruction(_avoid_mishandled), queries_to_loads, _own_local_variables, _point_at_first_character
+    )
     drop_unused(module)
     module.triple, module.datalayout = (
         f"spirv{bits}v1.2-unknown-unknown",
         MAPS["spir" if bits == 32 else "spir64"].datalayout,
     )
-    import os
-
-    if os.environ.get("DUMP"):
-        open(os.environ["DUMP"], "w").write(llvm.to_text(module))
     return bytes(machine_for(module.triple, 0).emit_object(llvm.to_native(module)))
 
 
@@ -42,7 +52,9 @@ def _avoid_mishandled(code: Code, instruction: Instruction) -> Term | None:
     if instruction.opcode in ("zext", "sext") and (whole := _untruncated(operands[0].value)) is not operands[0].value:
         # The back end would merge the two casts into a mask that it cannot select.
         spare = bits_of(instruction.type) - bits_of(operands[0].type)
-        return (code.term(whole).to(instruction.type) << spare).op("lshr" if instruction.opcode == "zext" else "ashr", spare)
+        return (code.term(whole).to(instruction.type) << spare).op(
+            "lshr" if instruction.opcode == "zext" else "ashr", spare
+        )
     return None
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from functools import partial, reduce
+from functools import reduce
 
 from irpasses.ir import I64, Type, VectorType
 from irpasses.ir.types import scalar_of
@@ -41,14 +41,14 @@ def _reduce(site: Site) -> Term:
     return reduce(lambda a, b: combine(site[1], a, b), [lane for term in site.arguments for lane in term.lanes()])
 
 
-@TABLE.rule(r"llvm\.(?:assume|donothing|sideeffect|trap|debugtrap|ubsantrap|prefetch|var\.annotation|invariant\.end"
-            r"|experimental\.noalias\.scope\.decl|lifetime\.\w+|dbg\.\w+)|(?:__spirv_ocl_)?prefetch|__itt_\w+")  # fmt: skip
+@TABLE.rule(r"llvm\.(?:assume|donothing|sideeffect|\w*trap|prefetch|var\.annotation|invariant\.end|lifetime\.\w+)")
+@TABLE.rule(rf"llvm\.experimental\.noalias\.scope\.decl|{_OCL}prefetch|__itt_\w+")
 def _hint(site: Site) -> Term:
     return nothing(site.code)
 
 
-@TABLE.rule(r"llvm\.(?:expect(?:\.with\.probability)?|annotation|ptr\.annotation|arithmetic\.fence|canonicalize"
-            r"|(?:launder|strip)\.invariant\.group|invariant\.start)")  # fmt: skip
+@TABLE.rule(r"llvm\.(?:expect(?:\.with\.probability)?|annotation|ptr\.annotation|arithmetic\.fence|canonicalize)")
+@TABLE.rule(r"llvm\.(?:(?:launder|strip)\.invariant\.group|invariant\.start)")
 def _identity(site: Site) -> Term:
     return next((term for term in site.arguments if term.type == site.type), nothing(site.code))
 
@@ -245,5 +245,8 @@ def _masked(site: Site) -> Term:
         pointer.store(data[lane], align)
         return [data[lane]]
 
-    lanes = [code.choose(mask[n], partial(access, n), lambda n=n: [data[n]])[0] for n in range(lanes_of(data.type))]  # type: ignore[misc]
+    def lane(n: int) -> Term:
+        return code.choose(mask[n], lambda: access(n), lambda: [data[n]])[0]
+
+    lanes = list(map(lane, range(lanes_of(data.type))))
     return code.join(data.type, lanes) if reads else nothing(code)

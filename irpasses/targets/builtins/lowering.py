@@ -8,11 +8,12 @@ from irpasses.ir.geometry import query_of
 from irpasses.ir.names import qualified_name
 from irpasses.ir.source import display_name
 from irpasses.targets.builtins import arithmetic, atomics, conversions, groups, images, library, printing
-from irpasses.targets.builtins.rules import DeviceForm, Site
+from irpasses.targets.builtins.rules import DeviceForm, Rule, Site
 from irpasses.targets.code import Code, Term, erase_dead, rewrite
 from irpasses.targets.features import Unsupported, mentioning
 
-_RULES = [rule for part in (library, arithmetic, conversions, atomics, groups, images, printing) for rule in part.TABLE]
+_PARTS = (library, arithmetic, conversions, atomics, groups, images, printing)
+_RULES: list[tuple[re.Pattern[str], Rule]] = [rule for part in _PARTS for rule in part.TABLE]
 _OVERLOADED_TYPES = re.compile(r"(?:\.(?:v\d+)?(?:[if]|bf|p)\d+)+$")
 
 

@@ -22,7 +22,9 @@ _FLOAT = (
 )
 _INTEGER = "abs_diff clamp hadd mad24 mad_hi mad_sat mul24 mul_hi rhadd"
 _APPROXIMATE = "cos divide exp exp10 exp2 log log10 log2 powr recip rsqrt sin sqrt tan"
-GEOMETRIC = frozenset(["cross", "distance", "dot", "fast_distance", "fast_length", "fast_normalize", "length", "normalize"])
+GEOMETRIC = frozenset(
+    ["cross", "distance", "dot", "fast_distance", "fast_length", "fast_normalize", "length", "normalize"]
+)
 WITH_SECOND_RESULT = frozenset(["fract", "frexp", "lgamma_r", "modf", "remquo", "sincos"])
 """These store it through their last argument."""
 

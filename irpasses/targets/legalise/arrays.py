@@ -47,7 +47,7 @@ def accessed_type(instruction: Instruction) -> Type | None:
 
 def pointees(module: Module) -> dict[Value, Type]:
     """For each pointer, the scalar that is most often accessed through it or through those it shares an origin with."""
-    families = nx.utils.UnionFind()
+    families: nx.utils.UnionFind[Value] = nx.utils.UnionFind()
     uses: list[tuple[Value, Type]] = []
     for instruction in (instruction for kernel in module.kernels() for instruction in kernel.instructions()):
         if isinstance(instruction.type, PointerType) and instruction.opcode in _DERIVING:

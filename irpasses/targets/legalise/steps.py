@@ -12,6 +12,7 @@ from irpasses.ir import ArrayType, Function, Instruction, Module, PointerType, S
 from irpasses.ir.edit import expand_constants, remove_unused
 from irpasses.ir.source import display_name
 from irpasses.ir.types import holds_pointer, space_of
+from irpasses.targets.builtins.library import multiply_add
 from irpasses.targets.builtins.lowering import lower_builtins
 from irpasses.targets.builtins.rules import DeviceForm
 from irpasses.targets.code import Code, Term, rewrite
@@ -82,6 +83,7 @@ def legalise(module: Module, form: DeviceForm, keep_halves: bool = False) -> Non
         each_instruction(access_bytewise),
         split_long_integers,
         widen_integers,
+        _contract,
         each_instruction(_drop_idle),
     )
     drop_unused(module)
@@ -161,6 +163,31 @@ def _store_as_number(code: Code, access: Instruction) -> Term | None:
     if access.opcode == "store":
         return code.repeat(access, access.type, *operands)
     return code.repeat(access, number, *operands).cast("inttoptr", held)
+
+
+def _contract(module: Module, kernel: Function) -> None:
+    """Neither OpenCL C nor SPIR-V can allow contraction for one sum only, so fuse the sums that allow it."""
+    users = kernel.users()
+
+    def may_contract(value: Value, *opcodes: str) -> bool:
+        return (
+            isinstance(value, Instruction) and value.opcode in opcodes and bool({"contract", "fast"} & {*value.flags})
+        )
+
+    def fuse(code: Code, sum_: Instruction) -> Term | None:
+        for side, product in enumerate(sum_.operands if may_contract(sum_, "fadd", "fsub") else ()):
+            if may_contract(product, "fmul") and isinstance(product, Instruction) and len(users[product]) == 1:
+                a, b, c = map(code.term, (*product.operands, sum_.operands[1 - side]))
+                return (
+                    multiply_add(a, b, c)
+                    if sum_.opcode == "fadd"
+                    else multiply_add(-a, b, c)
+                    if side
+                    else multiply_add(a, b, -c)
+                )
+        return None
+
+    rewrite(module, kernel, fuse)
 
 
 def _drop_idle(code: Code, instruction: Instruction) -> Term | None:

@@ -130,7 +130,8 @@ class Expressions:
         if predicate in ("true", "false"):
             return self.of(Constant(instruction.type, predicate), result)
         if instruction.opcode == "fcmp":
-            return _float_comparison(predicate, *map(self.of, instruction.operands), result)
+            left, right = map(self.of, instruction.operands)
+            return _float_comparison(predicate, left, right, result)
         if predicate in _RELATIONS or isinstance(compared, PointerType):
             left, right = self._alike(*instruction.operands)
         else:

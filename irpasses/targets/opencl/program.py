@@ -1,7 +1,7 @@
 """A whole program: constants, and each kernel with its attributes, parameters and memory."""
 
 from dataclasses import replace
-from textwrap import fill
+from textwrap import fill, indent
 
 from irpasses.addrspace.retype import parse_type
 from irpasses.ir import (
@@ -80,7 +80,8 @@ class _Program:
         texts = [literal(member, c_type(member.type)).text for member in members if isinstance(member, Constant)]
         # Only the macro is a constant expression in every compiler.
         listed = ", ".join("NAN" if text.startswith("as_") else text for text in texts) or "0"
-        return f"{declaration} = {{\n{fill(listed, _LINE_WIDTH, initial_indent=INDENT, subsequent_indent=INDENT, break_on_hyphens=False)}\n}};"
+        lines = indent(fill(listed, _LINE_WIDTH - len(INDENT), break_on_hyphens=False), INDENT)
+        return f"{declaration} = {{\n{lines}\n}};"
 
     def kernel(self, kernel: Function) -> str:
         with working_on_kernel(kernel):

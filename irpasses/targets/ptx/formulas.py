@@ -15,8 +15,9 @@ from irpasses.targets.features import Unsupported
 from irpasses.targets.ptx.elementary import OF_DOUBLES, OF_FLOATS, fma, size
 
 _INSTRUCTIONS = (
-    ["abs", "add_sat", "ceil", "clz", "copysign", "fabs", "floor", "fma", "fmax", "fmin", "max", "min", "popcount", "rint", "sqrt", "sub_sat", "trunc"]
-)
+    "abs", "add_sat", "ceil", "clz", "copysign", "fabs", "floor", "fma", "fmax", "fmin", "max", "min", "popcount",
+    "rint", "sqrt", "sub_sat", "trunc",
+)  # fmt: skip
 """The back end does the intrinsics of these exactly."""
 
 
@@ -114,7 +115,7 @@ def _smoothstep(low: Term, high: Term, x: Term) -> Term:
 
 def _dot(a: Term, b: Term) -> Term:
     (first, other), *rest = zip(a.lanes(), b.lanes(), strict=True)
-    return reduce(lambda total, pair: multiply_add(*pair, total), rest, first * other)
+    return reduce(lambda total, pair: multiply_add(pair[0], pair[1], total), rest, first * other)
 
 
 def _scaled(x: Term) -> tuple[Term, Term]:
