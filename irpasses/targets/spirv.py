@@ -46,6 +46,8 @@ def emit(source: Module, features: Features) -> bytes:
 
 def _avoid_mishandled(code: Code, instruction: Instruction) -> Term | None:
     operands = list(map(code.term, instruction.operands))
+    if instruction.align:  # The back end passes an alloca's alignment on as a signed byte.
+        instruction.align = min(instruction.align, 64)
     if instruction.opcode == "select" and isinstance(instruction.type, VectorType):
         # Before SPIR-V 1.4, vectors are selected by a vector.
         return code.repeat(instruction, instruction.type, operands[0].spread(instruction.type))
