@@ -12,6 +12,7 @@ from irpasses.passes import Device, Options
 from irpasses.runtime import devices
 from irpasses.runtime.cache import cached, digest
 from irpasses.runtime.compiler import compile_source
+from irpasses.runtime.native import identity
 from irpasses.runtime.program import Program
 from irpasses.runtime.signature import Binary
 from irpasses.runtime.sources import Language, SourceLike, read_source
@@ -51,7 +52,7 @@ def build(
     queue = queue or _shared_queue(devices.default_device())
     target, tuning = queue.device, device or devices.tuning_for(queue.device)
     chosen_form = devices.best_form(target, form)
-    key = digest(ir), chosen_form, target.platform.version, target.name, target.driver_version, target.extensions
+    key = digest(ir), chosen_form, identity(target)
 
     def binary_for(kernel: str | None, group_size: tuple[int, ...] | None) -> Binary:
         def compute() -> Binary:

@@ -30,7 +30,7 @@ class Kernel(KernelInfo):
         if queue and queue.context != retained.context:
             raise LaunchError("the queue belongs to another context than the kernel", "pass a queue of its context")
         # Intel's runtime forgets a program's handle with its last owner, even while its kernels live.
-        self._native_program = None
+        self._native_program: Any = None
         with suppress(cl.Error):
             self._native_program = retained.program
         device = (self._native_program or retained.context).devices[0]

@@ -7,9 +7,9 @@ from functools import partial
 import pyopencl as cl
 
 from irpasses.passes import Device
-from irpasses.runtime import devices
 from irpasses.runtime.kernel import Kernel
 from irpasses.runtime.launch import Entry
+from irpasses.runtime.native import native_program
 from irpasses.runtime.signature import Binary, Signature
 from irpasses.targets import Form
 from irpasses.targets.symbols import kernel_symbol
@@ -41,7 +41,7 @@ class Program:
         cls, queue: cl.CommandQueue, binary: Binary, form: Form, place: str, tuning: Device, tune: Tuner
     ) -> "Program":
         def compiled(code: bytes) -> cl.Program:
-            return devices.build_program(queue.context, queue.device, code, form, place)
+            return native_program(queue, code, form, place)
 
         def tuned_entry(signature: Signature, group_size: tuple[int, ...]) -> Entry | None:
             wanted = signature.symbol, (*reversed(group_size), 1, 1)[:3]
