@@ -100,9 +100,12 @@ def binary_for(module: Module, device: cl.Device, form: Form) -> bytes:
 
 
 def _build_options(device: cl.Device) -> list[str]:
-    """LLVM rounds quotients and roots correctly; OpenCL does so only on request. Warnings are not the user's."""
-    can_round = device.single_fp_config & cl.device_fp_config.CORRECTLY_ROUNDED_DIVIDE_SQRT
-    return ["-w", "-cl-fp32-correctly-rounded-divide-sqrt"] if can_round else ["-w"]
+    options = ["-w"]  # warnings about generated code are of no use to its user
+    if device.single_fp_config & cl.device_fp_config.CORRECTLY_ROUNDED_DIVIDE_SQRT:
+        options.append("-cl-fp32-correctly-rounded-divide-sqrt")  # as LLVM's are
+    if device.platform.name == "Oclgrind":
+        options.append("-cl-opt-disable")  # its optimiser makes intrinsics that its interpreter lacks
+    return options
 
 
 def build_program(context: cl.Context, device: cl.Device, binary: bytes, form: Form, place: str = "") -> cl.Program:

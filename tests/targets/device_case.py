@@ -14,6 +14,17 @@ declare spir_func void @_Z7barrierj(i32) convergent
 
 
 @dataclass
+class Image:
+    """A two-dimensional image of RGBA floats."""
+
+    pixels: np.ndarray
+
+
+class Sampler:
+    """Takes the nearest pixel, at coordinates that are not normalised."""
+
+
+@dataclass
 class Launch:
     kernel: str
     arguments: list
@@ -30,6 +41,7 @@ class Launch:
 class Case:
     source: str | bytes
     launches: list[Launch]
+    has_images: bool = False
 
 
 def compare(launch, position, got):
@@ -46,12 +58,18 @@ def compare(launch, position, got):
     assert not len(wrong), f"{launch.kernel}: {len(wrong)} wrong, first at {at}: {got[at]!r}, not {want[at]!r}"
 
 
-def launch_all(queue, program, launches, symbol=lambda name: name):
+def launch_all(context, queue, program, launches, symbol=lambda name: name):
     import pyopencl as cl
 
     def on_device(argument):
         if isinstance(argument, np.ndarray):
-            return cl.Buffer(queue.context, cl.mem_flags.COPY_HOST_PTR, hostbuf=argument)
+            return cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=argument)
+        if isinstance(argument, Image):
+            texel = cl.ImageFormat(cl.channel_order.RGBA, cl.channel_type.FLOAT)
+            shape = argument.pixels.shape[1::-1]
+            return cl.create_image(context, cl.mem_flags.COPY_HOST_PTR, texel, shape, hostbuf=argument.pixels)
+        if isinstance(argument, Sampler):
+            return cl.Sampler(context, False, cl.addressing_mode.CLAMP_TO_EDGE, cl.filter_mode.NEAREST)
         return cl.LocalMemory(argument) if isinstance(argument, int) else argument
 
     failures = []
@@ -60,10 +78,13 @@ def launch_all(queue, program, launches, symbol=lambda name: name):
         kernel = cl.Kernel(program, symbol(launch.kernel))
         kernel(queue, (launch.items,), (launch.group_size or launch.items,), *arguments)
         for position in launch.expected:
-            got = np.empty_like(launch.arguments[position])
-            cl.enqueue_copy(queue, got, arguments[position])
+            passed = launch.arguments[position]
+            got = np.empty_like(passed.pixels if isinstance(passed, Image) else passed)
+            extent = {"origin": (0, 0), "region": got.shape[1::-1]} if isinstance(passed, Image) else {}
+            cl.enqueue_copy(queue, got, arguments[position], **extent)
             try:
                 compare(launch, position, got)
             except AssertionError as failure:
                 failures.append(str(failure))
+    queue.finish()
     assert not failures, "\n".join(failures)

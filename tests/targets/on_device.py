@@ -29,13 +29,14 @@ FROM_SOURCE = {
     "memory_unoptimised": partial(source_cases.memory, "-O0"),
     "groups": source_cases.groups,
     "conversions": source_cases.conversions,
+    "handles": source_cases.handles,
     "spir32": partial(source_cases.plain, "-target", "spir", "-O0", "-g"),
     "nvptx64": partial(source_cases.plain, "-target", "nvptx64-nvidia-nvcl", "-O2"),
     "amdgcn": partial(source_cases.plain, "-target", "amdgcn-amd-amdhsa", "-nogpulib", "-O2"),
     "flat": partial(source_cases.plain, "-target", "x86_64", "-O2"),
     "fake": partial(source_cases.plain, "-target", "x86_64", "-Xclang", "-ffake-address-space-map", "-O1"),
 }
-CASES = FROM_IR | FROM_SOURCE
+CASES = {**FROM_IR, **FROM_SOURCE, "dpcpp": source_cases.dpcpp}
 
 
 def lowered(source):
@@ -52,9 +53,11 @@ def main(names):
         case = CASES[name]()
         module = lowered(case.source)
         for form in devices.forms_of(device):
+            if form == "ptx" and case.has_images:
+                continue
             try:
                 program = devices.build_program(context, device, devices.binary_for(module, device, form), form)
-                launch_all(queue, program, case.launches, partial(kernel_symbol, form=form))
+                launch_all(context, queue, program, case.launches, partial(kernel_symbol, form=form))
                 print(f"PASS {name} {form}", flush=True)
             except (AssertionError, LoweringError) as failure:
                 print(f"FAIL {name} {form}: {failure}", flush=True)

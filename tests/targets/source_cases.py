@@ -1,11 +1,14 @@
 """Kernels in OpenCL C, compiled by clang, and what NumPy says that they give."""
 
 import subprocess
+import tempfile
 from pathlib import Path
 
 import numpy as np
 import toolchain
-from device_case import Case, Launch
+from device_case import Case, Image, Launch, Sampler
+
+from irpasses.ir import llvm
 
 KERNELS = Path(__file__).parent / "kernels"
 ITEM = np.arange(16, dtype=np.int32)
@@ -112,3 +115,37 @@ def conversions():
         Launch("lanes", [reals, _zeros(4, 4)], {1: lanes}, 4),
     ]
     return Case(compiled("conversions.cl", "-target", "spir64", "-cl-std=CL1.2", "-O1"), launches)
+
+
+PRINTED = '[  a%b|-3|1.50|-8589934592|1,2|100%?"]'
+
+
+def _image_launch(kernel, order):
+    pixels = np.arange(64, dtype=np.float32).reshape(4, 4, 4)
+    passed = {"in": Image(pixels), "sampler": Sampler(), "out": Image(np.zeros_like(pixels))}
+    return Launch(
+        kernel, [passed[name] for name in order], {order.index("out"): pixels[:, [1, 2, 3, 3]] + pixels + 4}, 16
+    )
+
+
+def handles():
+    launches = [
+        _image_launch("images", ["in", "sampler", "out"]),
+        Launch("printing", [np.float32(1.5), np.int64(-(2**33))], {}, 1),
+    ]
+    return Case(compiled("handles.cl", "-target", "spir64", "-cl-std=CL1.2", "-O1"), launches, has_images=True)
+
+
+def dpcpp():
+    with tempfile.NamedTemporaryFile(suffix=".bc") as output:
+        command = [toolchain.TOOLS["dpcpp"], "-fsycl", "-fsycl-device-only", "-O2", "-w", KERNELS / "sycl.cpp"]
+        subprocess.run([*command, "-o", output.name], env=toolchain.dpcpp_environment(), check=True)
+        source = Path(output.name).read_bytes()
+    images, builtins = (kernel.name for kernel in llvm.read(source).kernels())
+    reals = np.float32([*range(-8, 8), 0])
+    wholes = np.rint(reals[:16] / 4) + 2 * (ITEM % 4) + 1 + ITEM * (ITEM - 1) // 2 + reals[:16] ** 2
+    launches = [
+        _image_launch(images, ["in", "sampler", "out"]),
+        Launch(builtins, [reals, _zeros()], {0: [*reals[:16], 64.0], 1: wholes}, 16),
+    ]
+    return Case(source, launches, has_images=True)

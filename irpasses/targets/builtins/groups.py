@@ -108,8 +108,7 @@ def _enqueued_size(site: Site) -> Term:
 
 @TABLE.rule("get_work_dim")
 def _work_dimensions(site: Site) -> None:
-    if site.form == "ptx":
-        raise site.refuse("has no counterpart in PTX", "pass the number as an argument, or use the OpenCL C form")
+    """Every form has it."""
 
 
 @TABLE.rule("__spirv_GroupAsyncCopy|async_work_group(?:_strided)?_copy")

@@ -43,12 +43,6 @@ from irpasses.targets.symbols import kernel_symbol
 _TARGET = MAPS["nvptx64"]
 _ARCHITECTURE, _VERSION = "sm_70", "+ptx64"
 """The first with a memory model for atomics. The driver compiles it for newer ones."""
-_REGISTERS = {
-    Geometry.LOCAL_ID: "tid",
-    Geometry.LOCAL_SIZE: "ntid",
-    Geometry.GROUP_ID: "ctaid",
-    Geometry.GROUP_COUNT: "nctaid",
-}
 _WINDOWS: dict[int, str] = {Space.GLOBAL: "global", Space.LOCAL: "shared", Space.PRIVATE: "local"}
 
 
@@ -121,6 +115,8 @@ def _lower(code: Code, instruction: Instruction) -> Term | None:
         return _answer(code, *query).to(instruction.type)
     if instruction.callee == BARRIER:
         return code.call("llvm.nvvm.barrier.cta.sync.aligned.all", VOID, code.int32(0))
+    if qualified_name(instruction.callee) == "get_work_dim":
+        return code.call("llvm.nvvm.read.ptx.sreg.envreg9", I32)
     if instruction.callee == PRINTF:
         return _print(code, instruction)
     if (space := tested_space(code.module, instruction)) is not None:
@@ -133,17 +129,23 @@ def _lower(code: Code, instruction: Instruction) -> Term | None:
 
 
 def _answer(code: Code, kind: Geometry, dimension: int) -> Term:
-    def read(kind: Geometry) -> Term:
-        return code.call(f"llvm.nvvm.read.ptx.sreg.{_REGISTERS[kind]}.{'xyz'[dimension]}", I32).to(I64)
+    """NVIDIA's OpenCL driver may split a launch into several grids. `envreg` registers say where this one starts."""
 
-    match kind:
-        case Geometry.GLOBAL_OFFSET:
-            return code.number(I64, 0)
-        case Geometry.GLOBAL_SIZE:
-            return read(Geometry.GROUP_COUNT) * read(Geometry.LOCAL_SIZE)
-        case Geometry.GLOBAL_ID:
-            return read(Geometry.GROUP_ID) * read(Geometry.LOCAL_SIZE) + read(Geometry.LOCAL_ID)
-    return read(kind)
+    def read(register: str) -> Term:
+        return code.call(f"llvm.nvvm.read.ptx.sreg.{register}", I32).to(I64)
+
+    item, size, group = (read(f"{name}.{'xyz'[dimension]}") for name in ("tid", "ntid", "ctaid"))
+    first_group, first_item, groups = (read(f"envreg{first + dimension}") for first in (0, 3, 6))
+    answers = {
+        Geometry.LOCAL_ID: item,
+        Geometry.LOCAL_SIZE: size,
+        Geometry.GROUP_ID: first_group + group,
+        Geometry.GROUP_COUNT: groups,
+        Geometry.GLOBAL_ID: first_item + group * size + item,
+        Geometry.GLOBAL_SIZE: groups * size,
+        Geometry.GLOBAL_OFFSET: first_item - first_group * size,
+    }
+    return answers[kind]
 
 
 def _print(code: Code, call: Call) -> Term:
