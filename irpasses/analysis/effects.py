@@ -44,8 +44,9 @@ _MATHS = (
 _KINDS = [
     (re.compile(pattern), kind)
     for pattern, kind in [
-        (r"llvm\.(assume|lifetime|invariant|experimental\.noalias|var\.annotation|donothing|prefetch).*", CallKind.HINT),
-        (r"__spirv_ocl_prefetch|__itt_offload_\w+|sycl\.(region_|written_by_items).*", CallKind.HINT),
+        (r"llvm\.(assume|lifetime|invariant|experimental\.noalias|var\.annotation|donothing).*", CallKind.HINT),
+        (r"llvm\.prefetch.*|__spirv_ocl_prefetch|__itt_offload_\w+", CallKind.HINT),
+        (r"sycl\.(region_|written_by_items|kept_whole).*", CallKind.HINT),
         (r"llvm\.mem(cpy|move).*", CallKind.COPY),
         (r"llvm\.memset.*|llvm\.fpbuiltin\.sincos.*", CallKind.WRITES_ARGUMENTS),
         (r"llvm\.(ptr\.annotation|ptrmask|launder|strip).*|sycl\.private_slot.*", CallKind.SAME_POINTER),
@@ -57,13 +58,15 @@ _KINDS = [
         (r"__spirv_ControlBarrier|(work_group_)?barrier", CallKind.BARRIER),
         (r"__spirv_GroupAsyncCopy|async_work_group_(strided_)?copy", CallKind.ASYNC_COPY),
         (r"__spirv_GroupWaitEvents|wait_group_events", CallKind.ASYNC_WAIT),
-        (r"__spirv_(BuiltIn\w+|ReadClock\w*|Subgroup(Local)?(Invocation)?Id|(Num)?Subgroups?(Max)?(Size)?)", CallKind.ITEM_QUERY),
+        (r"__spirv_(BuiltIn\w+|ReadClock\w*)", CallKind.ITEM_QUERY),
+        (r"__spirv_(Subgroup(Local)?(Invocation)?Id|(Num)?Subgroups?(Max)?(Size)?)", CallKind.ITEM_QUERY),
         (r"sycl\.is_leader|get_\w*sub_group\w*|get_global_linear_id|llvm\.read\w+counter", CallKind.ITEM_QUERY),
         (r"__spirv_(Group|Subgroup|ControlBarrier|\w*Matrix)\w*|(work|sub|intel_sub)_group_\w+", CallKind.COLLECTIVE),
         (r"__spirv_ocl_vload\w*|__sycl_getScalar\w*SpecConstantValue", CallKind.READS_ARGUMENTS),
         (r"__spirv_ocl_(vstore\w*|fract|frexp|lgamma_r|modf|remquo|sincos)", CallKind.WRITES_ARGUMENTS),
         (r"__spirv_ocl_\w+|llvm\.fpbuiltin\..*|__spirv_(Sat|[FSU])?Convert\w*|__spirv_F(Ord|Unord)\w+", CallKind.PURE),
-        (r"__spirv_(Is\w+|Dot|Any|All|Bit\w+|SignBitSet|Ordered|Unordered|LessOrGreater|SpecConstant\w*)", CallKind.PURE),
+        (r"__spirv_(Is\w+|Dot|Any|All|Bit\w+|SignBitSet|Ordered|Unordered|LessOrGreater)", CallKind.PURE),
+        (r"__spirv_SpecConstant\w*", CallKind.PURE),
         (rf"(native_|half_)?({_MATHS})f?|get_work_dim", CallKind.PURE),
     ]
 ]  # fmt: skip

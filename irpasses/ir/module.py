@@ -121,6 +121,10 @@ class Function(Symbol):
             return [unquote(name) for name in SYMBOL.findall(self.body_text) if name]
         return [ref.name for user in self.instructions() for operand in user.operands for ref in globals_in(operand)]
 
+    def may_mention(self, types: Iterable[Type]) -> bool:
+        """False only if the body has none of these named types. Does not parse the body."""
+        return any(self.body_text is None or type_.text in self.body_text for type_ in types)
+
     def instructions(self) -> list[Instruction]:
         return [instruction for block in self.blocks for instruction in block.instructions]
 

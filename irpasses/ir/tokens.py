@@ -5,7 +5,7 @@ import re
 from irpasses.errors import LoweringError
 from irpasses.ir.instructions import BINARY, CASTS
 from irpasses.ir.module import Module
-from irpasses.ir.names import unquote
+from irpasses.ir.names import spell, unquote
 from irpasses.ir.types import (
     FLOAT_BITS,
     METADATA,
@@ -228,6 +228,12 @@ class Tokens:
             if self.peek() == "," and self.peek(1)[0] == "!":
                 self.next()
         return attachments
+
+
+def named_type(module: Module, name: str) -> Type:
+    tokens = Tokens(module)
+    tokens.start(f"%{spell(name)}")
+    return tokens.type()
 
 
 def passed_type(module: Module, attributes: Attributes, name: str) -> Type:

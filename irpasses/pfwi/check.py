@@ -17,7 +17,7 @@ _REPORT = "report this as a bug in sycl-lower, with the input"
 
 
 class CheckLowering(Pass):
-    """Refuse a kernel with an unordered conflict, a divergent barrier, a repeated side effect or a leaked private pointer."""
+    """Refuse an unordered conflict, a divergent barrier, a repeated side effect or a leaked private pointer."""
 
     name = "check-lowering"
 

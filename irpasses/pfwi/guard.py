@@ -9,7 +9,7 @@ from irpasses.ir.edit import split_block, split_edge
 from irpasses.ir.source import place_of
 from irpasses.passes import Pass
 from irpasses.pfwi.slicing import Slice
-from irpasses.scopes.promote import add_local_variable
+from irpasses.scopes.variables import add_local_variable
 
 _MAY_TRAP = ("sdiv", "udiv", "srem", "urem")
 

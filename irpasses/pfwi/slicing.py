@@ -51,7 +51,7 @@ class Slice:
         return kind_of(self.kernel.module, instruction) in (CallKind.ASYNC_COPY, CallKind.ASYNC_WAIT)
 
     def _leave_to_leader(self, loop: Loop, anchored: set[Block]) -> None:
-        """A serial loop over shared memory costs one broadcast, where repeating it could cost barriers in each round."""
+        """A serial loop over shared memory costs one broadcast; repeating it could cost barriers in each round."""
         if not anchored.isdisjoint(loop.blocks):
             for child in loop.children:
                 self._leave_to_leader(child, anchored)

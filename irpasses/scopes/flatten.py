@@ -5,16 +5,16 @@ from irpasses.analysis.effects import CallKind, accesses_of, is_group_barrier, k
 from irpasses.analysis.flat import GROUP_SCOPE, REGION, group_kernels
 from irpasses.analysis.graphs import nx
 from irpasses.errors import LoweringError
-from irpasses.ir import Builder, Call, Function, Instruction, Module, Value, integer, llvm
+from irpasses.ir import VOID, Builder, Call, Function, Instruction, Module, Type, Value, integer, llvm
 from irpasses.ir.edit import address_root, clone_function, copy_memory, redirect, remove_unused
 from irpasses.ir.geometry import Geometry, emit_first_global_id, queries_to_calls, query_of
 from irpasses.ir.source import place_of
 from irpasses.ir.tokens import passed_type
 from irpasses.passes import Pass
 from irpasses.scopes import library
-from irpasses.scopes.placeholders import ITEM_PREFIX, mark_written, private_slot
+from irpasses.scopes.placeholders import ITEM_PREFIX, keep_whole, mark_written, private_slot
 from irpasses.scopes.set_aside import Callers, callers_of, make_region
-from irpasses.scopes.variables import attach_debug_variables
+from irpasses.scopes.variables import allocate_local_memory, attach_debug_variables
 
 MAX_INLINED_HELPER = 200_000
 """A helper that would grow past this many instructions stays a call, unless it opens a region."""
@@ -51,7 +51,7 @@ class FlattenGroupCode(Pass):
             _prepare_kernel(module, module.functions[name], set_aside)
         # Each round frees the variables that the closures of the round before pointed to.
         llvm.run_passes(module, ["always-inline", *["sroa", "sroa", "sccp"] * 4, "adce"], kernels)
-        remove_unused(module, helpers)
+        remove_unused(module, [*helpers, library.ALLOCATE_LOCAL_MEMORY])
 
 
 def _copy_helpers(module: Module, kernels: list[str]) -> tuple[set[str], dict[str, Callers]]:
@@ -64,6 +64,7 @@ def _copy_helpers(module: Module, kernels: list[str]) -> tuple[set[str], dict[st
     originals = [module.functions[name] for name in reached[len(kernels) :] if name in inlinable]
     copies = {function.name: clone_function(module, function, f"{function.name}.inlined") for function in originals}
     targets = {name: copy.ref for name, copy in copies.items()}
+    holders = library.private_memory_holders(module)
     for function in [*copies.values(), *(module.functions[name] for name in kernels)]:
         redirect(function, targets)
         function.attributes.discard("optnone", "noinline", "alwaysinline")
@@ -71,6 +72,8 @@ def _copy_helpers(module: Module, kernels: list[str]) -> tuple[set[str], dict[st
             argument.attributes.discard("noalias")  # another item may write there
         if library.is_private_memory_member(function.name):
             _use_own_slot(module, function)
+        elif holders:
+            _keep_holders_whole(module, function, holders)
         if function.is_kernel:
             _copy_byval_arguments(module, function)
     for name, copy in copies.items():
@@ -110,10 +113,21 @@ def _inlinable(module: Module, graph: CallGraph, kernels: list[str], must_inline
 
 
 def _use_own_slot(module: Module, member: Function) -> None:
-    this = next(argument for argument in member.arguments if "sret" not in argument.attributes)
-    slot = private_slot(module, Builder.at_entry(member), this)
-    member.replace_uses({this: slot})
-    slot.operands[0] = this
+    objects = [argument for argument in member.arguments if "sret" not in argument.attributes]
+    for handle in objects[: 2 if library.takes_private_memory(member.name) else 1]:
+        slot = private_slot(module, Builder.at_entry(member), handle)
+        member.replace_uses({handle: slot})
+        slot.operands[0] = handle
+
+
+def _keep_holders_whole(module: Module, function: Function, holders: list[Type]) -> None:
+    """Only its type tells that a temporary, such as that of `std::swap`, is a `private_memory`."""
+    for argument in function.arguments:
+        if "byval" in argument.attributes and passed_type(module, argument.attributes, "byval") in holders:
+            keep_whole(module, Builder.at_entry(function), argument)
+    for variable in function.instructions() if function.may_mention(holders) else ():
+        if variable.opcode == "alloca" and library.holds_private_memory(variable.element_type or VOID):
+            keep_whole(module, Builder(variable.block.terminator), variable)
 
 
 def _copy_byval_arguments(module: Module, function: Function) -> None:
@@ -131,6 +145,7 @@ def _drop_lifetimes(function: Function) -> None:
 
 def _prepare_item_function(module: Module, function: Function) -> None:
     queries_to_calls(module, function)
+    allocate_local_memory(module, function)
     _drop_lifetimes(function)
     if REGION in function.metadata:
         _drop_edge_barriers(module, function)
@@ -167,6 +182,7 @@ def _drop_edge_barriers(module: Module, function: Function) -> None:
 def _prepare_kernel(module: Module, kernel: Function, set_aside: dict[str, Callers]) -> None:
     """Group code runs as item 0, and its barriers order nothing."""
     queries_to_calls(module, kernel)
+    allocate_local_memory(module, kernel)
     _drop_lifetimes(kernel)
     attach_debug_variables(kernel)
     kernel.erase(call for call in kernel.calls() if is_group_barrier(module, call))

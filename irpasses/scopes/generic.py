@@ -11,7 +11,7 @@ _TRANSPARENT = ("getelementptr", "phi", "select", "load", "freeze", "inttoptr", 
 def generalise(kernel: FlatKernel) -> None:
     """Afterwards a private pointer is only cast to generic where it arises, and back for a call that asks for it.
 
-    p = gep ptr %x, 1; load ptr %p    =>    g = addrspacecast %x; p = gep ptr addrspace(4) %g, 1; load ptr addrspace(4) %p
+    p = gep ptr %x, 1    =>    g = addrspacecast %x; p = gep ptr addrspace(4) %g, 1
     """
     for function in kernel.functions:
         _generalise(kernel, function)

@@ -2,11 +2,14 @@
 
 import re
 
-from irpasses.ir import ArrayType, StructType, Type
+from irpasses.ir import ArrayType, Module, StructType, Type
 from irpasses.ir.layout import DataLayout
 from irpasses.ir.names import demangle, qualified_name
+from irpasses.ir.tokens import named_type
 from irpasses.scopes.renames import DEVICE_RENAMES, ITEM_FUNCTION
 
+ALLOCATE_LOCAL_MEMORY = "__sycl_allocateLocalMemory"
+"""Takes a size and an alignment. `group_local_memory` calls it."""
 _REGION_NAMES = {f"sycl::_V1::group::{name}" for name in (ITEM_FUNCTION, DEVICE_RENAMES[ITEM_FUNCTION])}
 _GROUP = re.compile(r"sycl::_V1::group<(\d)>")
 _GROUP_ALGORITHM = re.compile(
@@ -41,6 +44,11 @@ def is_private_memory_member(symbol: str) -> bool:
     return qualified_name(symbol).rpartition("::")[0] == "sycl::_V1::private_memory"
 
 
+def takes_private_memory(symbol: str) -> bool:
+    """Of a member of `private_memory`: whether it copies or moves from another."""
+    return "(sycl::_V1::private_memory<" in demangle(symbol)
+
+
 def method_name(symbol: str) -> str:
     return qualified_name(symbol).rpartition("::")[2]
 
@@ -63,6 +71,12 @@ def is_private_memory(type_: Type) -> bool:
 
 def holds_private_memory(type_: Type) -> bool:
     return is_private_memory(type_) or any(map(holds_private_memory, type_.parts))
+
+
+def private_memory_holders(module: Module) -> list[Type]:
+    """The named types that are or hold a `private_memory`."""
+    names = module.types if any("private_memory" in name for name in module.types) else ()
+    return [type_ for name in names if holds_private_memory(type_ := named_type(module, name))]
 
 
 def is_all_private_memory(type_: Type) -> bool:

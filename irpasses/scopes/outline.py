@@ -1,5 +1,6 @@
 """Turns the code between a region's markers into a function of plain values."""
 
+from irpasses.analysis.cfg import drop_unreachable_blocks
 from irpasses.analysis.effects import CallKind, kind_of
 from irpasses.analysis.flat import DIMENSIONS, FLAT, ITEM_BODY, dimensions_of, flat_kernels, group_kernels
 from irpasses.ir import (
@@ -19,8 +20,7 @@ from irpasses.ir import (
 from irpasses.ir.edit import remove_unused, split_block
 from irpasses.ir.geometry import Geometry, query_of
 from irpasses.passes import Pass
-from irpasses.scopes.placeholders import BEGIN, END, ITEM_PREFIX, PRIVATE_SLOT, WRITTEN, is_placeholder
-
+from irpasses.scopes.placeholders import BEGIN, END, ITEM_PREFIX, KEPT_WHOLE, PRIVATE_SLOT, WRITTEN, is_placeholder
 
 # Rotation shows that a counted loop runs at least once, so no barrier is placed for a path that skips it.
 _SIMPLIFY = ["sroa", "instcombine", "simplifycfg", "loop-rotate", "simplifycfg", "instcombine", "adce", "loop-simplify"]
@@ -38,9 +38,8 @@ class OutlineRegions(Pass):
         names = [function.name for kernel in group_kernels(module) for function in _outline_all(module, kernel)]
         if not names:
             return
-        remove_unused(
-            module, [name for name in module.functions if name.startswith((BEGIN, END, WRITTEN, PRIVATE_SLOT))]
-        )
+        placeholders = (BEGIN, END, WRITTEN, KEPT_WHOLE, PRIVATE_SLOT)
+        remove_unused(module, [name for name in module.functions if name.startswith(placeholders)])
         llvm.run_passes(module, _SIMPLIFY, set(names))
         for kernel in flat_kernels(module):
             for call, body in kernel.regions.items():
@@ -53,7 +52,8 @@ class OutlineRegions(Pass):
 
 
 def _outline_all(module: Module, kernel: Function) -> list[Function]:
-    kernel.erase(c for c in kernel.calls() if is_placeholder(c, WRITTEN) or c.callee.startswith("llvm.lifetime."))
+    kernel.erase(c for c in kernel.calls() if is_placeholder(c, WRITTEN, KEPT_WHOLE, "llvm.lifetime."))
+    drop_unreachable_blocks(kernel)  # one that leads into a region would be left behind
     markers = [call for call in kernel.calls() if call.callee in (BEGIN, END)]
     starts = {marker: split_block(kernel, marker) for marker in reversed(markers)}
     heads = {block.successors[0]: block for block in kernel.blocks if len(block.successors) == 1}

@@ -1,20 +1,23 @@
 """Gives each item its own storage for `private_memory`, wherever that sits."""
 
-from irpasses.analysis.effects import CallKind, accesses_of, kind_of
+from irpasses.analysis.effects import CallKind, kind_of
 from irpasses.analysis.flat import ITEM_SCOPE, FlatKernel, group_kernels, is_per_item
-from irpasses.analysis.points_to import PointsTo
-from irpasses.ir import I8, Builder, Call, Function, Instruction, Module, PointerType, Space, Type, Value
+from irpasses.analysis.points_to import ANYWHERE, PointsTo
+from irpasses.errors import LoweringError
+from irpasses.ir import I8, Builder, Call, Function, Instruction, Module, PointerType, Space, Type, Value, int_value
 from irpasses.ir.edit import address_root, copy_memory, expand_constants, remove_unused
+from irpasses.ir.source import place_of
 from irpasses.passes import Pass
 from irpasses.scopes import library
-from irpasses.scopes.placeholders import ITEM_PREFIX, PRIVATE_SLOT, is_placeholder
+from irpasses.scopes.placeholders import ITEM_PREFIX, PRIVATE_SLOT, WRITTEN, in_regions, is_placeholder
 from irpasses.scopes.raising import make_variables
 
 
 class SplitPrivateMemory(Pass):
     """Mark `private_memory` as per item. An object that also has shared parts gets a per-item twin of the same layout.
 
-    s = alloca {int, private_memory}; store 1, slot(&s.mine)    =>    s = ...; own = ... !work_item_scope; store 1, &own.mine
+    s = alloca {int, private_memory}    =>    s = alloca ...; own = alloca ... !work_item_scope
+    store 1, slot(&s.mine)              =>    store 1, &own.mine
     """
 
     name = "split-private-memory"
@@ -56,24 +59,32 @@ class _Splitter:
         # Types can be merged or renamed, so whatever is plainly used as a `private_memory` counts too.
         roots = [address_root(slot.arguments[0]) for slot in slots]
         holders += [variable for variable in variables if variable in roots and variable not in holders]
+        if slots:  # and what items write without `operator()` only has a type that a linker took for the same
+            markers = [call for call in self.kernel.calls() if is_placeholder(call, WRITTEN)]
+            plain = {address_root(marker.arguments[0]) for marker in markers} - slotted
+            holders = [holder for holder in holders if is_per_item(holder) or holder not in plain]
+        # An address kept in memory may reach another item, so there it must name the group's object.
+        split = {v for v in holders if v in stored and v in slotted and library.is_all_private_memory(_type_of(v))}
+        split |= {v for v in holders if not (is_per_item(v) or library.is_all_private_memory(_type_of(v)))}
+        for call in self.kernel.calls():  # one copy cannot be both the leader's and every item's
+            targets = points_to.named(call.operands[0]) if kind_of(self.module, call) is CallKind.COPY else frozenset()
+            if not split.isdisjoint(targets):
+                split |= {v for v in holders if v in targets and library.holds_private_memory(_type_of(v))}
         for holder in holders:
-            is_whole = is_per_item(holder) or library.is_all_private_memory(_type_of(holder))
-            # An address kept in memory may reach another item, so there it must name the group's object.
-            if is_whole and not (
-                holder in stored and holder in slotted and library.is_all_private_memory(_type_of(holder))
-            ):
+            if holder not in split:
                 holder.metadata[ITEM_SCOPE] = "!{}"
             else:
                 holder.metadata.pop(ITEM_SCOPE, None)
                 self.twins[holder] = Builder(holder).alloca(_type_of(holder), f"{holder.name}.own", holder.align)
                 self.twins[holder].metadata[ITEM_SCOPE] = "!{}"
+        item_code = in_regions(self.kernel) if self.twins else set()
         for instruction in self.kernel.instructions() if self.twins else ():
-            self._redirect_direct_access(instruction)
-        own = {
-            slot: self._own(slot, [v for v in holders if v in self.twins and v in points_to.objects(slot)])
-            for slot in slots
-        }
-        self.kernel.replace_uses(dict(own.items()))
+            if isinstance(instruction, Call) and kind_of(self.module, instruction) is CallKind.COPY:
+                if instruction not in item_code:  # items reach their own through slots
+                    self._redirect_copy(points_to, instruction)
+            elif instruction.opcode in ("load", "store"):
+                self._redirect_access(instruction)
+        self.kernel.replace_uses({slot: self._own(points_to, slot, slot.arguments[0]) for slot in slots})
         self.kernel.erase(slots)
 
     def _on_twin(self, builder: Builder, pointer: Value) -> Value:
@@ -101,27 +112,43 @@ class _Splitter:
         )
         return own + self._offset(pointer.operands[0])
 
-    def _redirect_direct_access(self, instruction: Instruction) -> None:
+    def _redirect_copy(self, points_to: PointsTo, copy: Call) -> None:
         """Copies and moves of the enclosing object reach a `private_memory` without its member functions."""
-        builder = Builder(instruction)
-        pointers = [access.pointer for access in accesses_of(self.module, instruction)]
-        if not pointers or (root := address_root(pointers[0])) not in self.twins:
-            return
-        if isinstance(instruction, Call) and kind_of(self.module, instruction) is CallKind.COPY:
-            source = self._on_twin(builder, pointers[1]) if address_root(pointers[1]) in self.twins else pointers[1]
-            copy_memory(self.module, builder, self._on_twin(builder, pointers[0]), source, instruction.arguments[2])
-        elif instruction.opcode in ("load", "store"):
-            if library.lies_in_private_memory(
-                self.module.layout, _type_of(self.twins[root]), self._offset(pointers[0])
-            ):
-                instruction.operands[-1] = self._on_twin(builder, pointers[0])
+        ends = copy.arguments[:2]
+        targets, sources = map(points_to.named, ends)
+        twinned = [twin for holder, twin in self.twins.items() if holder in targets]
+        if any(map(is_per_item, targets)) and not twinned:
+            copy.operands[:2] = [self._own(points_to, copy, end) for end in ends]
+        elif twinned and len(twinned) == len(targets):
+            target, source = (self._own(points_to, copy, end) for end in ends)
+            copy_memory(self.module, Builder(copy), target, source, copy.arguments[2])
+        elif not sources.isdisjoint(self.twins) and any(
+            self._size(twin) == int_value(copy.arguments[2]) for twin in twinned
+        ):
+            raise LoweringError(
+                "an object that holds a private_memory is assigned through a pointer that is kept in memory",
+                "assign to the variable itself, or through a reference",
+                place_of(self.module, self.kernel, copy),
+            )
 
-    def _own(self, slot: Call, candidates: list[Instruction]) -> Value:
-        builder, handle = Builder(slot), slot.arguments[0]
+    def _size(self, variable: Instruction) -> int:
+        return self.module.layout.size_of(_type_of(variable))
+
+    def _redirect_access(self, access: Instruction) -> None:
+        pointer = access.operands[-1]
+        twin = self.twins.get(address_root(pointer))
+        if twin and library.lies_in_private_memory(self.module.layout, _type_of(twin), self._offset(pointer)):
+            access.operands[-1] = self._on_twin(Builder(access), pointer)
+
+    def _own(self, points_to: PointsTo, user: Instruction, handle: Value) -> Value:
+        """`handle`, moved to the twin of whichever object it points into."""
+        builder = Builder(user)
         if address_root(handle) in self.twins:
             return self._on_twin(builder, handle)
         own, index = handle, self.module.layout.index_type()
-        for holder in candidates:
+        named = points_to.named(handle) - {ANYWHERE} if is_placeholder(user, PRIVATE_SLOT) else points_to.named(handle)
+        is_certain = bool(named) and all(storage in self.twins for storage in named)
+        for holder in [holder for holder in self.twins if holder in points_to.objects(handle)]:
             start = builder.cast("addrspacecast", holder, handle.type)
             offset = builder.binary(
                 "sub", builder.cast("ptrtoint", handle, index), builder.cast("ptrtoint", start, index)
@@ -129,5 +156,8 @@ class _Splitter:
             moved = builder.gep(
                 I8, builder.cast("addrspacecast", self.twins[holder], handle.type), offset, inbounds=False
             )
-            own = builder.select(builder.icmp("ult", offset, self.module.layout.size_of(_type_of(holder))), moved, own)
+            if is_certain and own is handle:
+                own = moved
+            else:
+                own = builder.select(builder.icmp("ult", offset, self._size(self.twins[holder])), moved, own)
         return own

@@ -5,13 +5,12 @@ from collections.abc import Iterable, Iterator
 from irpasses.analysis.effects import CallKind, accesses_of, kind_of
 from irpasses.analysis.flat import FlatKernel, flat_kernels, is_per_item
 from irpasses.analysis.points_to import PointsTo, is_private
+from irpasses.analysis.uniformity import varying_values
 from irpasses.errors import LoweringError, NeedsLinking
 from irpasses.ir import (
     ArrayType,
-    Attributes,
     Builder,
     Call,
-    GlobalVariable,
     Instruction,
     Module,
     PointerType,
@@ -23,12 +22,14 @@ from irpasses.ir.edit import copy_memory
 from irpasses.ir.source import display_name, place_of
 from irpasses.ir.tokens import passed_type
 from irpasses.ir.types import space_of
-from irpasses.ir.values import int_value, undef
+from irpasses.ir.values import int_value
 from irpasses.passes import Pass
 from irpasses.scopes import library
 from irpasses.scopes.generic import generalise
-from irpasses.scopes.variables import name_and_place
+from irpasses.scopes.variables import add_local_variable, name_and_place
 
+_WIDEST_LOAD = 16
+"""Arrays start on such a boundary, so that a GPU can merge neighbouring loads."""
 MAX_REPLICATED_BYTES = 256
 """A larger variable goes to local memory even if items only read it: a copy for each would swamp private memory."""
 
@@ -128,10 +129,15 @@ def shared_variables(kernel: FlatKernel, points_to: PointsTo) -> dict[Instructio
         share([storage], reason)
     share(points_to.escaped, "its address escapes")
     size_of = kernel.module.layout.size_of
-    share(
-        (v for v in variables if size_of(allocated_type(kernel, v)) > MAX_REPLICATED_BYTES),
-        "it is too large to copy for each item",
-    )
+    if large := {v for v in variables if size_of(allocated_type(kernel, v)) > MAX_REPLICATED_BYTES}:
+        # A closure that captures a stream by value, say, must keep each item's own.
+        differing = {
+            storage
+            for i in varying_values(kernel, points_to)
+            if isinstance(i, Instruction)
+            for storage in points_to.written(i)
+        }
+        share(large - differing, "it is too large to copy for each item")
     writes = [
         (points_to.written(i), points_to.is_side_effect(i)) for i in kernel.group_code if accesses_of(kernel.module, i)
     ]
@@ -144,14 +150,6 @@ def shared_variables(kernel: FlatKernel, points_to: PointsTo) -> dict[Instructio
             if is_side_effect or not written.isdisjoint(reasons):
                 share(written, "it is written through a pointer that may lead to shared memory")
     return {variable: reasons[variable] for variable in variables if variable in reasons}
-
-
-def add_local_variable(module: Module, name: str, type_: Type, align: int | None = None) -> GlobalVariable:
-    # Undefined, not zero: local memory has no initial value, and AMD's back end rejects one.
-    placement = Attributes(align=f" {max(align or 1, module.layout.align_of(type_))}")
-    return module.add_global(
-        GlobalVariable(name, type_, undef(type_), keywords=["internal"], space=Space.LOCAL, placement=placement)
-    )
 
 
 def move_to_local_memory(kernel: FlatKernel, variables: list[Instruction]) -> None:
@@ -193,7 +191,8 @@ def _copy_for_private_parameters(kernel: FlatKernel) -> None:
                 how = next((key for key in ("byval", "sret") if key in passing), None)
                 if not how:
                     raise LoweringError(
-                        f"a group variable in local memory is passed to '{display_name(call.callee)}' as a private pointer",
+                        f"a group variable in local memory is passed to '{display_name(call.callee)}' "
+                        "as a private pointer",
                         "let the function take a generic pointer, or define it in this module",
                         place_of(module, kernel.function, call),
                     )

@@ -42,7 +42,8 @@ class RefuseOptimised(Pass):
             if used & shadows or ((used & traces or (is_named and LINEAR_LOCAL_ID in used)) and not calls_marked):
                 raise LoweringError(
                     "this hierarchical kernel has already been lowered and optimised by DPC++",
-                    "build through sycl-lower-cc, or compile with -Xclang -disable-llvm-passes (or -O0) to keep the markers",
+                    "build through sycl-lower-cc, or compile with -Xclang -disable-llvm-passes (or -O0) "
+                    "to keep the markers",
                     place_of(module, function),
                 )
 
@@ -109,7 +110,9 @@ def make_variables(function: Function, variables: list[GlobalVariable]) -> list[
     allocas, as_generic = [], {}
     replacements: dict[Value, Value] = {}
     for variable in variables:
-        alloca = builder.alloca(variable.value_type, source_name(variable.name), int(variable.placement.get("align", 0)) or None)
+        alloca = builder.alloca(
+            variable.value_type, source_name(variable.name), int(variable.placement.get("align", 0)) or None
+        )
         if "dbg" in variable.metadata:
             alloca.metadata[VARIABLE] = variable.metadata["dbg"]
         allocas.append(alloca)

@@ -49,9 +49,9 @@ def _tells_items_apart(module: Module, graph: CallGraph, name: str) -> bool:
         function = module.functions.get(callee)
         if is_geometry_symbol(callee) or callee.startswith("__spirv_BuiltIn"):
             return True
-        if function and function.is_declaration and not callee.startswith("llvm."):
-            if kind_of_builtin(callee) in (CallKind.UNKNOWN, CallKind.OUTPUT, CallKind.ITEM_QUERY):
-                return True
+        is_builtin = function and function.is_declaration and not callee.startswith("llvm.")
+        if is_builtin and kind_of_builtin(callee) in (CallKind.UNKNOWN, CallKind.OUTPUT, CallKind.ITEM_QUERY):
+            return True
         for instruction in function.instructions() if function else ():
             if any(access.is_atomic for access in accesses_of(module, instruction)):
                 return True

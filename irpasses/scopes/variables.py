@@ -1,12 +1,44 @@
-"""What a group variable is called in the source, and where it is declared."""
+"""Group variables: their storage in local memory, their names in the source, and where they are declared."""
 
-from irpasses.ir import Function, Instruction, Module
+from irpasses.ir import (
+    I8,
+    ArrayType,
+    Attributes,
+    Function,
+    GlobalVariable,
+    Instruction,
+    Module,
+    Space,
+    Type,
+    int_value,
+    undef,
+)
 from irpasses.ir.edit import address_root
 from irpasses.ir.names import demangle
 from irpasses.ir.source import place_of, place_of_node
+from irpasses.scopes.library import ALLOCATE_LOCAL_MEMORY
 
 VARIABLE = "sycl.variable"
 """On an alloca or a local global: the debug node of the variable that it holds."""
+
+
+def add_local_variable(module: Module, name: str, type_: Type, align: int | None = None) -> GlobalVariable:
+    # Undefined, not zero: local memory has no initial value, and AMD's back end rejects one.
+    placement = Attributes(align=f" {max(align or 1, module.layout.align_of(type_))}")
+    return module.add_global(
+        GlobalVariable(name, type_, undef(type_), keywords=["internal"], space=Space.LOCAL, placement=placement)
+    )
+
+
+def allocate_local_memory(module: Module, function: Function) -> None:
+    """Give each call of `group_local_memory` its variable, as DPC++ does unless its passes are switched off."""
+    for call in function.calls():
+        if call.callee == ALLOCATE_LOCAL_MEMORY and (size := int_value(call.arguments[0])):
+            variable = add_local_variable(
+                module, "group_local_memory", ArrayType(size, I8), int_value(call.arguments[1])
+            )
+            function.replace_uses({call: variable.ref})
+            call.erase()
 
 
 def attach_debug_variables(function: Function) -> None:
