@@ -82,7 +82,7 @@ def _tagged(pointer: Term) -> Term:
         return address
     root = address_root(pointer.value)
     is_object = isinstance(root, GlobalRef) or (isinstance(root, Instruction) and root.opcode == "alloca")
-    tagged = address | tag << _SHIFT
+    tagged = address + (tag << _SHIFT)  # with `or`, Intel's CPU runtime loses stores through the pointer
     if is_object or root in pointer.code.function.arguments:
         return tagged
     return pointer.test("eq", pointer.code.term(Constant(pointer.type, "null"))).pick(0, tagged)
