@@ -14,6 +14,8 @@ from .record import CONFORMANCE, record
 ROOT = Path(__file__).parents[2]
 PROGRAMS = sorted(CONFORMANCE.glob("*.cpp"))
 OCLGRIND_CHECKS = ("--data-races", "--uniform-writes")
+# Oclgrind follows OpenCL 1.2, where no atomic orders two groups, so it takes this program's own design for a race.
+SYNCHRONISES_GROUPS = "last_group_done"
 
 
 @pytest.fixture(scope="module")
@@ -29,8 +31,8 @@ def replayed(folder, *arguments, under=(), env=None):
     return subprocess.run(command, cwd=ROOT, env=env, capture_output=True, text=True)
 
 
-def assert_all_passed(done):
-    assert done.stdout.endswith(f"{3 * len(PROGRAMS)} of {3 * len(PROGRAMS)} passed\n"), done.stdout + done.stderr
+def assert_all_passed(done, programs=PROGRAMS):
+    assert done.stdout.endswith(f"{3 * len(programs)} of {3 * len(programs)} passed\n"), done.stdout + done.stderr
 
 
 @pytest.fixture
@@ -44,9 +46,19 @@ def test_every_kernel_in_every_tuning(recordings, device_env):
 
 
 def test_oclgrind_reports_nothing(recordings, under_oclgrind):
-    done = replayed(recordings, under=under_oclgrind)
-    assert_all_passed(done)
+    names = [program.stem for program in PROGRAMS if program.stem != SYNCHRONISES_GROUPS]
+    done = replayed(recordings, *names, under=under_oclgrind)
+    assert_all_passed(done, names)
     assert not done.stderr
+
+
+def test_oclgrind_reports_nothing_within_a_group_where_groups_synchronise(recordings, under_oclgrind):
+    done = replayed(recordings, SYNCHRONISES_GROUPS, under=[*under_oclgrind, "--max-errors", "100000"])
+    assert_all_passed(done, [SYNCHRONISES_GROUPS])
+    reports = re.findall(r"^\S.*", done.stderr, re.MULTILINE)
+    groups = re.findall(r"entity: .*(Group\(.*\))", done.stderr)
+    assert all("data race at global memory" in report for report in reports) and len(groups) == 2 * len(reports)
+    assert all(first != second for first, second in zip(groups[::2], groups[1::2], strict=True))
 
 
 def test_oclgrind_reports_a_barrier_taken_out(recordings, under_oclgrind, tmp_path):
