@@ -21,13 +21,15 @@ from irpasses.ir import (
 from irpasses.ir.values import globals_in, is_undefined
 
 Object = Value | int
-"""An alloca, a local variable, or an address space: that stands for any memory in it that we do not follow."""
+"""An alloca, a local variable, a kernel's struct, or a space, which stands for the memory in it that we do not follow."""
 Targets = dict[Object, int | None]
 """Each object with the offset into it, if that is known."""
 Span = tuple[int, int] | None
 """The bytes from one offset up to another; None for anywhere."""
 
 ANYWHERE: Targets = {Space.GENERIC: None}
+_FROM_HOST: Targets = {Space.GLOBAL: None}
+"""The host has pointers to global memory only."""
 _DERIVING = ("addrspacecast", "bitcast", "freeze", "phi", "select")
 
 
@@ -70,7 +72,12 @@ class PointsTo:
             steps = [(f, i) for f, i in steps if isinstance(i.type, PointerType) or i.opcode in ("call", "ret")]
         for function in functions:
             for argument in function.arguments:
-                if function not in self.closed or "byval" in argument.attributes:
+                if function.is_kernel and "byval" in argument.attributes and isinstance(argument.type, PointerType):
+                    self._flow(argument, {argument: 0} if argument.type != PointerType(Space.GENERIC) else ANYWHERE)
+                    self._contents[argument][None].update(_FROM_HOST)
+                elif function.is_kernel and argument.type == PointerType(Space.GENERIC):
+                    self._flow(argument, _FROM_HOST)
+                elif function not in self.closed or "byval" in argument.attributes:
                     self._flow(argument, ANYWHERE)
         self._changed = True
         while self._changed:

@@ -15,7 +15,7 @@ from irpasses.targets import Form, emit
 from irpasses.targets.features import Features
 
 FORM_VARIABLE = "SYCL_LOWER_FORM"
-_INSTALL = "install an OpenCL driver for your GPU, or a CPU device with: pip install pocl-binary-distribution"
+_INSTALL = "install an OpenCL driver for your GPU, or a CPU device with: pip install 'pyopencl[pocl]'"
 
 
 def all_devices() -> list[tuple[str, cl.Device]]:

@@ -11,6 +11,11 @@ def machine_for(triple: str, level: int, cpu: str = "", features: str = "") -> A
     return binding.Target.from_triple(triple).create_target_machine(cpu, features, level, codemodel="default")
 
 
+def set_option(option: str) -> None:
+    """One of LLVM's own command-line options. It holds for the rest of the process."""
+    binding.set_option("sycl-lower", option)
+
+
 def optimise(native: Any, machine: Any) -> None:
     """LLVM's -O3, with the target's own passes and costs."""
     builder = binding.create_pass_builder(machine, binding.create_pipeline_tuning_options(speed_level=3))

@@ -37,8 +37,10 @@ class Unsupported(Exception):
     def placed_in(self, module: Module) -> LoweringError:
         """The error for the user. `module` is the one from before flattening."""
         functions = [module.functions[self.kernel]] if self.kernel in module.functions else []
+        defined = {function.name for function in module.definitions()}
         for function in functions:
-            for instruction in filter(self.culprit, function.instructions()):
+            own = (i for i in function.instructions() if not (isinstance(i, Call) and i.callee in defined))
+            for instruction in filter(self.culprit, own):
                 return self._error(module, function, instruction)
             callees = (module.functions.get(name) for name in dict.fromkeys(function.references()))
             functions += [callee for callee in callees if callee and callee not in functions]

@@ -1,4 +1,4 @@
-"""SPIR-V 1.2 for OpenCL, through LLVM's back end. It needs no extension and no generic pointers."""
+"""SPIR-V for OpenCL, through LLVM's back end. It needs no generic pointers."""
 
 from dataclasses import replace
 
@@ -20,7 +20,7 @@ from irpasses.ir.edit import redirect
 from irpasses.ir.geometry import Geometry, queries_to_loads
 from irpasses.targets.builtins.printing import PRINTF
 from irpasses.targets.code import Code, Term, bits_of
-from irpasses.targets.codegen import machine_for
+from irpasses.targets.codegen import machine_for, set_option
 from irpasses.targets.features import Features
 from irpasses.targets.legalise.steps import drop_unused, each_instruction, for_each_kernel, legalise, reduced_to_core
 
@@ -37,10 +37,11 @@ def emit(source: Module, features: Features) -> bytes:
         module, each_instruction(_avoid_mishandled), queries_to_loads, _own_local_variables, _point_at_first_character
     )
     drop_unused(module)
-    module.triple, module.datalayout = (
-        f"spirv{bits}v1.2-unknown-unknown",
-        MAPS["spir" if bits == 32 else "spir64"].datalayout,
-    )
+    # Operations on sub-groups pass through as they came, and only they need more than SPIR-V 1.2.
+    version = "1.3" if any("GroupNonUniform" in name or "sub_group_" in name for name in module.functions) else "1.2"
+    module.triple = f"spirv{bits}v{version}-unknown-unknown"
+    module.datalayout = MAPS["spir" if bits == 32 else "spir64"].datalayout
+    set_option("--spirv-ext=+SPV_INTEL_subgroups")
     return bytes(machine_for(module.triple, 0).emit_object(llvm.to_native(module)))
 
 

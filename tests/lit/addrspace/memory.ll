@@ -41,3 +41,12 @@ define spir_kernel void @unknown(ptr addrspace(1) %data, i64 %bits) {
 }
 
 declare spir_func void @elsewhere(ptr addrspace(3))
+
+; What the host put in a kernel's struct is global.
+; CHECK-LABEL: @from_host(
+; CHECK: store i32 1, ptr addrspace(1)
+define spir_kernel void @from_host(ptr byval({ ptr addrspace(4) }) %lambda) {
+  %p = load ptr addrspace(4), ptr %lambda
+  store i32 1, ptr addrspace(4) %p
+  ret void
+}

@@ -1,0 +1,159 @@
+"""What `emit` writes and refuses, and how a device is chosen."""
+
+import subprocess
+import sys
+
+import pytest
+import toolchain
+from device_case import HEADER
+from on_device import CASES, FROM_IR, lowered
+
+from irpasses.errors import LoweringError
+from irpasses.ir import llvm
+from irpasses.ir.mangling import mangle, parameters_of
+from irpasses.targets import emit
+from irpasses.targets.features import Features
+from irpasses.targets.symbols import kernel_symbol
+
+DEVICE_FORMS = ("cl", "spirv", "ptx")
+IMAGE = 'target("spirv.Image", void, 1, 0, 0, 0, 0, 0, 0)'
+
+
+def module_with(body, rest="", parameter="ptr addrspace(1) %p", header=HEADER):
+    return llvm.read(
+        f"""{header}{rest}
+        define internal spir_func void @helper({parameter}) {{ {body}
+          ret void }}
+        define spir_kernel void @k({parameter}) {{ call spir_func void @helper({parameter})
+          ret void }}""",
+        "k.ll",
+    )
+
+
+def refusal(module, form, **features):
+    with pytest.raises(LoweringError) as caught:
+        emit(module, form, features=Features(device="the device", **features))
+    return str(caught.value)
+
+
+@pytest.mark.parametrize("form", DEVICE_FORMS)
+def test_an_unknown_builtin_is_named_with_its_user(form):
+    module = module_with("call void @_Z7mysteryi(i32 1)", "declare void @_Z7mysteryi(i32)")
+    assert "k.ll: in 'helper': error: 'mystery(int)' is neither a known builtin" in refusal(module, form)
+
+
+@pytest.mark.parametrize(
+    ("feature", "name", "module"),
+    [
+        ("doubles", "double precision", module_with("%x = atomicrmw fadd ptr addrspace(1) %p, double 1.0 monotonic")),
+        ("long_atomics", "64-bit atomics", module_with("%x = atomicrmw add ptr addrspace(1) %p, i64 1 monotonic")),
+        (
+            "images",
+            "images",
+            module_with(
+                f"%x = call i32 @_Z15get_image_width14ocl_image2d_ro({IMAGE} %p)",
+                f"declare i32 @_Z15get_image_width14ocl_image2d_ro({IMAGE})",
+                f"{IMAGE} %p",
+            ),
+        ),
+    ],
+)
+def test_a_missing_feature_is_named_with_its_user(feature, name, module):
+    assert f"in 'helper': error: the device does not support {name}" in refusal(module, "cl", **{feature: False})
+    assert emit(module, "cl")
+
+
+def test_what_a_form_lacks_is_refused_but_another_takes_it():
+    counter = module_with("store i32 1, ptr addrspace(1) @total", "@total = addrspace(1) global i32 0")
+    assert "'total' is a variable in global memory" in refusal(counter, "cl")
+    gamma = module_with(
+        "%x = load float, ptr addrspace(1) %p\n%y = call float @_Z6tgammaf(float %x)\nstore float %y, ptr addrspace(1) %p",
+        "declare float @_Z6tgammaf(float)",
+    )
+    assert "in 'helper': error: the PTX form has no 'tgamma' of float" in refusal(gamma, "ptx")
+    assert emit(counter, "spirv")
+    assert b"tgamma(" in emit(gamma, "cl")
+
+
+def test_recursion_is_refused():
+    assert "'helper' is recursive" in refusal(module_with("call spir_func void @helper(ptr addrspace(1) %p)"), "cl")
+
+
+def test_a_32_bit_pointer_in_memory_is_refused_on_a_64_bit_device():
+    header = 'target datalayout = "e-p:32:32-i64:64"\ntarget triple = "spir"\n'
+    module = module_with("store ptr addrspace(1) %p, ptr addrspace(1) %p", header=header)
+    assert "a pointer is kept in 32 bits" in refusal(module, "spirv", address_bits=64)
+    assert emit(module, "spirv", features=Features(address_bits=32))
+
+
+def test_a_failure_in_the_back_end_is_our_error_and_we_live():
+    module = module_with(
+        "%x = load volatile fp128, ptr addrspace(1) %p\n%y = fdiv fp128 %x, %x\nstore fp128 %y, ptr addrspace(1) %p"
+    )
+    assert "error: LLVM gave up on this input: " in refusal(module, "ptx")
+
+
+@pytest.mark.parametrize("form", DEVICE_FORMS)
+def test_emitting_is_repeatable_and_leaves_the_module_alone(form):
+    module = llvm.read(CASES["control_flow"]().source)
+    before = llvm.to_text(module)
+    assert emit(module, form) == emit(module, form)
+    assert llvm.to_text(module) == before
+
+
+@pytest.mark.parametrize(
+    "name", [*FROM_IR, *(pytest.param(n, marks=pytest.mark.clang) for n in ("memory", "groups", "handles"))]
+)
+def test_spirv_is_valid(name, pocl, tmp_path):
+    (tmp_path / "k.spv").write_bytes(emit(lowered(CASES[name]().source), "spirv"))
+    subprocess.run([toolchain.POCL / "bin/spirv-val", tmp_path / "k.spv"], check=True)
+
+
+@pytest.mark.parametrize(
+    "symbol",
+    [
+        "_Z5fractDv4_fPU3AS4S_",
+        "_Z21async_work_group_copyPU3AS3Dv4_fPU3AS1KS_m9ocl_event",
+        "_Z30atomic_compare_exchange_strongPU3AS4VU7_AtomiciPU3AS4ii",
+        "_Z10atomic_addPU8CLglobalVii",
+        "_Z6remquoDv2_fS_PDv2_i",
+        "_Z6selectDv2_fDv2_iS0_",
+    ],
+)
+def test_mangling_is_clangs(symbol):
+    length = int(symbol[2:4] if symbol[3].isdigit() else symbol[2])
+    assert mangle(symbol[2:].lstrip("0123456789")[:length], parameters_of(symbol)) == symbol
+
+
+def test_a_kernel_keeps_its_name_where_the_language_allows():
+    names = ["reduce", "_ZTS5saxpy", "dot", "a.b"]
+    assert [kernel_symbol(name, "cl") for name in names] == ["reduce", "_ZTS5saxpy", "kernel_dot", "a_2E_b"]
+    assert [kernel_symbol(name, "spirv") for name in names] == names
+
+
+def list_devices(environment):
+    return subprocess.run(["sycl-lower", "--list-devices"], env=environment, capture_output=True, text=True)
+
+
+def test_the_listing_marks_the_device_that_is_chosen(device_env):
+    (chosen,) = [line for line in list_devices(device_env).stdout.splitlines() if line.startswith("*")]
+    assert device_env["PYOPENCL_CTX"] in chosen
+    assert "PYOPENCL_CTX=7:7 names no OpenCL device" in list_devices(device_env | {"PYOPENCL_CTX": "7:7"}).stderr
+
+
+def test_the_log_of_the_drivers_compiler_is_in_our_error(device_env):
+    script = (
+        "import pyopencl as cl; from irpasses.runtime import devices; device = devices.default_device()\n"
+        "devices.build_program(cl.Context([device]), device, b'kernel void k() { nonsense; }', 'cl')"
+    )
+    said = subprocess.run([sys.executable, "-c", script], env=device_env, capture_output=True, text=True).stderr
+    assert "could not build the cl program" in said
+    assert "nonsense" in said.partition("could not build")[2]
+
+
+def test_without_a_device_the_error_says_how_to_install_one(monkeypatch):
+    from irpasses.runtime import devices
+
+    monkeypatch.setattr(devices.cl, "get_platforms", list)
+    with pytest.raises(LoweringError, match=r"(?s)no OpenCL device was found.*install"):
+        devices.default_device()
