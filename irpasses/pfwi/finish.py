@@ -22,10 +22,15 @@ class InlineRegions(Pass):
         names = [_prepare(kernel) for kernel in flat_kernels(module)]
         if not names:
             return
-        llvm.run_passes(module, ["always-inline", "sroa", "instcombine", "simplifycfg"], names)
+        # The masks of a GPU's lanes only fold away while the ranges of the ids are still known.
+        tidy = [llvm.SIMPLIFY_FULLY] if self.options.device == "gpu" else ["sroa", "instcombine", "simplifycfg"]
+        llvm.run_passes(module, ["always-inline", *tidy], names)
         for kernel in (module.functions[name] for name in names):
             kernel.erase(call for call in kernel.calls() if call.callee.startswith("llvm.lifetime."))
             queries_to_loads(module, kernel)
+            # At -O0 DPC++ turns the device's optimiser off. Intel's then gets sub-groups wrong unless the kernel agrees.
+            if kernel.attributes.string("sycl-optlevel") == "0":
+                kernel.attributes.update(noinline="", optnone="")
             if BARRIER in kernel.references():
                 _define_phis(kernel)
             for block in kernel.blocks:  # the inliner names blocks after mangled callees

@@ -41,7 +41,7 @@ class FlattenGroupCode(Pass):
         llvm.run_passes(module, ["sroa", "always-inline", *_TIDY * 2], {*kernels, *helpers})
         item_functions = [module.functions[name] for name in set_aside if name in helpers and name in module.functions]
         for function in item_functions:
-            _prepare_item_function(module, function)
+            _prepare_item_function(module, function, helpers)
         for function in [*item_functions, *(module.functions[name] for name in kernels)]:
             for call in function.calls():
                 if call.callee in set_aside and call.callee in helpers:
@@ -143,7 +143,7 @@ def _drop_lifetimes(function: Function) -> None:
     function.erase(call for call in function.calls() if call.callee.startswith("llvm.lifetime."))
 
 
-def _prepare_item_function(module: Module, function: Function) -> None:
+def _prepare_item_function(module: Module, function: Function, helpers: set[str]) -> None:
     queries_to_calls(module, function)
     allocate_local_memory(module, function)
     _drop_lifetimes(function)
@@ -157,6 +157,8 @@ def _prepare_item_function(module: Module, function: Function) -> None:
     for instruction in function.instructions():
         if instruction.opcode == "alloca":
             instruction.name = ITEM_PREFIX + instruction.name
+        if isinstance(instruction, Call) and instruction.callee in helpers:
+            continue  # it will be inlined, and marks its own writes
         for access in accesses_of(module, instruction):
             root = address_root(access.pointer)
             if access.writes and not (isinstance(root, Instruction) and root.opcode == "alloca"):
