@@ -4,7 +4,7 @@ import json
 import warnings
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,8 @@ import pyopencl as cl
 
 from benchmarks.results import TWIN, Batch, Results, Row, measure, progress
 from benchmarks.workloads import KERNEL_FOLDER, SIZES, WORKLOADS, Array, Workload
+from irpasses.runtime.launch import gpu_units
+from irpasses.runtime.signature import TunedEntry, best_entry
 
 MANIFEST = "manifest.json"
 TWINS = {"twin (int)": "int", "twin (size_t)": "size_t"}
@@ -32,8 +34,17 @@ class Entry:
     launch_size: list[int] = field(default_factory=list)
     """The items of a group, in OpenCL's order."""
     parameters: list[str] = field(default_factory=list)
+    tuned: list[TunedEntry] = field(default_factory=list)
+    batch: int = 1
     fault: str = ""
     """Why there is no code."""
+
+    def for_launch(self, groups: Sequence[int], device: cl.Device) -> "Entry":
+        """The choice that `irpasses.build` makes."""
+        best = best_entry((TunedEntry(*tuned) for tuned in self.tuned), groups, gpu_units(device))
+        if best is None:
+            return self
+        return replace(self, symbol=best.symbol, launch_size=list(best.launch_size[: len(groups)]), batch=best.batch)
 
 
 def _build(context: cl.Context, path: Path) -> cl.Program | str:
@@ -87,7 +98,8 @@ class Arguments:
         cl.enqueue_fill_buffer(self.queue, self.values["out"], np.array([-1], np.int32), 0, self.output.nbytes)
         kernel.set_args(*(self.values[name] for name in entry.parameters))
         size = tuple(entry.launch_size)
-        items = tuple(groups * each for groups, each in zip(self.groups, size, strict=True))
+        launched = (self.groups[0] // entry.batch, *self.groups[1:])
+        items = tuple(groups * each for groups, each in zip(launched, size, strict=True))
         events = [cl.enqueue_nd_range_kernel(self.queue, kernel, items, size) for _ in range(count)]
         cl.enqueue_copy(self.queue, self.output, self.values["out"])
         return _milliseconds(events), self.output
@@ -117,7 +129,7 @@ def run(
             row.limit, row.bound_by = max(bounds)
             arguments = Arguments(queue, workload)
             variants: dict[str, Batch] = {}
-            for entry in (entry for entry in entries if entry.kernel == kernel):
+            for entry in (entry.for_launch(workload.groups, device) for entry in entries if entry.kernel == kernel):
                 program = entry.fault or programs[folder / entry.file]
                 if isinstance(program, str):
                     row.faults[entry.variant] = program

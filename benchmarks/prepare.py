@@ -46,18 +46,12 @@ def _theirs(form: str, entry: Entry) -> bytes:
 
 
 def _ours(mode: Device, form: str, entry: Entry) -> bytes:
-    """What a call of `irpasses.build(..., device=mode)` launches: a tuned entry if there is one, else the kernel."""
+    """What a call of `irpasses.build(..., device=mode)` chooses from: the kernel and its tuned entries."""
     source = KERNEL_FOLDER / f"{entry.kernel}.cpp"
     lower = partial(make_binary, clang_ir(source), str(source), encode=lambda module: emit(module, form))
-    binary = lower(Options(mode))
-    symbol, size = binary.kernels[0].symbol, (*entry.launch_size, 1, 1)[:3]
-    holder = binary
-    if mode != "any" and all(tuned.group_size != size for tuned in binary.entries):
-        holder = lower(Options(mode, tuple(entry.launch_size[::-1]), symbol))
-    for tuned in holder.entries:
-        if tuned.group_size == size:
-            binary, symbol, entry.launch_size = holder, tuned.symbol, list(tuned.launch_size[: len(entry.launch_size)])
-    entry.symbol = kernel_symbol(symbol, form)
+    binary = lower(Options(mode, tuple(entry.launch_size[::-1])))
+    entry.symbol = kernel_symbol(binary.kernels[0].symbol, form)
+    entry.tuned = [tuned._replace(symbol=kernel_symbol(tuned.symbol, form)) for tuned in binary.entries]
     return binary.code
 
 

@@ -6,12 +6,13 @@ from time import perf_counter
 from irpasses.addrspace.inference import InferAddressSpaces
 from irpasses.addrspace.kernel_info import DescribeKernelArguments, MarkConvergent
 from irpasses.addrspace.remap import ToSpirSpaces, ToTargetSpaces
+from irpasses.coarsen.batch import BatchGroups
+from irpasses.coarsen.coarsen import Coarsen
 from irpasses.esimd.accesses import LowerPinAccesses
 from irpasses.esimd.annotations import ReadEsimdAnnotations
 from irpasses.esimd.markers import SpreadEsimdMarkers
 from irpasses.esimd.registers import CheckRegisters
 from irpasses.esimd.stale_reads import RepairStaleReads
-from irpasses.coarsen.coarsen import Coarsen
 from irpasses.ir import Module
 from irpasses.kernel.flattening import FlattenKernels
 from irpasses.kernel.images import BindImages
@@ -24,9 +25,10 @@ from irpasses.pfwi.check import CheckLowering
 from irpasses.pfwi.finish import InlineRegions
 from irpasses.pfwi.guard import GuardSideEffects
 from irpasses.scopes.flatten import FlattenGroupCode
+from irpasses.scopes.hidden import RefuseHiddenRegions
 from irpasses.scopes.outline import OutlineRegions
 from irpasses.scopes.private_memory import SplitPrivateMemory
-from irpasses.scopes.promote import PromoteGroupVariables, RefuseHiddenRegions
+from irpasses.scopes.promote import PromoteGroupVariables
 from irpasses.scopes.raising import RaiseLowered, RefuseOptimised
 from irpasses.scopes.recognise import RecogniseScopes
 from irpasses.scopes.spread import SpreadScopes
@@ -58,6 +60,7 @@ PASSES: list[type[Pass]] = [
     CheckLowering,
     Coarsen,
     InlineRegions,
+    BatchGroups,
     # What is left of the kernels of our header.
     FlattenKernels,
     BindImages,

@@ -5,12 +5,13 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from irpasses.ir import Call, Instruction, Module, PointerType, Value, int_value
+from irpasses.ir import I32, VOID, Builder, Call, Instruction, Module, PointerType, Value, int_value, integer
 from irpasses.ir.geometry import query_of
 from irpasses.ir.names import qualified_name
 
 BARRIER = "_Z22__spirv_ControlBarrieriii"
 WORKGROUP_SCOPE = 2
+_SEQUENTIALLY_CONSISTENT = 0x10
 _ORDERING_BITS = 0x1E  # SPIR-V memory semantics: acquire, release, both, sequentially consistent
 
 
@@ -158,3 +159,10 @@ def orders_all_memory(module: Module, instruction: Instruction) -> bool:
     return kind in (CallKind.UNKNOWN, CallKind.FENCE, CallKind.BARRIER, CallKind.COLLECTIVE) or any(
         word in ("acquire", "release", "acq_rel", "seq_cst") for word in instruction.ordering
     )
+
+
+def emit_barrier(module: Module, builder: Builder, fence: int) -> None:
+    """`fence` has SPIR-V's bits for the kinds of memory that it orders."""
+    arguments = (WORKGROUP_SCOPE, WORKGROUP_SCOPE, _SEQUENTIALLY_CONSISTENT | fence)
+    barrier = module.declare(BARRIER, VOID, [I32] * 3, "convergent", "nounwind")
+    builder.call(barrier, [integer(I32, argument) for argument in arguments]).attributes["convergent"] = ""

@@ -54,7 +54,8 @@ def same_item(first: Slice, second: Slice, second_is_leader: bool) -> bool:
 class Addresses:
     """Expresses values by the item's id and by values that never change while a group runs."""
 
-    def __init__(self, kernel: FlatKernel, varying: set[Value]) -> None:
+    def __init__(self, kernel: FlatKernel, varying: set[Value], logical_ids: bool = True) -> None:
+        self._logical_ids = logical_ids
         self.kernel = kernel
         repeated = {block for loop in ControlFlow(kernel.function).outer_loops for block in loop.blocks}
         self._once = {instruction for instruction in kernel.group_code if instruction.block not in repeated} - varying
@@ -109,7 +110,7 @@ class Addresses:
         # A logical id names the same item as the physical id that it is congruent to.
         steps = [value for value in values if _adds_group_size(value, phi)]
         starts = [query_of(value) for value in values if value not in steps]
-        return _atom(_ITEM, 1) if steps and starts == [_ITEM] else None
+        return _atom(_ITEM, 1) if self._logical_ids and steps and starts == [_ITEM] else None
 
     @staticmethod
     def _arithmetic(value: Instruction, parts: list[Linear]) -> Linear | None:

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from irpasses.coarsen.plan import Plan
 from irpasses.ir import Block, Builder, Call, Function, Module, Value, int_value, integer
-from irpasses.ir.edit import keep_rolled
+from irpasses.ir.edit import hint_unrolling
 from irpasses.ir.geometry import Geometry, emit_query
-
 
 _LONG = 1 << 30
 _MOST_UNROLLED = 2
@@ -45,6 +44,9 @@ class Driver:
         ids: list[Value] = [
             emit_query(self.module, self.builder, Geometry.LOCAL_ID, d) for d in range(len(self.limits))
         ]
+        for own, extent in zip(ids, plan.launch_size or (), strict=False):
+            assert isinstance(own, Call)
+            own.result_attributes["range"] = f"({own.type} 0, {extent})"
         if plan.stride == 1:
             ids[plan.dimension] = self.builder.binary("mul", ids[plan.dimension], plan.lanes, "nuw", "nsw")
         self._call(wide, ids, self.zero)
@@ -107,4 +109,4 @@ class Driver:
         self.builder = Builder(after)
         # Unrolled, a whole tile would be hoisted into registers that do not exist.
         if (int_value(end) or _LONG) > _MOST_UNROLLED * step:
-            keep_rolled(self.module, [back])
+            hint_unrolling(self.module, [back], "disable")

@@ -3,24 +3,18 @@
 from functools import reduce
 
 from irpasses.analysis.flat import FlatKernel
+from irpasses.coarsen.entries import Entry
 from irpasses.coarsen.plan import CPU_LANES
 from irpasses.coarsen.variant import Variant
 from irpasses.ir import Attributes, Block, Builder, Function, Module, Value
 from irpasses.ir.geometry import Geometry, emit_query
-
-ENTRY_OF, GROUP_SIZE, LAUNCH_SIZE = "sycl-lower-entry-of", "sycl-lower-group-size", "sycl-lower-launch-size"
 
 
 def install(module: Module, kernel: Function, variants: list[Variant]) -> None:
     plan, launched = variants[0].plan, kernel
     if plan.group_size and plan.launch_size:
         launched = module.functions[variants[0].name]
-        launched.keywords = list(kernel.keywords)
-        launched.attributes.set_string(ENTRY_OF, kernel.name)
-        launched.attributes.set_string(GROUP_SIZE, ",".join(map(str, plan.group_size)))
-        launched.attributes.set_string(LAUNCH_SIZE, ",".join(map(str, plan.launch_size)))
-        launched.metadata.pop("work_group_size_hint", None)
-        launched.metadata["reqd_work_group_size"] = module.metadata.add_tuple(*(f"i32 {n}" for n in plan.launch_size))
+        Entry(kernel.name, plan.group_size, plan.launch_size, 1, plan.groups_per_unit).write(module, launched, kernel)
     else:
         _run_from_leader(FlatKernel(module, kernel), variants)
     if plan.runs_all:  # tells CPU runtimes that the code is vectorised already

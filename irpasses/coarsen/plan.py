@@ -1,6 +1,5 @@
 """The cost model: how many items each physical item of a kernel should run, and why."""
 
-import os
 from dataclasses import dataclass
 from math import prod
 
@@ -14,6 +13,8 @@ from irpasses.passes import Options
 
 CPU_LANES = 8
 WARP = 32
+_ITEMS_PER_UNIT = 512
+"""With fewer physical items for each compute unit, a GPU needs them all to hide latency."""
 _LIKELY_AT_MOST = 1024
 _NEEDS_EVERY_ITEM = (CallKind.BARRIER, CallKind.COLLECTIVE, CallKind.ITEM_QUERY, CallKind.ASYNC_COPY, CallKind.UNKNOWN)
 
@@ -36,6 +37,7 @@ class Plan:
     """Set for a separate entry point; None for code inside the kernel, which its leader runs."""
     reason: str
     sizes_arrays_at_run_time: bool = False
+    groups_per_unit: int = 0
 
     @property
     def runs_all(self) -> bool:
@@ -43,15 +45,17 @@ class Plan:
         return self.launch_size in (None, (1, 1, 1))
 
 
+def opencl_order(group_size: tuple[int, ...]) -> tuple[int, int, int]:
+    x, y, z, *_ = *reversed(group_size), 1, 1
+    return x, y, z
+
+
 def choose(kernel: FlatKernel, points_to: PointsTo, options: Options) -> list[Plan]:
     """One entry point, or the variants inside the kernel, of which the last serves any size."""
     _check_safety(kernel, points_to)
-    size = None
-    if options.group_size:
-        if len(options.group_size) > kernel.dimensions:
-            raise StaysSpmd("the given group size has more dimensions than the kernel")
-        x, y, z, *_ = *reversed(options.group_size), 1, 1
-        size = x, y, z
+    if len(options.group_size or ()) > kernel.dimensions:
+        raise StaysSpmd("the given group size has more dimensions than the kernel")
+    size = opencl_order(options.group_size) if options.group_size else None
     return _for_cpu(kernel, size, options) if options.device == "cpu" else [_for_gpu(kernel, size)]
 
 
@@ -93,13 +97,19 @@ def _likely_size(kernel: FlatKernel) -> tuple[int, int, int] | None:
     if node := kernel.function.metadata.get("reqd_work_group_size"):
         extents = [int(item.split()[-1]) for item in module.metadata.items(node)]
     else:
-        variables = filter(None, map(module.globals.get, kernel.function.references()))
-        shapes = [_shape(variable.value_type) for variable in variables if variable.space == Space.LOCAL]
-        fitting = [shape for shape in shapes if len(shape) == kernel.dimensions and shape[0] >= CPU_LANES]
+        fitting = [
+            shape for shape in _local_shapes(kernel) if len(shape) == kernel.dimensions and shape[0] >= CPU_LANES
+        ]
         # A tile is often larger than the group, by a halo or by padding.
         extents = [1 << extent.bit_length() - 1 for extent in min(fitting, key=prod, default=[])]
     x, y, z, *_ = *extents, 1, 1, 1
     return (x, y, z) if 1 < x * y * z <= (private.capacity_of(kernel) or _LIKELY_AT_MOST) else None
+
+
+def _local_shapes(kernel: FlatKernel) -> list[list[int]]:
+    """The extents of each local array, innermost first."""
+    variables = filter(None, map(kernel.module.globals.get, kernel.function.references()))
+    return [_shape(variable.value_type) for variable in variables if variable.space == Space.LOCAL]
 
 
 def _shape(type_: Type) -> list[int]:
@@ -110,11 +120,17 @@ def _for_gpu(kernel: FlatKernel, size: tuple[int, int, int] | None) -> Plan:
     if not size:
         raise StaysSpmd("a smaller launch needs a known group size (--group-size)")
     dimension = max(range(3), key=lambda d: (size[d] >= 4, d))
-    lanes = int(os.environ.get("XG", 4))
-    while lanes > 1 and (size[dimension] % lanes or prod(size) // lanes < WARP):
+    # Lanes in different rows share the loads of a column, which is worth more than a second warp.
+    lanes, least = (8, WARP) if dimension else (4, 2 * WARP)
+    while lanes > 1 and (size[dimension] % lanes or prod(size) // lanes < least):
         lanes //= 2
     if lanes == 1:
-        raise StaysSpmd("a smaller group would not fill a warp")
+        raise StaysSpmd("a smaller group would leave too few warps to hide latency")
     x, y, z = (extent // lanes if d == dimension else extent for d, extent in enumerate(size))
-    stride = 1 if os.environ.get("XS") else size[dimension] // lanes
-    return Plan(lanes, dimension, stride, size, (x, y, z), "more loads are in flight")
+    tiles = [shape for shape in _local_shapes(kernel) if len(shape) > dimension]
+    if dimension and (not tiles or any(shape[dimension] > size[dimension] for shape in tiles)):
+        stride, reason = 1, "neighbouring rows share their loads"
+    else:
+        stride, reason = size[dimension] // lanes, "more loads are in flight, and each stays coalesced"
+    groups_per_unit = -(-_ITEMS_PER_UNIT // (x * y * z))
+    return Plan(lanes, dimension, stride, size, (x, y, z), reason, groups_per_unit=groups_per_unit)

@@ -85,8 +85,7 @@ class RegionBuilder:
         """How the item function sees a value of the kernel."""
         if not isinstance(value, Local):
             return value
-        self.call.operands.insert(-1, value)
-        self.call.argument_attributes.append(Attributes())
+        self.call.add_argument(value)
         self.driver.arguments.append(Argument(value.type))
         self.item.arguments.append(Argument(value.type))
         return self.item.arguments[-1]

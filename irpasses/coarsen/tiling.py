@@ -33,8 +33,10 @@ def choose_tiling(module: Module, item: Function, limits: list[int | None]) -> T
     shares_loads = sum(flow.weight(load.block) for load in loads) >= _LEAST_SHARED_LOADS
     if shapes.divergent:  # more lanes disagree more often, which costs most in a loop
         vectors = 1 if flow.loops else 2
+    elif shares_loads:
+        vectors = 8
     else:
-        vectors = 8 if shares_loads else 4 if len(limits) == 1 else 2
+        vectors = 4 if len(limits) == 1 else 2
     while vectors > 1 and vectors * (_kept_values(item, flow, shapes) + 1) > _REGISTERS:
         vectors //= 2
     lanes = 2 * CPU_LANES if vectors > 1 and limits[0] % (2 * CPU_LANES) == 0 else CPU_LANES

@@ -1,15 +1,17 @@
 """Builds the coarsened copies of a kernel."""
 
-import re
 from functools import reduce
 from math import prod
 
+from irpasses.analysis.cfg import ControlFlow
 from irpasses.analysis.effects import BARRIER
 from irpasses.analysis.flat import IS_LEADER, FlatKernel
 from irpasses.analysis.points_to import PointsTo
 from irpasses.coarsen import atomics, private
+from irpasses.coarsen.entries import Entry
 from irpasses.coarsen.plan import Plan
 from irpasses.coarsen.regions import Region, RegionBuilder, Storage
+from irpasses.coarsen.registers import mirror_own_elements
 from irpasses.ir import (
     I1,
     I8,
@@ -20,12 +22,13 @@ from irpasses.ir import (
     ConstantExpression,
     Function,
     GlobalVariable,
+    Instruction,
     Module,
     Space,
     Value,
     integer,
 )
-from irpasses.ir.edit import clone_function, erase_dead_pointers, substitute_globals
+from irpasses.ir.edit import clone_function, erase_dead_pointers, hint_unrolling, substitute_globals
 from irpasses.ir.geometry import Geometry, emit_query, query_of
 from irpasses.scopes.variables import add_local_variable
 
@@ -84,18 +87,21 @@ class Variant:
         """The largest group that it can run."""
         self.padded = padded
         self._arrays = arrays
-        suffix = "x".join(map(str, plan.group_size)) if plan.group_size else "loops"
-        function = _copy(module, kernel.function, f"{re.sub(r'[^A-Za-z0-9_]', '_', kernel.function.name)}__{suffix}")
+        function = _copy(module, kernel.function, Entry(kernel.function.name, plan.group_size or (), ()).symbol)
         self.name = function.name
         for call, body in FlatKernel(module, function).regions.items():
             assert isinstance(call, Call)
             call.callee = _copy(module, body, f"{body.name}.item").name
+        if not plan.runs_all:
+            mirror_own_elements(FlatKernel(module, function))
         copy = FlatKernel(module, function)
         if plan.runs_all and plan.launch_size:
             self.padded = pad_local_variables(module, copy.functions)
         self.regions = self._rebuild_regions(copy)
         if plan.runs_all:
             _run_alone(function)
+        else:
+            _unroll_halving_loops(module, function)
         for own in [
             function,
             *FlatKernel(module, function).regions.values(),
@@ -156,6 +162,16 @@ class Variant:
                 replacements[call] = integer(call.type, 0)
         function.replace_uses(replacements)
         function.erase(call for call in replacements if isinstance(call, Call))
+
+
+def _unroll_halving_loops(module: Module, function: Function) -> None:
+    """They have few rounds, and in each it is then known which lanes take part."""
+    flow = ControlFlow(function)
+    for loop in flow.loops:
+        latches = [block for block in flow.predecessors(loop.entries[0]) if block in loop.blocks]
+        steps = [value for phi in loop.entries[0].phis for value, block in phi.incoming if block in latches]
+        if any(isinstance(step, Instruction) and step.opcode in ("shl", "lshr", "ashr", "sdiv") for step in steps):
+            hint_unrolling(module, [block.terminator for block in latches], "full")
 
 
 def _run_alone(function: Function) -> None:

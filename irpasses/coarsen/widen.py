@@ -123,7 +123,9 @@ class _Widener:
         # Whichever way each lane goes, these are the values that it takes along.
         for target in block.successors:
             self._hand_phis(block, target, None)
-        for agreed, target in zip(masks.agreement(lanes, block.terminator.operands[0]), block.successors, strict=True):
+        # On a GPU a masked instruction costs no more than a plain one, and a warp would run both copies.
+        agreement = masks.agreement(lanes, block.terminator.operands[0]) if lanes.packs else ()
+        for agreed, target in zip(agreement, block.successors, strict=False):
             otherwise = Block()
             lanes.builder.branch(agreed, self.unmasked[target], otherwise)
             lanes.resume(otherwise)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from typing import Literal
 
 from irpasses.ir.builder import Builder
 from irpasses.ir.instructions import Block, Call, Instruction
@@ -18,7 +19,9 @@ from irpasses.ir.values import (
     Value,
     globals_in,
     integer,
+    is_undefined,
     undef,
+    zero,
 )
 
 _LOCAL_SCOPES = ("DISubprogram", "DILexicalBlock", "DILexicalBlockFile")
@@ -182,6 +185,12 @@ def address_root(pointer: Value) -> Value:
     return pointer
 
 
+def define_phis(kernel: Function) -> None:
+    """PoCL loses a value that crosses a barrier if other items, such as those that skip a guard, leave it undefined."""
+    for phi in (phi for block in kernel.blocks for phi in block.phis):
+        phi.incoming = [(zero(phi.type) if is_undefined(value) else value, block) for value, block in phi.incoming]
+
+
 def erase_dead_pointers(function: Function) -> None:
     """Erase allocas and address arithmetic that nothing uses."""
     live = [instruction for instruction in function.instructions() if instruction.opcode not in _PURE]
@@ -220,13 +229,13 @@ def copy_memory(module: Module, builder: Builder, target: Value, source: Value, 
     return builder.call(memcpy, [target, source, length, integer(I1, 0)])
 
 
-def keep_rolled(module: Module, back_edges: Sequence[Instruction]) -> None:
-    """Tell optimisers not to unroll the loop that these branches close, unless the user has said something else."""
+def hint_unrolling(module: Module, back_edges: Sequence[Instruction], how: Literal["disable", "full"]) -> None:
+    """Tell optimisers how to unroll the loop that these branches close, unless the user has said something else."""
     metadata = module.metadata
     hints = [hint for branch in back_edges for hint in metadata.items(branch.metadata.get("llvm.loop", ""))[1:]]
     if not any("llvm.loop.unroll" in metadata.nodes.get(hint, hint) for hint in hints):
         node = metadata.reserve()
-        items = [node, *dict.fromkeys(hints), '!{!"llvm.loop.unroll.disable"}']
+        items = [node, *dict.fromkeys(hints), f'!{{!"llvm.loop.unroll.{how}"}}']
         metadata.nodes[node] = "distinct !{" + ", ".join(items) + "}"
         for branch in back_edges:
             branch.metadata["llvm.loop"] = node

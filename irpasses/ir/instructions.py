@@ -110,6 +110,10 @@ class Call(Instruction):
     def arguments(self) -> list[Value]:
         return self.operands[: len(self.argument_attributes)]
 
+    def add_argument(self, value: Value) -> None:
+        self.operands.insert(len(self.argument_attributes), value)
+        self.argument_attributes.append(Attributes())
+
     @property
     def callee(self) -> str:
         """The called function's name; "" for an indirect call or inline assembly."""

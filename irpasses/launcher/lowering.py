@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from irpasses.analysis.flat import GROUP_SCOPE
+from irpasses.coarsen.entries import ENTRY_OF
 from irpasses.errors import LoweringError
 from irpasses.files import read_input
 from irpasses.ir import VOID, Builder, Call, Function, Module
@@ -47,7 +48,7 @@ def _lower(module: Module, settings: "Settings", whole_program: bool = False, fo
 
 def _text_for_dpcpp(module: Module, version: int) -> bytes:
     for kernel in module.kernels():
-        if kernel.attributes.string("sycl-lower-entry-of"):  # DPC++'s runtime would never launch it
+        if kernel.attributes.string(ENTRY_OF):  # DPC++'s runtime would never launch it
             del module.functions[kernel.name]
     # These point into the memory of a front end that has ended.
     for function in module.functions.values():

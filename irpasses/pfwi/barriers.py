@@ -13,15 +13,14 @@ from irpasses.analysis.conflicts import (
     fence_between,
     unordered_conflicts,
 )
-from irpasses.analysis.effects import BARRIER, WORKGROUP_SCOPE
+from irpasses.analysis.effects import emit_barrier
 from irpasses.analysis.flat import FlatKernel, flat_kernels
 from irpasses.analysis.points_to import PointsTo
-from irpasses.ir import I32, VOID, Block, Builder, Instruction, Module, integer
+from irpasses.ir import Block, Builder, Instruction, Module
 from irpasses.ir.source import place_of
 from irpasses.passes import Pass
 from irpasses.pfwi.steps import barrier_of, describe
 
-_SEQUENTIALLY_CONSISTENT = 0x10
 Pending = dict[Touch, None]
 
 
@@ -39,10 +38,7 @@ class PlaceBarriers(Pass):
             for position in kernel.function.instructions():
                 if position in placement.reasons:
                     fence, conflict = placement.barriers[position].fence, placement.reasons[position]
-                    arguments = (WORKGROUP_SCOPE, WORKGROUP_SCOPE, _SEQUENTIALLY_CONSISTENT | fence.value)
-                    barrier = module.declare(BARRIER, VOID, [I32] * 3, "convergent", "nounwind")
-                    call = Builder(position).call(barrier, [integer(I32, argument) for argument in arguments])
-                    call.attributes["convergent"] = ""
+                    emit_barrier(module, Builder(position), fence.value)
                     spaces = " and ".join(str(space.name).lower() for space in fence)
                     place = place_of(
                         module, kernel.function, position if "dbg" in position.metadata else conflict.later.instruction

@@ -2,10 +2,9 @@
 
 from irpasses.analysis.effects import BARRIER
 from irpasses.analysis.flat import FLAT, GROUP_SCOPE, IS_LEADER, ITEM_SCOPE, LOWERED, FlatKernel, flat_kernels
-from irpasses.ir import Builder, Function, Module, llvm
-from irpasses.ir.edit import remove_unused
+from irpasses.ir import Builder, Module, llvm
+from irpasses.ir.edit import define_phis, remove_unused
 from irpasses.ir.geometry import emit_is_first_item, is_geometry_symbol, queries_to_loads
-from irpasses.ir.values import is_undefined, zero
 from irpasses.passes import Pass
 from irpasses.scopes.variables import VARIABLE
 
@@ -28,23 +27,17 @@ class InlineRegions(Pass):
         for kernel in (module.functions[name] for name in names):
             kernel.erase(call for call in kernel.calls() if call.callee.startswith("llvm.lifetime."))
             queries_to_loads(module, kernel)
-            # At -O0 DPC++ turns the device's optimiser off. Intel's then gets sub-groups wrong unless the kernel agrees.
+            # At -O0 DPC++ turns the device's optimiser off, and Intel's runtime then needs `optnone` for sub-groups.
             if kernel.attributes.string("sycl-optlevel") == "0":
                 kernel.attributes.update(noinline="", optnone="")
             if BARRIER in kernel.references():
-                _define_phis(kernel)
+                define_phis(kernel)
             for block in kernel.blocks:  # the inliner names blocks after mangled callees
                 block.name = "" if ".exit" in block.name else block.name
         declared = [function.name for function in module.functions.values() if function.is_declaration]
         remove_unused(
             module, [n for n in declared if n in (IS_LEADER, BARRIER) or n.startswith("llvm.") or is_geometry_symbol(n)]
         )
-
-
-def _define_phis(kernel: Function) -> None:
-    """PoCL loses a value that crosses a barrier if other items, such as those that skip a guard, leave it undefined."""
-    for phi in (phi for block in kernel.blocks for phi in block.phis):
-        phi.incoming = [(zero(phi.type) if is_undefined(value) else value, block) for value, block in phi.incoming]
 
 
 def _prepare(kernel: FlatKernel) -> str:

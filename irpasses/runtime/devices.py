@@ -17,6 +17,9 @@ from irpasses.targets.features import Features
 FORM_VARIABLE = "SYCL_LOWER_FORM"
 _INSTALL = "install an OpenCL driver for your GPU, or a CPU device with: pip install 'pyopencl[pocl]'"
 
+# PoCL 7 would repeat a load of a local variable after a barrier, when the variable may have changed.
+os.environ.setdefault("POCL_PREGION_VALUE_REMAT", "0")
+
 
 def all_devices() -> list[tuple[str, cl.Device]]:
     """Every device, with the value of PYOPENCL_CTX that selects it."""
@@ -58,6 +61,7 @@ def features_of(device: cl.Device) -> Features:
         halves="cl_khr_fp16" in extensions,
         long_atomics="cl_khr_int64_base_atomics" in extensions,
         images=bool(device.image_support),
+        conditional_barriers=device.platform.name != "Portable Computing Language",
         address_bits=device.address_bits,
     )
 

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 _MAX_PLANS = 256
 _UsualCall = Callable[[Sequence[Any]], cl.Event | None]
+_EntryChoice = Callable[[tuple[int, ...], tuple[int, ...]], Entry | None]
+"""Gives the tuned entry for so many groups of such a size, if there is one."""
 
 
 class Kernel(KernelInfo):
@@ -36,8 +38,8 @@ class Kernel(KernelInfo):
         device = (self._native_program or retained.context).devices[0]
         super().__init__(retained, queue or cl.CommandQueue(retained.context, device))
         self._entry.static_local_bytes(self.queue.device)
-        self._tuned_entry: Callable[[tuple[int, ...]], Entry | None] = lambda group_size: None
-        self._entries: dict[tuple[int, ...], Entry] = {}
+        self._tuned_entry: _EntryChoice = lambda groups, group_size: None
+        self._prepared: set[Entry] = set()
         # `typed` tells 2 from 2.0, so that the same call is refused whatever came before it.
         self._known_plan = lru_cache(_MAX_PLANS, typed=True)(self._new_plan)
 
@@ -48,7 +50,7 @@ class Kernel(KernelInfo):
         queue: cl.CommandQueue,
         program: "Program",
         signature: Signature,
-        tuned_entry: Callable[[tuple[int, ...]], Entry | None],
+        tuned_entry: _EntryChoice,
     ) -> "Kernel":
         kernel = cls(native, queue)
         kernel.program, kernel._signature, kernel._tuned_entry = program, signature, tuned_entry
@@ -159,14 +161,14 @@ class Kernel(KernelInfo):
         sizes.check_group_size(size, device)
         if 0 in counts:
             return Plan(None), None
-        if size not in self._entries:
-            entry = self._tuned_entry(size) or self._entry
+        entry = self._tuned_entry(counts, size) or self._entry
+        if entry not in self._prepared:
             entry.native.set_scalar_arg_dtypes(self._parameters.dtypes)
-            self._entries[size] = entry
-        plan = sizes.plan(self._entries[size], device, counts, size)
+            self._prepared.add(entry)
+        plan = sizes.plan(entry, device, counts, size)
         if self._shortcut is None or plan.local_bytes > plan.local_limit:
             return plan, None
-        return plan, partial(self._shortcut, self._entries[size].native, plan.global_size, plan.local_size)
+        return plan, partial(self._shortcut, entry.native, plan.global_size, plan.local_size)
 
 
 def _events(wait_for: Any) -> list[cl.Event]:

@@ -16,8 +16,9 @@ _DEFAULT_GROUP_SIZE = 64
 class Entry:
     """An OpenCL kernel to launch. With a `launch_size`, each group has that many items, whatever its size in SYCL."""
 
-    def __init__(self, native: cl.Kernel, launch_size: tuple[int, ...] | None = None) -> None:
+    def __init__(self, native: cl.Kernel, launch_size: tuple[int, ...] | None = None, batch: int = 1) -> None:
         self.native = native
+        self.batch = batch
         self.launch_size = launch_size
         self._static_local_bytes: dict[cl.Device, int] = {}
 
@@ -39,6 +40,11 @@ class Plan(NamedTuple):
     local_size: tuple[int, ...] = ()
     local_bytes: int = 0
     local_limit: float = math.inf
+
+
+def gpu_units(device: cl.Device) -> int:
+    """The compute units of a GPU; 0 for another device, such as a simulator that claims to be of every type."""
+    return device.max_compute_units if device.type & cl.device_type.GPU and not device.type & cl.device_type.CPU else 0
 
 
 def as_size(name: str, size: Size, dimensions: int | None, lowest: int) -> tuple[int, ...]:
@@ -85,5 +91,5 @@ def plan(entry: Entry, device: cl.Device, groups: tuple[int, ...], group_size: t
         )
     if math.prod(groups) * math.prod(group_size) >> device.address_bits - 1:
         raise LaunchError(f"groups {groups} hold too many items", f"launch fewer than 2**{device.address_bits - 1}")
-    global_size = tuple(map(operator.mul, groups[::-1], local_size))
+    global_size = tuple(map(operator.mul, (groups[-1] // entry.batch, *groups[-2::-1]), local_size))
     return Plan(entry.native, global_size, local_size, entry.static_local_bytes(device), device.local_mem_size)

@@ -2,15 +2,15 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 
 import pyopencl as cl
 
 from irpasses.passes import Device
 from irpasses.runtime.kernel import Kernel
-from irpasses.runtime.launch import Entry
+from irpasses.runtime.launch import Entry, gpu_units
 from irpasses.runtime.native import native_program
-from irpasses.runtime.signature import Binary, Signature
+from irpasses.runtime.signature import Binary, Signature, TunedEntry, best_entry
 from irpasses.targets import Form
 from irpasses.targets.symbols import kernel_symbol
 
@@ -40,23 +40,26 @@ class Program:
     def load(
         cls, queue: cl.CommandQueue, binary: Binary, form: Form, place: str, tuning: Device, tune: Tuner
     ) -> "Program":
+        @cache
         def compiled(code: bytes) -> cl.Program:
             return native_program(queue, code, form, place)
 
-        def tuned_entry(signature: Signature, group_size: tuple[int, ...]) -> Entry | None:
-            wanted = signature.symbol, (*reversed(group_size), 1, 1)[:3]
-            holder = binary
-            if (
-                wanted not in [(e.of, e.group_size) for e in binary.entries]
-                and tuning != "any"
-                and signature.is_hierarchical
-            ):
-                holder = tune(signature.symbol, group_size)
-            for entry in holder.entries:
-                if (entry.of, entry.group_size) == wanted:
-                    built = native if holder is binary else compiled(holder.code)
-                    return Entry(cl.Kernel(built, kernel_symbol(entry.symbol, form)), entry.launch_size)
-            return None
+        holder_of = cache(tune)
+
+        @cache
+        def launchable(code: bytes, entry: TunedEntry) -> Entry:
+            built = compiled(code)
+            return Entry(cl.Kernel(built, kernel_symbol(entry.symbol, form)), entry.launch_size, entry.batch)
+
+        def tuned_entry(signature: Signature, groups: tuple[int, ...], group_size: tuple[int, ...]) -> Entry | None:
+            def entries_in(holder: Binary) -> list[TunedEntry]:
+                wanted = signature.symbol, (*reversed(group_size), 1, 1)[:3]
+                return [entry for entry in holder.entries if (entry.of, entry.group_size) == wanted]
+
+            tunes = tuning != "any" and signature.is_hierarchical and not entries_in(binary)
+            holder = holder_of(signature.symbol, group_size) if tunes else binary
+            entry = best_entry(entries_in(holder), groups, gpu_units(queue.device))
+            return entry and launchable(holder.code, entry)
 
         def kernel(signature: Signature) -> Kernel:
             handle = cl.Kernel(native, kernel_symbol(signature.symbol, form))

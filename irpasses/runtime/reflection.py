@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from irpasses.analysis.flat import DIMENSIONS, LOWERED
+from irpasses.coarsen.entries import ENTRY_OF, Entry
 from irpasses.ir import Argument, ArrayType, Function, Module, PointerType, Space, StructType, Type
 from irpasses.ir.names import unquote
 from irpasses.kernel import naming
@@ -11,22 +12,13 @@ from irpasses.kernel.unpacking import byval_type
 from irpasses.kernel.wrappers import SOURCE_DIMENSIONS, SOURCE_NAME
 from irpasses.runtime.signature import NUMBER_TYPE, Signature, Slot, TunedEntry
 
-_ENTRY_OF = "sycl-lower-entry-of"
-
 
 def signatures(module: Module) -> tuple[Signature, ...]:
-    return tuple(_signature(module, kernel) for kernel in module.kernels() if not kernel.attributes.string(_ENTRY_OF))
+    return tuple(_signature(module, kernel) for kernel in module.kernels() if not kernel.attributes.string(ENTRY_OF))
 
 
 def tuned_entries(module: Module) -> tuple[TunedEntry, ...]:
-    def size(kernel: Function, kind: str) -> tuple[int, ...]:
-        return tuple(map(int, (kernel.attributes.string(f"sycl-lower-{kind}-size") or "").split(",")))
-
-    return tuple(
-        TunedEntry(kernel.name, of, size(kernel, "group"), size(kernel, "launch"))
-        for kernel in module.kernels()
-        if (of := kernel.attributes.string(_ENTRY_OF))
-    )
+    return tuple(TunedEntry(kernel.name, *entry) for kernel in module.kernels() if (entry := Entry.read(kernel)))
 
 
 def _signature(module: Module, kernel: Function) -> Signature:

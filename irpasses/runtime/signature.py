@@ -1,6 +1,8 @@
 """What a call must know about a kernel. These are plain data, so that the cache can give them without LLVM."""
 
 import re
+from collections.abc import Iterable, Sequence
+from math import prod
 from typing import Literal, NamedTuple
 
 Kind = Literal["number", "global", "local", "image", "sampler", "struct", "unknown"]
@@ -33,12 +35,20 @@ class Signature(NamedTuple):
 
 
 class TunedEntry(NamedTuple):
-    """An entry that does the work of the kernel `of` at one group size. Sizes are in OpenCL's order, and three long."""
+    """A `coarsen.entries.Entry`, after its name."""
 
     symbol: str
     of: str
     group_size: tuple[int, ...]
     launch_size: tuple[int, ...]
+    batch: int = 1
+    groups_per_unit: int = 0
+
+
+def best_entry(entries: Iterable[TunedEntry], groups: Sequence[int], gpu_units: int) -> TunedEntry | None:
+    """The entry for a launch of `groups`, in SYCL's order. `gpu_units` is 0 for a device that is not a GPU."""
+    suitable = (e for e in entries if groups[-1] % e.batch == 0 and prod(groups) >= e.groups_per_unit * gpu_units)
+    return max(suitable, key=lambda entry: entry.batch, default=None)
 
 
 class Binary(NamedTuple):

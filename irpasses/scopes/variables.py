@@ -18,13 +18,15 @@ from irpasses.ir.names import demangle
 from irpasses.ir.source import place_of, place_of_node
 from irpasses.scopes.library import ALLOCATE_LOCAL_MEMORY
 
+_WIDEST_LOAD = 16
+"""Arrays start on such a boundary, so that a GPU can merge neighbouring loads."""
 VARIABLE = "sycl.variable"
 """On an alloca or a local global: the debug node of the variable that it holds."""
 
 
 def add_local_variable(module: Module, name: str, type_: Type, align: int | None = None) -> GlobalVariable:
     # Undefined, not zero: local memory has no initial value, and AMD's back end rejects one.
-    placement = Attributes(align=f" {max(align or 1, module.layout.align_of(type_))}")
+    placement = Attributes(align=f" {max(align or 1, module.layout.align_of(type_), _WIDEST_LOAD * bool(type_.parts))}")
     return module.add_global(
         GlobalVariable(name, type_, undef(type_), keywords=["internal"], space=Space.LOCAL, placement=placement)
     )

@@ -74,7 +74,8 @@ class Batch:
         options = Options(device=mode[:3], group_size=None if mode in ("any", "cpu") else size)
         module = _lower(ir, options, self._late)
         if mode.endswith("entry"):
-            found = {e.of: (e.symbol, e.launch_size[: len(size)]) for e in reflection.tuned_entries(module)}
+            entries = [entry for entry in reflection.tuned_entries(module) if entry.batch == 1]
+            found = {entry.of: (entry.symbol, entry.launch_size[: len(size)]) for entry in entries}
         else:
             found = {kernel.symbol: (kernel.symbol, size[::-1]) for kernel in reflection.signatures(module)}
         kept = {symbol for symbol, _ in found.values()}
