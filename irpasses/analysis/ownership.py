@@ -89,7 +89,8 @@ class Addresses:
         if isinstance(value, Call) or not (opcode in BINARY or opcode in CASTS or opcode == "getelementptr"):
             return None
         parts = [part for operand in operands if (part := self._linear(operand, depth))]
-        if len(parts) < len(operands):
+        # A logical id stands for its physical id here, which says nothing about their sum.
+        if len(parts) < len(operands) or sum(bool(part.stride) for part in parts) > 1:
             return None
         if opcode == "addrspacecast":
             return parts[0]
