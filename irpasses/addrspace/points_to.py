@@ -21,7 +21,7 @@ from irpasses.ir import (
 from irpasses.ir.values import globals_in, is_undefined
 
 Object = Value | int
-"""An alloca, a local variable, a kernel's struct, or a space, which stands for the memory in it that we do not follow."""
+"""An alloca, a local variable, a kernel's struct, or a space, which stands for all else in that space."""
 Targets = dict[Object, int | None]
 """Each object with the offset into it, if that is known."""
 Span = tuple[int, int] | None

@@ -22,6 +22,8 @@ class Features:
     """Without them, half precision is emulated."""
     long_atomics: bool = True
     images: bool = True
+    conditional_barriers: bool = True
+    """Without them, a barrier is added where a branch that has one falls into another."""
     address_bits: int | None = None
     """None for the module's own."""
 

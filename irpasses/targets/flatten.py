@@ -5,9 +5,9 @@ from irpasses.addrspace.remap import to_spir
 from irpasses.addrspace.retype import is_lifetime_marker, retype
 from irpasses.analysis.calls import CallGraph
 from irpasses.errors import LoweringError
-from irpasses.ir import Attributes, Call, Function, Module, llvm
+from irpasses.ir import Attributes, Call, Function, Module, Value, integer, llvm
 from irpasses.ir.edit import clone_function, redirect, remove_unused
-from irpasses.ir.geometry import queries_to_calls
+from irpasses.ir.geometry import Geometry, queries_to_calls, query_of
 from irpasses.ir.reader import parse
 from irpasses.ir.source import display_name, place_of
 
@@ -17,6 +17,7 @@ _KERNEL_METADATA = (
 )  # fmt: skip
 _INSTRUCTION_METADATA = ("tbaa", "alias.scope", "noalias", "llvm.loop", "llvm.access.group", "range", "fpmath")
 _ARGUMENT_ATTRIBUTES = ("byval", "align", "noalias", "signext", "zeroext")
+_TIDYING = ("sroa", "sccp", "instcombine", "simplifycfg", "sroa", "instcombine", "simplifycfg", "adce")
 _INLINED_SIZE_LIMIT = 2_000_000
 
 
@@ -32,12 +33,14 @@ def flattened(source: Module) -> Module:
     _strip(module)
     for kernel in module.kernels():
         queries_to_calls(module, kernel)
+        if _bound_local_ids(module, kernel):
+            untidy.append(kernel.name)
     infer(module, module.kernels())  # before instcombine merges accesses to different spaces
     # Copies between local and global memory end at a barrier here, so an event says nothing.
     index = module.layout.index_type()
     retype(module, lambda type_: index if type_.text == 'target("spirv.Event")' else type_, {})
     if untidy:
-        llvm.run_passes(module, ["sroa", "instcombine", "simplifycfg", "sroa", "instcombine", "adce"], untidy)
+        llvm.run_passes(module, _TIDYING, untidy)
     infer(module, module.kernels())
     return module
 
@@ -48,6 +51,27 @@ def _is_untidy(module: Module, kernel: Function) -> bool:
     return any(callee and not callee.is_declaration for callee in callees) or any(
         i.opcode == "alloca" for i in kernel.blocks[0]
     )
+
+
+def required_size(module: Module, kernel: Function) -> list[int] | None:
+    """Its `reqd_work_group_size`, in three dimensions."""
+    node = kernel.metadata.get("reqd_work_group_size")
+    return [*(int(item.split()[1]) for item in module.metadata.items(node)), 1, 1][:3] if node else None
+
+
+def _bound_local_ids(module: Module, kernel: Function) -> bool:
+    """Drivers make little of a required size, so tell LLVM what follows from it. False if nothing does."""
+    sizes = required_size(module, kernel)
+    queries = [(call, query) for call in kernel.calls() if (query := query_of(call))] if sizes else []
+    known: dict[Value, Value] = {}
+    for call, (kind, dimension) in queries:
+        assert sizes
+        if kind == Geometry.LOCAL_ID:
+            call.result_attributes["range"] = f"({call.type} 0, {sizes[dimension]})"
+        elif kind == Geometry.LOCAL_SIZE:
+            known[call] = integer(call.type, sizes[dimension])
+    kernel.replace_uses(known)
+    return any(query.kind in (Geometry.LOCAL_ID, Geometry.LOCAL_SIZE) for _, query in queries)
 
 
 def _mark_for_inlining(module: Module) -> None:

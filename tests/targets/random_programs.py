@@ -83,6 +83,10 @@ class Writer:
         slot = self.random.randrange(INPUTS // 2 - 16) + INPUTS // 2 * (kind.scalar in FLOATS)
         address = self.emit(f"getelementptr i64, ptr addrspace(1) %in, i64 {slot}")
         loaded = self.emit(f"load {stored}, ptr addrspace(1) {address}, align 8")
+        if kind.lanes and kind.bits == 64 and self.random.random() < 0.3:
+            mask, next_ = self.leaf(kind.of("i1")), self.emit(f"getelementptr i64, ptr addrspace(1) {address}, i64 1")
+            operands = f"ptr addrspace(1) align 8 {next_}, {kind.of('i1')} {mask}, {kind} {loaded}"
+            return self.emit(f"call {kind} @llvm.masked.load.{kind.suffix}.p1({operands})")
         if kind.scalar == "half":  # x86 has no instruction for it in one step
             stored, loaded = kind.of("float"), self.emit(f"fptrunc {stored} {loaded} to {kind.of('float')}")
         narrowing = "fptrunc" if kind.scalar in FLOATS else "trunc"
@@ -164,6 +168,9 @@ class Writer:
         source = self.any_kind(kind.lanes)
         opcode, tests = ("fcmp", FLOAT_TESTS) if source.scalar in FLOATS else ("icmp", INTEGER_TESTS)
         a, b = self.value(source, depth), self.value(source, depth)
+        if opcode == "fcmp" and self.random.random() < 0.3:
+            classes = self.random.randrange(256) * 4 + self.random.choice([0, 3])
+            return self.emit(f"call {kind} @llvm.is.fpclass.{source.suffix}({source} {a}, i32 {classes})")
         return self.emit(f"{opcode} {self.random.choice(tests)} {source} {a}, {b}")
 
     def choice(self, kind, depth):
@@ -177,6 +184,9 @@ class Writer:
             return self.whole(kind, depth)
         index = self.emit(f"urem i32 {self.value(Kind('i32'), 0)}, {kind.lanes or source.lanes}")
         index = self.random.choice([index, 0, 1])
+        if not kind.lanes and kind.scalar not in FLOATS and self.random.random() < 0.3:
+            name = f"llvm.vector.reduce.{self.random.choice(['add', 'xor', 'umin', 'smax'])}.{source.suffix}"
+            return self.emit(f"call {kind} @{name}({source} {self.value(source, depth)})")
         if not kind.lanes:
             return self.emit(f"extractelement {source} {self.value(source, depth)}, i32 {index}")
         if self.random.random() < 0.5:

@@ -23,6 +23,9 @@ def lower_builtins(module: Module, kernel: Function, form: DeviceForm) -> None:
             return library.library("fmod", *map(code.term, instruction.operands))
         return _lower_call(code, instruction, form) if isinstance(instruction, Call) else None
 
+    for block in kernel.blocks:  # no device can trap, so after a trap or a failed assertion the item ends
+        if block.terminator.opcode == "unreachable" and any(isinstance(i, Call) for i in block):
+            block.terminator.opcode = "ret"
     rewrite(module, kernel, lower)
     erase_dead(kernel)
 

@@ -162,7 +162,12 @@ class Expressions:
             return prefix("-", number, number.type.promoted).cast(number.type)
         if opcode == "trunc":
             return self.of(source).cast(self.variables.natural_type(instruction))
-        return self.signed(source, is_signed(instruction)).cast(c_type(instruction.type, opcode in ("sext", "fptosi")))
+        return self._extended(instruction).cast(c_type(instruction.type, opcode in ("sext", "fptosi")))
+
+    def _extended(self, conversion: Instruction) -> Expression:
+        """The operand of a conversion, in the sign that C must see. For one that is not negative, either will do."""
+        source = conversion.operands[0]
+        return self.of(source) if "nneg" in conversion.flags else self.signed(source, is_signed(conversion))
 
     def _reinterpretation(self, instruction: Instruction) -> Expression:
         source, type_ = self.of(instruction.operands[0]), self.variables.natural_type(instruction)
@@ -186,7 +191,7 @@ class Expressions:
             and index.opcode in ("sext", "zext")
             and index.operands[0].type != I1
         ):
-            return array, self.signed(index.operands[0], index.opcode == "sext")  # C extends an index by itself
+            return array, self._extended(index)  # C extends an index by itself
         return array, self.of(index) if bits_of(index.type) == 64 else self.signed(index, True)
 
     def _step(self, step: Instruction) -> Expression:

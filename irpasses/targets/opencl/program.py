@@ -29,13 +29,12 @@ from irpasses.targets.legalise.arrays import pointees
 from irpasses.targets.legalise.steps import legalise, reduced_to_core, working_on_kernel
 from irpasses.targets.opencl.calls import KernelExpressions, sampler_flags
 from irpasses.targets.opencl.prelude import Prelude
-from irpasses.targets.opencl.statements import INDENT, Body
+from irpasses.targets.opencl.statements import INDENT, LINE_WIDTH, Body
 from irpasses.targets.opencl.syntax import QUALIFIERS, CType, Expression, c_type, literal, string_literal
 from irpasses.targets.opencl.variables import Names, Variables
 from irpasses.targets.symbols import kernel_symbol
 
 _ACCESS_QUALIFIERS = {"ro": "read_only", "wo": "write_only", "rw": "read_write"}
-_LINE_WIDTH = 120
 
 
 def emit(source: Module, features: Features) -> bytes:
@@ -80,7 +79,7 @@ class _Program:
         texts = [literal(member, c_type(member.type)).text for member in members if isinstance(member, Constant)]
         # Only the macro is a constant expression in every compiler.
         listed = ", ".join("NAN" if text.startswith("as_") else text for text in texts) or "0"
-        lines = indent(fill(listed, _LINE_WIDTH - len(INDENT), break_on_hyphens=False), INDENT)
+        lines = indent(fill(listed, LINE_WIDTH - len(INDENT), break_on_hyphens=False), INDENT)
         return f"{declaration} = {{\n{lines}\n}};"
 
     def kernel(self, kernel: Function) -> str:
@@ -99,7 +98,7 @@ class _Program:
         symbol = kernel_symbol(kernel.name, "cl")
         heading = [f"// {_comment(display_name(kernel.name))}"] * (display_name(kernel.name) != symbol)
         signature = f"kernel void {symbol}({', '.join(parameters)}) {{"
-        if len(signature) > _LINE_WIDTH:
+        if len(signature) > LINE_WIDTH:
             signature = f"kernel void {symbol}(\n{INDENT}" + f",\n{INDENT}".join(parameters) + ") {"
         return "\n".join([*heading, *self._attributes(kernel), signature, *memory, *body, "}"])
 

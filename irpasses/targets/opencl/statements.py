@@ -1,6 +1,7 @@
 """A kernel's body: its blocks nested into loops and branches, with `goto` where those do not reach."""
 
 from collections import defaultdict
+from textwrap import fill
 from typing import NamedTuple
 
 from irpasses.analysis.cfg import ControlFlow, Loop
@@ -12,7 +13,7 @@ from irpasses.targets.opencl.syntax import CType, Expression
 from irpasses.targets.opencl.variables import Names
 
 _DEEPEST_NESTING = 48
-INDENT = "    "
+INDENT, LINE_WIDTH = "    ", 120
 
 
 class _Context(NamedTuple):
@@ -46,7 +47,8 @@ class Body:
 
     def lines(self) -> list[str]:
         body = self._sequence([self.flow.entry], _Context(None), 1)
-        declarations = [f"{INDENT}{type_} {', '.join(names)};" for type_, names in self.declarations.items()]
+        listed = (f"{type_} {', '.join(names)};" for type_, names in self.declarations.items())
+        declarations = [fill(text, LINE_WIDTH, initial_indent=INDENT, subsequent_indent=2 * INDENT) for text in listed]
         return declarations + [
             line if isinstance(line, str) else f"{self.labels[line]}:;"
             for line in body

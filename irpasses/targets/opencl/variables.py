@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Mapping
+from typing import NamedTuple
 
-from irpasses.ir import Block, Call, Function, Instruction, PointerType, Type, Value
+from irpasses.ir import Block, Call, Function, GlobalRef, Instruction, PointerType, Type, Value, VectorType, int_value
 from irpasses.ir.names import qualified_name
 from irpasses.targets.code import has_effect
 from irpasses.targets.legalise.integers import is_signed
@@ -14,6 +15,14 @@ _LANE_MOVES = ("insertelement", "shufflevector")
 _NESTING = {"getelementptr": 2, "sext": 2, "zext": 2, "trunc": 2, "insertelement": 1, "shufflevector": 1}
 """How much deeper an expression reads for each of these; any other counts 8."""
 _DEEPEST_EXPRESSION = 28
+
+
+class _Place(NamedTuple):
+    """How deep in which statement, counted from the end of its block."""
+
+    depth: int
+    statements: int
+    effects: int
 
 
 class Names:
@@ -68,23 +77,35 @@ class Variables:
         return sources.pop() if len(sources) == 1 else None
 
     def _fold(self, block: Block) -> None:
-        """Goes backwards, so it knows of each user how deep it lies, and how many effects follow its statement."""
-        depth: dict[Instruction, int] = {}
-        effects_after: dict[Instruction, int] = {}
-        effects = 0
+        """Goes backwards, so it knows of each user how deep it lies, and what stands between it and its statement."""
+        places: dict[Instruction, _Place] = {}
+        here = _Place(0, 0, 0)
         for instruction in reversed(block.instructions):
-            effects += has_effect(instruction)
-            depth[instruction], effects_after[instruction] = 0, effects
             users = self.users[instruction]
-            if len(users) != 1 or has_effect(instruction) or not self.is_block_local(instruction):
-                continue
-            user = users[0]
-            statement = block.terminator if user.opcode == "phi" else user
-            level = depth[statement] + _NESTING.get(instruction.opcode, 8)
-            moves_past_effect = instruction.opcode == "load" and effects_after[statement] != effects
-            if level <= _DEEPEST_EXPRESSION and not moves_past_effect and _may_hold(user, instruction):
+            if _is_constant_address(instruction):
                 self.folded.add(instruction)
-                depth[instruction], effects_after[instruction] = level, effects_after[statement]
+            elif len(users) == 1 and not has_effect(instruction) and self.is_block_local(instruction):
+                there = places[block.terminator if users[0].opcode == "phi" else users[0]]
+                there = there._replace(depth=there.depth + _NESTING.get(instruction.opcode, 8))
+                if _may_move(instruction, here, there) and _may_hold(users[0], instruction):
+                    self.folded.add(instruction)
+                    places[instruction] = there
+            if instruction not in self.folded:
+                here = places[instruction] = _Place(0, here.statements + 1, here.effects + has_effect(instruction))
+
+
+def _is_constant_address(value: Value) -> bool:
+    if not isinstance(value, Instruction) or value.opcode != "getelementptr":
+        return False
+    return isinstance(value.operands[0], GlobalRef) and int_value(value.operands[1]) is not None
+
+
+def _may_move(instruction: Instruction, here: _Place, there: _Place) -> bool:
+    if there.depth > _DEEPEST_EXPRESSION or (instruction.opcode == "load" and here.effects != there.effects):
+        return False
+    # Put off, work on vectors would keep its operands in more registers than there are.
+    is_wide_work = isinstance(instruction.type, VectorType) and instruction.opcode not in _LANE_MOVES
+    return not is_wide_work or here.statements == there.statements
 
 
 def _may_hold(user: Instruction, operand: Instruction) -> bool:

@@ -35,6 +35,7 @@ from irpasses.targets.builtins.printing import PRINTF, literal, string_at
 from irpasses.targets.code import DOUBLE, FLOAT, Code, Term, is_float, rewrite
 from irpasses.targets.codegen import machine_for, optimise
 from irpasses.targets.features import Features
+from irpasses.targets.flatten import required_size
 from irpasses.targets.legalise.arrays import shape_memory
 from irpasses.targets.legalise.steps import drop_unused, each_instruction, for_each_kernel, reduced_to_core
 from irpasses.targets.ptx.formulas import write_out
@@ -70,8 +71,8 @@ def write_out_library(module: Module, kernel: Function) -> None:
 
 
 def _describe(module: Module, kernel: Function) -> None:
-    if node := kernel.metadata.get("reqd_work_group_size"):
-        kernel.attributes.set_string("nvvm.reqntid", ",".join(item.split()[1] for item in module.metadata.items(node)))
+    if sizes := required_size(module, kernel):
+        kernel.attributes.set_string("nvvm.reqntid", ",".join(map(str, sizes)))
     del module.functions[kernel.name]
     kernel.name = kernel_symbol(kernel.name, "ptx")
     module.functions[kernel.name] = kernel
