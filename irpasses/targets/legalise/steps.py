@@ -9,9 +9,10 @@ from irpasses.addrspace.narrow import GENERIC
 from irpasses.addrspace.retype import renumber
 from irpasses.analysis.cfg import drop_unreachable_blocks
 from irpasses.ir import ArrayType, Function, Instruction, Module, PointerType, Space, StructType, Value
-from irpasses.ir.edit import expand_constants, remove_unused
+from irpasses.ir.edit import define_phis, expand_constants, remove_unused
 from irpasses.ir.source import display_name
 from irpasses.ir.types import holds_pointer, space_of
+from irpasses.targets.builtins.groups import BARRIER
 from irpasses.targets.builtins.library import multiply_add
 from irpasses.targets.builtins.lowering import lower_builtins
 from irpasses.targets.builtins.rules import DeviceForm
@@ -23,6 +24,7 @@ from irpasses.targets.legalise.atomics import lower_atomic
 from irpasses.targets.legalise.copies import expand_copies
 from irpasses.targets.legalise.halves import emulate_halves
 from irpasses.targets.legalise.integers import access_bytewise, widen_integers
+from irpasses.targets.legalise.joins import close_conditional_barriers
 from irpasses.targets.legalise.long_integers import split_long_integers
 from irpasses.targets.legalise.splitting import split_values
 from irpasses.targets.legalise.tags import tag_pointers
@@ -53,6 +55,8 @@ def each_instruction(rule: Callable[[Code, Instruction], Term | None]) -> Step:
 def reduced_to_core(source: Module, form: DeviceForm, features: Features) -> Module:
     """A flat copy of `source` that uses only the core builtins, and only what the device has."""
     module = flattened(source)
+    if not features.conditional_barriers:
+        for_each_kernel(module, close_conditional_barriers)
     for_each_kernel(
         module,
         _drop_unreachable,
@@ -84,6 +88,7 @@ def legalise(module: Module, form: DeviceForm, keep_halves: bool = False) -> Non
         split_long_integers,
         widen_integers,
         _contract,
+        _define_phis_across_barriers,
         each_instruction(_drop_idle),
     )
     drop_unused(module)
@@ -163,6 +168,11 @@ def _store_as_number(code: Code, access: Instruction) -> Term | None:
     if access.opcode == "store":
         return code.repeat(access, access.type, *operands)
     return code.repeat(access, number, *operands).cast("inttoptr", held)
+
+
+def _define_phis_across_barriers(module: Module, kernel: Function) -> None:
+    if BARRIER in kernel.references():
+        define_phis(kernel)
 
 
 def _contract(module: Module, kernel: Function) -> None:
