@@ -60,12 +60,12 @@ PASSES: list[type[Pass]] = [
     CheckLowering,
     Coarsen,
     InlineRegions,
-    BatchGroups,
     # What is left of the kernels of our header.
     FlattenKernels,
     BindImages,
     # Address spaces.
     InferAddressSpaces,
+    BatchGroups,  # weighs global accesses, so it needs to see them
     DescribeKernelArguments,
     MarkConvergent,
     ToTargetSpaces,

@@ -9,6 +9,7 @@ GROUP_SCOPE, ITEM_SCOPE, REGION = "work_group_scope", "work_item_scope", "parall
 """The metadata that marks scopes."""
 DIMENSIONS = "sycl-lower-dimensions"
 LOWERED = "sycl-lowered"
+ENTRY_OF = "sycl-lower-entry-of"
 FLAT = "sycl-flat"
 ITEM_BODY = "sycl-item-body"
 """The attribute of a function that holds what one physical item does in one region. It has a single call."""

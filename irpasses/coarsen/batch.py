@@ -1,21 +1,23 @@
 """Lets one launched group do the work of several, where starting a group costs a GPU more than running it."""
 
-import os
 from math import prod
 
+from irpasses.analysis.cfg import ControlFlow
 from irpasses.analysis.conflicts import Fence
-from irpasses.analysis.effects import CallKind, emit_barrier, kind_of
+from irpasses.analysis.effects import CallKind, accesses_of, emit_barrier, kind_of
 from irpasses.analysis.flat import LOWERED
 from irpasses.coarsen.entries import Entry
-from irpasses.coarsen.plan import WARP, opencl_order
-from irpasses.ir import Block, Builder, Function, Module, Value, integer
-from irpasses.ir.edit import clone_function, hint_unrolling
-from irpasses.ir.geometry import Geometry, emit_query, queries_to_calls, queries_to_loads, query_of
+from irpasses.coarsen.plan import opencl_order
+from irpasses.ir import Block, Builder, Function, Module, Space, Value, integer
+from irpasses.ir.edit import address_root, clone_function, hint_unrolling
+from irpasses.ir.geometry import Geometry, emit_query, is_geometry_symbol, queries_to_calls, queries_to_loads, query_of
 from irpasses.ir.source import place_of
+from irpasses.ir.types import space_of
 from irpasses.passes import Pass
 
-BATCH = int(os.environ.get("XB", 4))
-_LARGEST_LAUNCH = 2 * WARP
+BATCH = 4
+_BYTES_PER_START = 2048
+"""What a large GPU's memory delivers in the time between the starts of two groups."""
 _GROUPS_PER_UNIT = 64 * BATCH
 """Twice as many launched groups as a compute unit holds at once, so that the last round wastes little."""
 
@@ -32,29 +34,39 @@ class BatchGroups(Pass):
         if self.options.device != "gpu" or not self.options.group_size:
             return
         size = opencl_order(self.options.group_size)
-        entries = {entry.of: (kernel, entry) for kernel in module.kernels() if (entry := Entry.read(kernel))}
-        for kernel in module.kernels():
-            if kernel.attributes.string(LOWERED) is None or self.options.tuned_kernel not in (None, kernel.name):
-                continue
-            model, entry = entries.get(kernel.name, (kernel, Entry(kernel.name, size, size)))
-            if (
-                not Entry.read(kernel)
-                and entry.batch == 1
-                and prod(entry.launch_size) <= _LARGEST_LAUNCH
-                and _can_batch(module, model)
-            ):
-                batched = clone_function(module, model, entry._replace(batch=BATCH).symbol)
-                _loop_over_groups(module, batched)
-                entry._replace(batch=BATCH, groups_per_unit=_GROUPS_PER_UNIT).write(module, batched, kernel)
-                self.remark(
-                    place_of(module, kernel),
-                    f"a further entry point runs {BATCH} groups in turn: groups this small take longer to start than to run",
-                )
+        models = {
+            k.name: (k, Entry(k.name, size, size))
+            for k in module.kernels()
+            if k.attributes.string(LOWERED) is not None and not Entry.read(k)
+        }
+        models |= {
+            entry.of: (k, entry) for k in module.kernels() if (entry := Entry.read(k)) and entry.group_size == size
+        }
+        for name, (model, entry) in models.items():
+            if self.options.tuned_kernel in (None, name) and entry.batch == 1 and _is_brief(module, model, entry):
+                batched = entry._replace(batch=BATCH, groups_per_unit=_GROUPS_PER_UNIT)
+                function = clone_function(module, model, batched.symbol)
+                _loop_over_groups(module, function)
+                batched.write(module, function, module.functions[name])
+                reason = "one takes longer to start than to run"
+                self.remark(place_of(module, model), f"a further entry point runs {BATCH} groups in turn: {reason}")
 
 
-def _can_batch(module: Module, kernel: Function) -> bool:
-    """A callee that is not inlined could ask for the group's id itself."""
-    return all(kind_of(module, call) not in (CallKind.UNKNOWN, CallKind.ITEM_QUERY) for call in kernel.calls())
+def _is_brief(module: Module, kernel: Function, entry: Entry) -> bool:
+    # A callee that is not inlined could take any time, and could ask for the group's id itself.
+    if any(kind_of(module, call) in (CallKind.UNKNOWN, CallKind.ITEM_QUERY) for call in kernel.calls()):
+        return False
+    flow = ControlFlow(kernel)
+    accesses = (
+        access
+        for block in flow.order
+        if not flow.controllers[block]
+        for instruction in block.instructions
+        for access in accesses_of(module, instruction)
+        if space_of(access.pointer.type) == Space.GLOBAL
+        and not is_geometry_symbol(getattr(address_root(access.pointer), "name", ""))
+    )
+    return not flow.loops and sum(access.size or 0 for access in accesses) * prod(entry.launch_size) < _BYTES_PER_START
 
 
 def _loop_over_groups(module: Module, kernel: Function) -> None:

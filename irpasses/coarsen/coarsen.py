@@ -8,6 +8,7 @@ from irpasses.coarsen.install import install
 from irpasses.coarsen.plan import Plan, StaysSpmd, choose
 from irpasses.coarsen.regions import Region
 from irpasses.coarsen.tiling import Tiling, choose_tiling
+from irpasses.coarsen.unrolling import unroll_counted_loops
 from irpasses.coarsen.variant import Variant, make_variants
 from irpasses.coarsen.widen import Lockstep, Work, widen
 from irpasses.ir import Module, Space, llvm
@@ -44,6 +45,8 @@ class Coarsen(Pass):
                     local += (body.name for body in kernel.regions.values())
                 except StaysSpmd as reason:
                     self.remark(place_of(module, kernel.function), f"each item stays physical: {reason}")
+                for body in kernel.regions.values() if self.options.device == "gpu" else ():
+                    unroll_counted_loops(module, body)
         if not variants:
             return
         jobs = {
@@ -80,9 +83,11 @@ class _RegionJob:
         item, plan = module.functions[self.region.item], self.variant.plan
         if plan.runs_all and plan.group_size:
             limits = constant_limits(module.functions[self.region.driver])
-            self.tiling = choose_tiling(module, item, limits[: self.variant.dimensions])
+            self.tiling = choose_tiling(module, item, limits[: self.variant.dimensions], plan.group_size)
         strides = {plan.dimension - 4: plan.stride, -1: 1}
-        wide, work = widen(module, item, Lockstep(self.tiling.lanes, strides, plan.runs_all, self.variant.padded))
+        # A masked store writes back what its idle lanes read, which a row in lockstep may have changed meanwhile.
+        padded = () if self.tiling.copies > 1 and self.variant.dimensions > 1 else self.variant.padded
+        wide, work = widen(module, item, Lockstep(self.tiling.lanes, strides, plan.runs_all, padded))
         atomics.expand_marked(item)
         self.wide = wide.name
         return work
@@ -97,7 +102,7 @@ class _RegionJob:
         atomics.expand_marked(tile.function)
         driver = Driver(module, module.functions[self.region.driver], plan, dimensions)
         if plan.runs_all:
-            driver.run_all(tile, module.functions[self.region.item])
+            driver.run_all(tile, module.functions[self.region.item], self.region.is_logical)
         else:
             driver.run_own_lanes(tile.function)
 

@@ -52,8 +52,8 @@ class Driver:
         self._call(wide, ids, self.zero)
         self.builder.ret()
 
-    def run_all(self, tile: Tile, item: Function) -> None:
-        self._nest(tile, item, [])
+    def run_all(self, tile: Tile, item: Function, is_logical: bool) -> None:
+        self._nest(tile, item, self._split(self.limits[0], tile.width, is_logical), [])
         self.builder.ret()
 
     def _call(self, function: Function, ids: list[Value], index: Value) -> None:
@@ -64,14 +64,22 @@ class Driver:
             return integer(self.zero.type, self.plan.group_size[dimension])
         return emit_query(self.module, self.builder, Geometry.LOCAL_SIZE, dimension)
 
-    def _nest(self, tile: Tile, item: Function, outer_ids: list[Value]) -> None:
+    def _split(self, limit: Value, width: int, is_logical: bool) -> tuple[Value, Value]:
+        """How many items of a row go in whole tiles, and how many are left over."""
+        whole = self._masked(limit, -width)
+        if not is_logical or (self.plan.group_size and self.plan.group_size[0] >= width):
+            return whole, self._masked(limit, width - 1)
+        # Ids a group's size apart are one physical item's rounds, which may depend on each other.
+        whole = self.builder.select(self.builder.icmp("ult", self._size(0), width), self.zero, whole)
+        return whole, self.builder.binary("sub", limit, whole)
+
+    def _nest(self, tile: Tile, item: Function, split: tuple[Value, Value], outer_ids: list[Value]) -> None:
         """Loop over the dimensions that `outer_ids` leaves open: whole tiles along x, then the items left over."""
         dimension = len(self.limits) - 1 - len(outer_ids)
         limit = self.limits[dimension]
         if dimension:
-            self._loop(
-                limit, tile.height if dimension == 1 else 1, lambda own: self._nest(tile, item, [own, *outer_ids])
-            )
+            step = tile.height if dimension == 1 else 1
+            self._loop(limit, step, lambda own: self._nest(tile, item, split, [own, *outer_ids]))
             return
         row: Value = self.zero
         for inner, own in reversed(list(enumerate(outer_ids))):
@@ -80,10 +88,9 @@ class Driver:
         def run(function: Function, x: Value) -> None:
             self._call(function, [x, *outer_ids], self.builder.binary("add", row, x))
 
-        whole = self._masked(limit, -tile.width)
+        whole, left = split
         self._loop(whole, tile.width, lambda x: run(tile.function, x))
         # Counting from 0 shows the device's compiler that this loop is too short to vectorise.
-        left = self._masked(limit, tile.width - 1)
         self._loop(left, 1, lambda count: run(item, self.builder.binary("add", whole, count, "nuw")))
 
     def _masked(self, value: Value, bits: int) -> Value:

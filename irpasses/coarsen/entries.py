@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
+from irpasses.analysis.flat import ENTRY_OF
 from irpasses.ir import Function, Module
 
-ENTRY_OF = "sycl-lower-entry-of"
 _GROUP_SIZE, _LAUNCH_SIZE = "sycl-lower-group-size", "sycl-lower-launch-size"
 _BATCH, _GROUPS_PER_UNIT = "sycl-lower-batch", "sycl-lower-groups-per-unit"
 

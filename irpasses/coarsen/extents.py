@@ -83,7 +83,7 @@ def find_extent(module: Module, body: Function, dimension: int, may_go_past_grou
     """
     flow = ControlFlow(body)
     acting = [block for block in flow.order if any(_has_effect(module, i) for i in block.instructions)]
-    for loop in flow.loops if may_go_past_group else ():
+    for loop in flow.outer_loops if may_go_past_group else ():  # to take an inner one out would reorder its rounds
         if loop.blocks.issuperset(acting) and (extent := _unroll_to_one(module, body, flow, loop, dimension)):
             return extent
     bounds = [_bounds_at(flow, block, dimension) for block in acting]

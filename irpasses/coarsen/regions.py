@@ -44,6 +44,8 @@ class Region(NamedTuple):
     """Runs one item. Its last parameters are x, y, z and the index into per-item arrays."""
     driver: str
     """What the kernel calls. So far it ends in a stand-in call of `item`, with the ends of the ranges as x, y and z."""
+    is_logical: bool
+    """Whether x goes on past the group's size."""
 
 
 class RegionBuilder:
@@ -63,9 +65,9 @@ class RegionBuilder:
     def build(self, storage: Mapping[Value, Storage]) -> Region:
         item, plan = self.item, self.plan
         copies = self._move_addresses_in(storage)
-        extents = [
-            find_extent(self.module, item, d, not copies) if plan.runs_all else None for d in range(self.dimensions)
-        ]
+        extents: list[Extent | None] = [None] * self.dimensions
+        for d in reversed(range(self.dimensions)) if plan.runs_all else ():  # the outermost loop first
+            extents[d] = find_extent(self.module, item, d, not copies)
         limits = [self._limit(extent, d) for d, extent in enumerate(extents)]
         index = Argument(self.index_type, "item")
         for variable, own in copies.items():
@@ -79,7 +81,7 @@ class RegionBuilder:
         self.builder.call(item, [*self.driver.arguments, *[*limits, zero, zero][:3], zero])
         self.builder.ret()
         self.call.callee = self.module.add_function(self.driver).name
-        return Region(item.name, self.driver.name)
+        return Region(item.name, self.driver.name, bool(extents[0] and extents[0].is_logical))
 
     def _passed(self, value: Value) -> Value:
         """How the item function sees a value of the kernel."""

@@ -19,10 +19,11 @@ class Tiling(NamedTuple):
     """Of those vectors: along y if there is one, else further along x."""
 
 
-def choose_tiling(module: Module, item: Function, limits: list[int | None]) -> Tiling:
+def choose_tiling(module: Module, item: Function, limits: list[int | None], size: tuple[int, int, int]) -> Tiling:
     """Several vectors at once share the loads that all items repeat, and hide each other's latency, if registers allow.
 
-    `limits` has the end of each id's range, where that is constant.
+    `limits` has the end of each id's range, where that is constant. It may pass the group's `size`, but a tile may not:
+    it would hold several rounds of one physical item.
     """
     *_, x, _, _, index = item.arguments
     flow = ControlFlow(item)
@@ -39,10 +40,13 @@ def choose_tiling(module: Module, item: Function, limits: list[int | None]) -> T
         vectors = 4 if len(limits) == 1 else 2
     while vectors > 1 and vectors * (_kept_values(item, flow, shapes) + 1) > _REGISTERS:
         vectors //= 2
-    lanes = 2 * CPU_LANES if vectors > 1 and limits[0] % (2 * CPU_LANES) == 0 else CPU_LANES
+    lanes = (
+        2 * CPU_LANES if vectors > 1 and limits[0] % (2 * CPU_LANES) == 0 and size[0] >= 2 * CPU_LANES else CPU_LANES
+    )
     copies = vectors * CPU_LANES // lanes
     rows = limits[1] if len(limits) > 1 else limits[0] // lanes
-    while copies > 1 and (not rows or rows % copies or limits[0] % lanes):
+    most = size[1] if len(limits) > 1 else size[0] // lanes
+    while copies > 1 and (not rows or copies > most or rows % copies or limits[0] % lanes):
         copies //= 2
     return Tiling(lanes, copies)
 

@@ -3,7 +3,6 @@
 from functools import reduce
 from math import prod
 
-from irpasses.analysis.cfg import ControlFlow
 from irpasses.analysis.effects import BARRIER
 from irpasses.analysis.flat import IS_LEADER, FlatKernel
 from irpasses.analysis.points_to import PointsTo
@@ -12,6 +11,7 @@ from irpasses.coarsen.entries import Entry
 from irpasses.coarsen.plan import Plan
 from irpasses.coarsen.regions import Region, RegionBuilder, Storage
 from irpasses.coarsen.registers import mirror_own_elements
+from irpasses.coarsen.unrolling import unroll_halving_loops
 from irpasses.ir import (
     I1,
     I8,
@@ -22,13 +22,12 @@ from irpasses.ir import (
     ConstantExpression,
     Function,
     GlobalVariable,
-    Instruction,
     Module,
     Space,
     Value,
     integer,
 )
-from irpasses.ir.edit import clone_function, erase_dead_pointers, hint_unrolling, substitute_globals
+from irpasses.ir.edit import clone_function, erase_dead_pointers, substitute_globals
 from irpasses.ir.geometry import Geometry, emit_query, query_of
 from irpasses.scopes.variables import add_local_variable
 
@@ -101,7 +100,7 @@ class Variant:
         if plan.runs_all:
             _run_alone(function)
         else:
-            _unroll_halving_loops(module, function)
+            unroll_halving_loops(module, function)
         for own in [
             function,
             *FlatKernel(module, function).regions.values(),
@@ -162,16 +161,6 @@ class Variant:
                 replacements[call] = integer(call.type, 0)
         function.replace_uses(replacements)
         function.erase(call for call in replacements if isinstance(call, Call))
-
-
-def _unroll_halving_loops(module: Module, function: Function) -> None:
-    """They have few rounds, and in each it is then known which lanes take part."""
-    flow = ControlFlow(function)
-    for loop in flow.loops:
-        latches = [block for block in flow.predecessors(loop.entries[0]) if block in loop.blocks]
-        steps = [value for phi in loop.entries[0].phis for value, block in phi.incoming if block in latches]
-        if any(isinstance(step, Instruction) and step.opcode in ("shl", "lshr", "ashr", "sdiv") for step in steps):
-            hint_unrolling(module, [block.terminator for block in latches], "full")
 
 
 def _run_alone(function: Function) -> None:

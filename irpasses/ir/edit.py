@@ -229,13 +229,14 @@ def copy_memory(module: Module, builder: Builder, target: Value, source: Value, 
     return builder.call(memcpy, [target, source, length, integer(I1, 0)])
 
 
-def hint_unrolling(module: Module, back_edges: Sequence[Instruction], how: Literal["disable", "full"]) -> None:
+def hint_unrolling(module: Module, back_edges: Sequence[Instruction], how: Literal["disable", "full"] | int) -> None:
     """Tell optimisers how to unroll the loop that these branches close, unless the user has said something else."""
     metadata = module.metadata
     hints = [hint for branch in back_edges for hint in metadata.items(branch.metadata.get("llvm.loop", ""))[1:]]
     if not any("llvm.loop.unroll" in metadata.nodes.get(hint, hint) for hint in hints):
         node = metadata.reserve()
-        items = [node, *dict.fromkeys(hints), f'!{{!"llvm.loop.unroll.{how}"}}']
+        hint = f'count", i32 {how}' if isinstance(how, int) else f'{how}"'
+        items = [node, *dict.fromkeys(hints), f'!{{!"llvm.loop.unroll.{hint}}}']
         metadata.nodes[node] = "distinct !{" + ", ".join(items) + "}"
         for branch in back_edges:
             branch.metadata["llvm.loop"] = node

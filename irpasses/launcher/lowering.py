@@ -5,8 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from irpasses.analysis.flat import GROUP_SCOPE
-from irpasses.coarsen.entries import ENTRY_OF
+from irpasses.analysis.flat import ENTRY_OF, GROUP_SCOPE
 from irpasses.errors import LoweringError
 from irpasses.files import read_input
 from irpasses.ir import VOID, Builder, Call, Function, Module

@@ -1,7 +1,7 @@
 """Inlines the regions, which leaves plain SPMD code."""
 
 from irpasses.analysis.effects import BARRIER
-from irpasses.analysis.flat import FLAT, GROUP_SCOPE, IS_LEADER, ITEM_SCOPE, LOWERED, FlatKernel, flat_kernels
+from irpasses.analysis.flat import ENTRY_OF, FLAT, GROUP_SCOPE, IS_LEADER, ITEM_SCOPE, LOWERED, FlatKernel, flat_kernels
 from irpasses.ir import Builder, Module, llvm
 from irpasses.ir.edit import define_phis, remove_unused
 from irpasses.ir.geometry import emit_is_first_item, is_geometry_symbol, queries_to_loads
@@ -21,9 +21,10 @@ class InlineRegions(Pass):
         names = [_prepare(kernel) for kernel in flat_kernels(module)]
         if not names:
             return
-        # The masks of a GPU's lanes only fold away while the ranges of the ids are still known.
-        tidy = [llvm.SIMPLIFY_FULLY] if self.options.device == "gpu" else ["sroa", "instcombine", "simplifycfg"]
-        llvm.run_passes(module, ["always-inline", *tidy], names)
+        llvm.run_passes(module, ["always-inline", "sroa", "instcombine", "simplifycfg"], names)
+        entries = [name for name in names if module.functions[name].attributes.string(ENTRY_OF)]
+        if entries and self.options.device == "gpu":  # masks fold away only while the ranges of the ids are known
+            llvm.run_passes(module, [llvm.SIMPLIFY_FULLY], entries)
         for kernel in (module.functions[name] for name in names):
             kernel.erase(call for call in kernel.calls() if call.callee.startswith("llvm.lifetime."))
             queries_to_loads(module, kernel)

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from irpasses.analysis.flat import DIMENSIONS, LOWERED
-from irpasses.coarsen.entries import ENTRY_OF, Entry
+from irpasses.analysis.flat import DIMENSIONS, ENTRY_OF, LOWERED
+from irpasses.coarsen.entries import Entry
 from irpasses.ir import Argument, ArrayType, Function, Module, PointerType, Space, StructType, Type
 from irpasses.ir.names import unquote
 from irpasses.kernel import naming
