@@ -1,5 +1,6 @@
 """Runs a job in a child process, because LLVM aborts or crashes its process on some input."""
 
+import faulthandler
 import os
 import pickle
 import signal
@@ -50,6 +51,7 @@ def _serve(job: Callable[[], object], pipe: int, native_log: IO[bytes]) -> NoRet
     try:
         sys.stderr = open(os.dup(2), "w", buffering=1, errors="backslashreplace")  # noqa: SIM115
         os.dup2(native_log.fileno(), 2)
+        faulthandler.disable()  # the parent reports a crash
         sys.setrecursionlimit(_RECURSION_LIMIT)
         try:
             outcome = job()
