@@ -2,10 +2,12 @@
 
 import argparse
 import sys
+from contextlib import suppress
+from pathlib import Path
 
 from .campaign import draw_batch_numbers, targets_for
 from .compare import BACK_ENDS, DPCPP, MODES, Comparison
-from .programs import batch
+from .programs import Program, batch
 
 
 def _parser():
@@ -14,6 +16,7 @@ def _parser():
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--batch-size", type=int, default=20, help="programs in one module (default: %(default)s)")
     parser.add_argument("--only", metavar="NAME", help="run the one program of this name, such as k123_4")
+    parser.add_argument("--file", type=Path, help="run a program that was printed, and perhaps edited")
     parser.add_argument("--modes", nargs="+", choices=MODES, default=MODES)
     parser.add_argument("--back-ends", nargs="+", choices=[*BACK_ENDS, DPCPP], default=BACK_ENDS)
     parser.add_argument("--everywhere", action="store_true", help="run each mode on every back end, not on one")
@@ -22,6 +25,9 @@ def _parser():
 
 
 def _batches(arguments):
+    if arguments.file:
+        yield 0, [Program.parse(arguments.file.read_text())]
+        return
     if arguments.only:
         number, index = map(int, arguments.only.removeprefix("k").split("_"))
         yield number, batch(number, index + 1)[index:]
@@ -33,10 +39,11 @@ def _batches(arguments):
 
 def main():
     arguments, total, failed = _parser().parse_args(), 0, 0
+    everywhere = arguments.everywhere or arguments.only or arguments.file
     sys.stdout.reconfigure(line_buffering=True)
-    with Comparison() as comparison:
+    with Comparison() as comparison, suppress(KeyboardInterrupt):
         for number, programs in _batches(arguments):
-            targets = targets_for(number, arguments.modes, arguments.back_ends, arguments.everywhere or arguments.only)
+            targets = targets_for(number, arguments.modes, arguments.back_ends, everywhere)
             failures = comparison.failures(programs, targets)
             for name in dict.fromkeys(failure.program.name for failure in failures):
                 first, *others = (failure for failure in failures if failure.program.name == name)
@@ -46,8 +53,8 @@ def main():
                 failed += 1
             total += len(programs)
             print(f"{total - failed} of {total} programs agree")
-        for (mode, back_end), count in sorted(comparison.runs.items()):
-            print(f"{count:6} compared in {mode} on {back_end}")
+    for (mode, back_end), count in sorted(comparison.runs.items()):
+        print(f"{count:6} compared in {mode} on {back_end}")
     return bool(failed)
 
 

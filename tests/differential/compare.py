@@ -16,6 +16,7 @@ from irpasses.ir.edit import remove_unused
 from irpasses.isolation import isolated
 from irpasses.passes import Options
 from irpasses.runtime import reflection
+from irpasses.runtime.signature import TunedEntry
 from irpasses.targets import emit
 from irpasses.targets.symbols import kernel_symbol
 
@@ -23,7 +24,7 @@ from . import front_ends, text
 from .device import Device, DeviceError, Launch
 from .programs import BUFFERS, Program
 
-MODES = ("any", "cpu", "gpu", "cpu-entry", "gpu-entry")
+MODES = ("any", "cpu", "gpu", "cpu-entry", "gpu-entry", "gpu-batch-entry")
 """`gpu` is the named kernel of a module that also has entries; `-entry` is the entry for the known group size."""
 BACK_ENDS = ("intel-spirv", "oclgrind-cl", "pocl-spirv", "intel-cl", "pocl-cl")
 DPCPP = "dpcpp"
@@ -63,7 +64,7 @@ class Batch:
         return isolated(lambda: llvm.to_text(_lower(ir, Options(), self._early)), "", "")
 
     def lowered(self, mode):
-        """The IR, and for each program that has a kernel in this mode, its name and launch size."""
+        """The IR, and for each program that has a kernel in this mode, how to launch it."""
         if mode not in self._lowered:
             ir = self._before_tuning
             self._lowered[mode] = isolated(lambda: self._tune(ir, mode), "", "")
@@ -74,19 +75,26 @@ class Batch:
         options = Options(device=mode[:3], group_size=None if mode in ("any", "cpu") else size)
         module = _lower(ir, options, self._late)
         if mode.endswith("entry"):
-            entries = [entry for entry in reflection.tuned_entries(module) if entry.batch == 1]
-            found = {entry.of: (entry.symbol, entry.launch_size[: len(size)]) for entry in entries}
+            found = [e for e in reflection.tuned_entries(module) if (e.batch > 1) == (mode == "gpu-batch-entry")]
         else:
-            found = {kernel.symbol: (kernel.symbol, size[::-1]) for kernel in reflection.signatures(module)}
-        kept = {symbol for symbol, _ in found.values()}
+            found = [TunedEntry(k.symbol, k.symbol, size[::-1], size[::-1]) for k in reflection.signatures(module)]
+        kept = {entry.symbol for entry in found}
         remove_unused(module, [symbol.name for symbol in module.symbols() if symbol.name not in kept])
-        return llvm.to_text(module), {name.rpartition("::")[2]: kernel for name, kernel in found.items()}
+        return llvm.to_text(module), {entry.of: entry for entry in found}
 
 
 def _lower(ir, options, passes):
     module = llvm.read(ir)
     pipeline.run(module, options, passes)
     return module
+
+
+def _launch(program, entry, form):
+    *outer, last = program.shape.groups
+    size = entry.launch_size[: program.shape.dimensions]
+    total = tuple(map(mul, (last // entry.batch, *reversed(outer)), size))
+    buffers, numbers = (0, int(not program.b_is_a), 2, 3, 4), (np.uint32(program.u), np.int32(program.n))
+    return Launch(kernel_symbol(entry.symbol, form), total, size, program.memory, buffers, numbers)
 
 
 def _difference(results, expected):
@@ -146,12 +154,8 @@ class Comparison:
             device.load(emit(llvm.read(ir), form), form)
         for program in batch.programs:
             if program.name in kernels or not mode.endswith("entry"):  # the cost model may decline to add an entry
-                symbol, size = kernels[program.name]
-                total = tuple(map(mul, program.shape.groups[::-1], size))
-                numbers = np.uint32(program.u), np.int32(program.n)
-                launch = Launch(kernel_symbol(symbol, form), total, size, program.memory, program.buffers, numbers)
                 try:
-                    yield program, *device.run(launch)
+                    yield program, *device.run(_launch(program, kernels[program.name], form))
                 except DeviceError as error:
                     yield program, None, str(error)
 

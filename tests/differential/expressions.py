@@ -1,5 +1,7 @@
 """Expressions without side effects or undefined behaviour. A number has the type `unsigned`."""
 
+from math import prod
+
 from .scope import UNSIGNED
 from .text import replaceable
 
@@ -129,7 +131,8 @@ def any_index(scope, view, depth=0):
     if length == 1 or depth < -2 or unit.chance(0.15):
         return unit.pick(0, unit.random.randrange(length))
     if scope.is_item and length == unit.shape.length and unit.chance(0.5):
-        return unit.pick("i", "i", "i + 1", "count - 1 - i", f"{length - 1} - i", "2 * i + 1", "i ^ 1", "i / 2")
+        mixed = f"i + it.get_physical_local_id({unit.shape.dimensions - 1})"
+        return unit.pick(mixed, "i", "i", "i + 1", "count - 1 - i", f"{length - 1} - i", "2 * i + 1", "i ^ 1", "i / 2")
     if unit.chance(0.3):
         return f"sycl::min(sycl::max({affine(scope, 'int')}, 0), {length - 1})"
     return f"{affine(scope, unit.pick(*INDEX_TYPES)) if unit.chance(0.5) else number(scope, depth)} & {length - 1}"
@@ -149,7 +152,7 @@ def _own_indices(scope):
         f"i ^ {shift} % {length}u",
         f"(i + {shift} % 7u) % count",
         f"size_t(unsigned(i) + u) - u + (unsigned(i) + u < u ? 1ul << 32 : 0)",
-        *[f"({narrow})(i + {shift}) + {base}" for narrow, base in (("unsigned char", 0), ("signed char", 128)) if length >= 256],
+        *[f"({narrow})(i + {shift}) + {base}" for narrow, base in (("unsigned char", 0), ("signed char", 128)) if length >= 256 >= prod(unit.shape.largest_range)],
     ]
     name = unit.fresh("own")
     if unit.chance(0.2):

@@ -14,7 +14,6 @@ _COMMON = ("-std=c++20", "-w", "-Wno-c++11-narrowing", "-I", str(Path(__file__).
 # The traps show that the generator keeps its promise of no undefined behaviour.
 _SERIAL = ("-DSERIAL", "-Xclang", "-fsycl-is-host", "-I", str(SHIM), "-I", str(INCLUDE_DIR))
 _TRAPS = ("-fsanitize=signed-integer-overflow,integer-divide-by-zero,shift,array-bounds,float-cast-overflow", "-fsanitize-trap=all")
-_C_TYPES = {"f4": "float", "u1": "unsigned char", "i2": "short", "u8": "size_t"}
 
 
 class CommandError(Exception):
@@ -29,7 +28,7 @@ def _run(command, given=b"", env=None):
 
 
 def _kernels(programs):
-    return '#include "prelude.hpp"\n' + "".join(program.source for program in programs)
+    return '#include "prelude.hpp"\n' + "".join(f"namespace of_{program.name} {{\n{program}}}\n" for program in programs)
 
 
 def device_ir(programs):
@@ -39,11 +38,11 @@ def device_ir(programs):
 
 
 def _launch(program):
-    shape, typed = program.shape, program.memory[2]
+    shape = program.shape
     ranges = (f"sycl::range<{len(sizes)}>({', '.join(map(str, sizes))})" for sizes in (shape.groups, shape.group_size))
     return (
-        f"  run<of_{program.name}::{program.name}, {_C_TYPES[typed.dtype.str[1:]]}>(queue, {', '.join(ranges)}, "
-        f"{typed.size}, {int(program.buffers[1] == 0)}, {program.u}u, {program.n});\n"
+        f"  run<of_{program.name}::{program.name}, {program.element_type}>(queue, {', '.join(ranges)}, "
+        f"{program.memory[0].size}, {int(program.b_is_a)}, {program.u}u, {program.n});\n"
     )
 
 

@@ -11,7 +11,7 @@ from .text import optional
 
 def group_rules(scope):
     calls = {_call: 1.2, _group_lambda: 0.4, _item_lambda: 0.4} if scope.unit.fuel > 0 and scope.depth < 3 else {}
-    return {items.region: 11, _last_group: 0.3, **calls} | {rule: weight / 4 for rule, weight in DECLARATIONS.items()}
+    return {items.region: 11, items.packed_rows: 0.6, items.strided_loop: 0.6, _last_group: 0.3, **calls} | {rule: weight / 4 for rule, weight in DECLARATIONS.items()}
 
 
 def _tile(scope, rules):

@@ -1,6 +1,6 @@
 """Item regions."""
 
-from .expressions import affine, below, condition, number, own_element, uniform, writable
+from .expressions import affine, below, condition, converted, number, own_element, uniform, writable
 from .scope import READ, UNSIGNED, Region, View
 from .statements import block, statements, update, variable
 from .text import optional
@@ -114,9 +114,56 @@ def region(scope, rules):
     return open_region(scope, item_lambda(scope, random_body, may_copy=True))
 
 
+def _large_array(scope):
+    views = [view for view in scope.visible() if view.length == scope.unit.shape.length and view.objects]
+    return min(views, key=lambda view: view.pointer is None or not view.pointer.startswith("tile"))
+
+
+def _row(scope):
+    """The number of the item's row, in a region of the group's own size."""
+    return ("0", "y", "(z * int(it.get_local_range(1)) + y)")[scope.unit.shape.dimensions - 1]
+
+
+def _whole_region(scope, write_statement):
+    """One statement on a large array, which is what the patterns of the coarsening pass look for."""
+
+    def body(inner):
+        view = _large_array(inner)
+        inner.region.claim(view, "whole")
+        return write_statement(inner, view) + "\n"
+
+    return f"g.parallel_for_work_item({item_lambda(scope, body)});"
+
+
+def packed_rows(scope, rules):
+    """Some columns of each row go side by side, so one row's idle items point into its neighbours."""
+
+    def write(inner, view):
+        width, first = inner.unit.shape.group_size[-1], inner.unit.pick(1, 1, 2, 3)
+        index = f"{_row(inner)} * {max(width - first, 0)} + x - {first}"
+        element = view.at(inner.unit.pick(index, f"{view.length - 1} - ({index})"))
+        return f"if (x >= {first}) {update(inner, element, view, number(inner, 0))}"
+
+    return _whole_region(scope, write)
+
+
+def strided_loop(scope, rules):
+    """It looks like the loop over a logical range, but each round depends on the one before."""
+
+    def write(inner, view):
+        unit, size = inner.unit, f"g.get_local_range({inner.unit.shape.dimensions - 1})"
+        element = view.at(f"{_row(inner)} * {size} + j % {size}")
+        end = unit.pick(view.length // 2, f"{uniform(inner)} % {view.length}u")
+        step = f"{element} = {converted(view.type, f'(unsigned({element}) * 3u + unsigned(j))')};"
+        loop = f"for (size_t j = it.get_local_id({unit.shape.dimensions - 1}); j < {end}; j += {size}) {step}"
+        return unit.pick("", "for (int round = 0; round < (n & 1) + 2; ++round) ") + loop
+
+    return _whole_region(scope, write)
+
+
 def report(scope, view, out):
     """Make the value of `view` show in `out`."""
-    if not view.needs_item and (view.length <= 4 or scope.unit.chance(0.3)):
+    if not view.needs_item and (view.length <= 4 or view.objects & out.objects or scope.unit.chance(0.3)):
         return f"for (int e = 0; e < {view.length}; ++e) out[0] = out[0] * 31u + unsigned({view.at('e')});"
 
     def body(inner):

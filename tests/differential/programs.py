@@ -1,6 +1,8 @@
 """Whole programs, in batches that share a launch shape. A batch's number determines it."""
 
+import re
 from dataclasses import dataclass
+from functools import cached_property
 from math import prod
 from random import Random
 from typing import NamedTuple
@@ -16,11 +18,12 @@ from .text import optional, plain
 
 GROUP_SIZES = (
     *((size,) for size in (1, 3, 7, 8, 12, 16, 17, 24, 31, 32, 44, 64, 64, 100, 128, 128)),
-    *((2, 3), (3, 8), (4, 16), (5, 9), (8, 8), (8, 16), (1, 20), (16, 4), (4, 17)),
+    *((2, 3), (3, 8), (4, 16), (5, 9), (8, 8), (8, 16), (1, 20), (16, 4), (4, 17), (4, 8), (2, 24)),
     *((2, 2, 2), (2, 3, 9), (4, 4, 4), (2, 4, 16), (4, 2, 16), (3, 1, 8)),
 )
-_GROUP_COUNTS = {1: (3,), 2: (2, 2), 3: (2, 1, 2)}
+_GROUP_COUNTS = {1: (8,), 2: (2, 4), 3: (2, 1, 4)}
 _DTYPES = {"float": "f4", "unsigned char": "u1", "short": "i2", "size_t": "u8"}
+_LAUNCH = re.compile(r"// Groups of ([\dx]+), u = (\w+), n = (-?\d+)(, b = a)?")
 BUFFERS = ("a", "b", "typed", "out", "totals")
 batch_numbers = strategies.integers(0, 10**9)
 
@@ -49,33 +52,46 @@ class Shape(NamedTuple):
         """Of the large arrays: a power of two, with room for two elements for each logical item."""
         return 1 << (2 * prod(self.largest_range) - 1).bit_length()
 
+    @property
+    def stride(self):
+        """How many elements of a buffer each group has to itself."""
+        return self.length + 8
+
 
 @dataclass(frozen=True)
 class Program:
-    number: int
-    name: str
-    shape: Shape
     marked_text: str
-    memory: tuple[np.ndarray, ...]
-    """What each of `BUFFERS` holds at first."""
-    buffers: tuple[int, ...]
-    """Which buffer each pointer parameter is given."""
+    shape: Shape
     u: int
     n: int
+    b_is_a: bool
+    has_debug_info: bool = True
 
-    @property
-    def has_debug_info(self):
-        """In one batch of four, since it doubles the time that lowering takes."""
-        return self.number % 4 == 0
-
-    @property
-    def source(self):
-        return f"namespace of_{self.name} {{\n{plain(self.marked_text)}}}\n"
+    @classmethod
+    def parse(cls, printed):
+        """The inverse of `str`."""
+        size, u, n, b_is_a = _LAUNCH.search(printed).groups()
+        return cls(printed, Shape(tuple(map(int, size.split("x")))), int(u, 0), int(n), bool(b_is_a))
 
     def __str__(self):
-        aliasing = ", b = a" if self.buffers[1] == 0 else ""
-        launch = f"groups {self.shape.groups} of {self.shape.group_size}, u = {self.u:#x}, n = {self.n}{aliasing}"
-        return f"// {launch}\n{self.source}"
+        size = "x".join(map(str, self.shape.group_size))
+        return f"// Groups of {size}, u = {self.u:#x}, n = {self.n}{', b = a' * self.b_is_a}\n{plain(self.marked_text)}"
+
+    @cached_property
+    def name(self):
+        return re.search(r"KERNEL void (\w+)", self.marked_text)[1]
+
+    @cached_property
+    def element_type(self):
+        """Of the parameter `typed`."""
+        return re.search(rf"({'|'.join(_DTYPES)}) \*typed", self.marked_text)[1]
+
+    @property
+    def memory(self):
+        """What each of `BUFFERS` holds at first."""
+        numbers, count = np.random.default_rng(self.u), prod(self.shape.groups) * self.shape.stride
+        dtypes = ("u4", "u4", _DTYPES[self.element_type], "u4")
+        return [*(numbers.integers(0, 1000, count).astype(dtype) for dtype in dtypes), np.zeros(256, "u4")]
 
 
 def batch(number, size):
@@ -84,7 +100,7 @@ def batch(number, size):
 
 
 def program(number, index, shape):
-    unit = Unit(f"k{number}_{index}", f"{number} {index}", shape)
+    unit = Unit(f"{number} {index}", shape)
     length, typed, shift = shape.length, unit.pick(*_DTYPES), unit.pick(0, 0, 1, 5)
     if unit.chance(0.4):
         unit.fuel = 3
@@ -99,15 +115,11 @@ def program(number, index, shape):
     while unit.fuel > 0:
         body += statements(scope, groups.group_rules)
     body += "".join(optional(items.report(scope, view, out)) for view in dict.fromkeys(scope.views[len(views) :]))
-    stride = length + 8
     text = (
-        f"{''.join(unit.functions)}KERNEL void {unit.name}(sycl::group<{shape.dimensions}> g, unsigned *a, unsigned *b, "
+        f"{''.join(unit.functions)}KERNEL void k{number}_{index}(sycl::group<{shape.dimensions}> g, unsigned *a, unsigned *b, "
         f"{typed} *typed, unsigned *out, unsigned *totals, const unsigned u, const int n) {{\n"
-        f"const size_t start = g.get_group_linear_id() * {stride};\n"
+        f"const size_t start = g.get_group_linear_id() * {shape.stride};\n"
         f"a += start, b += start + {shift}, typed += start, out += start;\n{body}}}"
     )
-    numbers, count = np.random.default_rng([number, index]), prod(shape.groups) * stride
-    memory = [numbers.integers(0, 1000, count).astype(dtype) for dtype in ("u4", "u4", _DTYPES[typed], "u4")]
-    memory.append(np.zeros(256, "u4"))
-    buffers = (0, unit.pick(0, 1), 2, 3, 4)
-    return Program(number, unit.name, shape, text, tuple(memory), buffers, unit.pick(*EDGES, 2, 9), unit.random.randint(-3, 20))
+    # Debug info doubles the time that lowering takes.
+    return Program(text, shape, unit.pick(*EDGES, 2, 9), unit.random.randint(-3, 20), unit.chance(0.5), number % 4 == 0)

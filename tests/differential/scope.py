@@ -62,8 +62,8 @@ class Region:
 class Unit:
     """What all scopes of one program share."""
 
-    def __init__(self, name, seed, shape):
-        self.name, self.random, self.shape = name, Random(seed), shape
+    def __init__(self, seed, shape):
+        self.random, self.shape = Random(seed), shape
         self.functions = []
         self.pure_functions = []
         self.group_functions = []
