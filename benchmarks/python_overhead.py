@@ -18,14 +18,15 @@ import pyopencl.array
 
 from irpasses import build
 from irpasses.runtime import devices
+from irpasses.runtime import program as programs
 
 EXAMPLES = Path(__file__).resolve().parents[1] / "examples"
-BUILDS, ROUNDS, CALLS = 5, 21, 200
+BUILDS, ROUNDS, CALLS = 5, 201, 50
 
 
 def time_build(name: str) -> tuple[float, float]:
     """The milliseconds of one build that are ours, and those that are the driver's."""
-    in_driver, build_program = 0.0, devices.build_program
+    in_driver, build_program = 0.0, programs.native_program
 
     def timed(*arguments):
         nonlocal in_driver
@@ -34,7 +35,7 @@ def time_build(name: str) -> tuple[float, float]:
         in_driver += perf_counter() - start
         return program
 
-    devices.build_program = timed
+    programs.native_program = timed
     context = cl.Context([devices.default_device()])
     queue, start = cl.CommandQueue(context), perf_counter()
     build(EXAMPLES / f"{name}.cpp", queue, defines={"TILE": 16})[name]
@@ -56,23 +57,31 @@ def report_builds(name: str) -> None:
 def report_calls() -> None:
     program = build(EXAMPLES / "reduce.cpp", device="any")
     queue, flags = program.queue, cl.mem_flags
-    bare = cl.Kernel(program.native, program.reduce.native.function_name)
+    bare, untyped = (cl.Kernel(program.native, program.reduce.native.function_name) for _ in range(2))
+    count = np.uint64(256)
     bare.set_scalar_arg_dtypes([None, None, np.uint64])  # pyopencl's fastest way to pass a number
     x, out = np.ones(256, np.float32), np.empty(1, np.float32)
-    on_device = [pyopencl.array.to_device(queue, array) for array in (x, out)]
-    buffers = [array.data for array in on_device]
+    x_array, out_array = (pyopencl.array.to_device(queue, array) for array in (x, out))
+    x_buffer, out_buffer = x_array.data, out_array.data
 
     def bare_with_copies() -> None:
         copies = [cl.Buffer(program.context, flags.COPY_HOST_PTR, hostbuf=array) for array in (x, out)]
         bare(queue, (256,), (256,), *copies, 256)
         cl.enqueue_copy(queue, out, copies[1])
 
-    def bare_on_device() -> None:
-        bare(queue, (256,), (256,), *buffers, 256).wait()
-
     pairs = {
-        "buffers": (lambda: program.reduce(*buffers, 256, groups=1, group_size=256).wait(), bare_on_device),
-        "pyopencl arrays": (lambda: program.reduce(*on_device, 256, groups=1, group_size=256).wait(), bare_on_device),
+        "buffers": (
+            lambda: program.reduce(x_buffer, out_buffer, 256, groups=1, group_size=256).wait(),
+            lambda: bare(queue, (256,), (256,), x_buffer, out_buffer, 256).wait(),
+        ),
+        "pyopencl arrays": (
+            lambda: program.reduce(x_array, out_array, 256, groups=1, group_size=256).wait(),
+            lambda: bare(queue, (256,), (256,), x_array.data, out_array.data, 256).wait(),
+        ),
+        "pyopencl arrays, against a kernel without declared dtypes": (
+            lambda: program.reduce(x_array, out_array, 256, groups=1, group_size=256).wait(),
+            lambda: untyped(queue, (256,), (256,), x_array.data, out_array.data, count).wait(),
+        ),
         "NumPy arrays": (lambda: program.reduce(x, out, 256, groups=1, group_size=256), bare_with_copies),
     }
     for kind, pair in pairs.items():

@@ -63,7 +63,8 @@ def build(
                 readable, text.name, wanted, lambda module: devices.binary_for(module, target, chosen_form)
             )
 
-        wanted = Options(device=tuning, group_size=group_size, tuned_kernel=kernel)
+        # Tuning waits for the first call, which tells the group size.
+        wanted = Options(device=tuning if kernel else "any", group_size=group_size, tuned_kernel=kernel)
         return cached((key, wanted), compute)
 
     binary = binary_for(None, None)

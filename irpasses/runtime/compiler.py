@@ -7,6 +7,8 @@ import subprocess
 import time
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -38,6 +40,8 @@ _LANGUAGE_FLAGS = {
     ),
 }
 _SEARCH_VARIABLES = ("CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH", "CCC_OVERRIDE_OPTIONS")
+_NEEDED_NEXT = ("networkx", "irpasses.runtime.lowering")
+"""Importing these takes as long as clang does, so both happen at once."""
 _MAKE_WORD = re.compile(r"(?:\\[ #]|\S)+")
 
 
@@ -99,7 +103,12 @@ def _run(command: list[str], source: Source, folders: list[str]) -> Compiled:
     with TemporaryDirectory(prefix="sycl-lower-") as scratch:
         output, rule = Path(scratch, "out.bc"), Path(scratch, "out.d")
         files = ["-MD", "-MF", str(rule), "-MT", "out", "-o", str(output), source.path or "-"]
-        done = subprocess.run([*command, *files], input=b"" if source.path else source.content, capture_output=True)
+        text = b"" if source.path else source.content
+        with ThreadPoolExecutor(1) as pool:
+            running = pool.submit(subprocess.run, [*command, *files], input=text, capture_output=True)
+            for module in _NEEDED_NEXT:
+                import_module(module)
+            done = running.result()
         diagnostics = done.stderr.decode(errors="replace").strip()
         if done.returncode or not output.exists():
             raise CompileError(f"clang refused the source:\n{diagnostics}", "correct the source", source.name)

@@ -12,7 +12,7 @@ from irpasses.job import Job
 from irpasses.kernel.wrappers import WrapKernels
 from irpasses.passes import Device, Options, Pass
 from irpasses.runtime import reflection
-from irpasses.runtime.signature import Binary
+from irpasses.runtime.signature import Binary, TunedEntry
 from irpasses.runtime.sources import SourceLike, read_source
 
 
@@ -34,7 +34,7 @@ def checked_text(content: bytes, name: str) -> bytes:
 
 
 def make_binary(ir: bytes, name: str, options: Options, encode: Callable[[Module], bytes]) -> Binary:
-    """With a tuned kernel, the result holds only that kernel's tuned entries, and no code if there are none."""
+    """With a tuned kernel, the result holds only what launches of that kernel at that group size need."""
     module = llvm.read(ir, name)
 
     def after_each(step: Pass, seconds: float) -> None:
@@ -43,7 +43,10 @@ def make_binary(ir: bytes, name: str, options: Options, encode: Callable[[Module
 
     pipeline.run(module, options, after_each=after_each)
     entries = reflection.tuned_entries(module)
-    if options.tuned_kernel:
+    if options.tuned_kernel and options.group_size:
+        if all(entry.batch > 1 or entry.groups_per_unit for entry in entries):  # none suits every count of groups
+            size = (*reversed(options.group_size), 1, 1)[:3]
+            entries += (TunedEntry(options.tuned_kernel, options.tuned_kernel, size, size),)
         _keep_kernels(module, {entry.symbol for entry in entries})
     kernels = reflection.signatures(module)
     return Binary(encode(module) if kernels or entries else b"", kernels, entries)

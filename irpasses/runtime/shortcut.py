@@ -25,7 +25,8 @@ _POINTER = """
 kind = type(v{n})
 if kind is Buffer: a{n} = v{n}
 elif kind is Array:
-    if v{n}.dtype is not dtype{n} or v{n}.offset or not v{n}.flags.c_contiguous or v{n}.context != context: return None
+    if v{n}.dtype is not dtype{n} or v{n}.offset or not v{n}.flags.c_contiguous: return None
+    if v{n}.queue is not queue and v{n}.context != context: return None
     a{n} = v{n}.base_data
     wait_for += v{n}.events
 elif kind is ndarray:

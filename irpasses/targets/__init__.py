@@ -3,7 +3,6 @@
 from importlib import import_module
 from typing import Literal, get_args
 
-from irpasses.esimd.emulation import emulated
 from irpasses.ir import Module
 from irpasses.isolation import isolated
 from irpasses.targets.features import Features, Unsupported
@@ -35,6 +34,8 @@ def emit(module: Module, form: str, *, llvm_version: int | None = None, features
 
 def _emit_for_device(module: Module, form: str, features: Features) -> bytes:
     """An error in one of LLVM's code generators ends the process, so they run in a child."""
+    from irpasses.esimd.emulation import emulated
+
     back_end = import_module(f"{__name__}.{_BACK_ENDS[form]}")
 
     def generate() -> bytes:
