@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from irpasses.analysis.effects import CallKind, accesses_of, is_volatile, kind_of, orders_all_memory
 from irpasses.analysis.flat import IS_LEADER, FlatKernel
-from irpasses.ir import VOID, Argument, Call, Constant, GlobalRef, Instruction, IntType, Space, Value
+from irpasses.ir import VOID, Argument, Call, Constant, GlobalRef, Instruction, IntType, PointerType, Space, Value
 from irpasses.ir.edit import address_root
 from irpasses.ir.instructions import COMPARISONS, TERMINATORS
 from irpasses.ir.types import FloatType, holds_pointer, scalar_of, space_of
@@ -15,7 +15,10 @@ GLOBAL_MEMORY = Constant(VOID, "global memory")
 """One object, since kernel arguments may alias."""
 ANYWHERE = Constant(VOID, "anywhere")
 """Global memory, or any object whose address has escaped."""
+FOREIGN_LOCAL = Constant(PointerType(Space.LOCAL), "local memory from elsewhere")
+"""What a function without a body, say, may hand out."""
 _NOTHING: frozenset[Value] = frozenset()
+_MAY_BE_LOCAL = (Space.LOCAL, Space.GENERIC)
 
 
 def is_private(storage: Value) -> bool:
@@ -59,7 +62,7 @@ class PointsTo:
         if space in (Space.PRIVATE, Space.GENERIC):
             return found
         if space == Space.LOCAL:
-            return found - {GLOBAL_MEMORY}
+            return found - {GLOBAL_MEMORY} or frozenset([FOREIGN_LOCAL] if found else [])
         return _NOTHING if space == Space.CONSTANT else found & {GLOBAL_MEMORY}
 
     def written(self, instruction: Instruction) -> set[Value]:
@@ -127,6 +130,7 @@ class PointsTo:
             result = self._held_by(operands[0]) if _could_be_address(instruction) else result
         elif isinstance(instruction, Call) and kind in (CallKind.UNKNOWN, CallKind.COLLECTIVE):
             self._has_unknown_call = True
+            self._include(self.escaped, [FOREIGN_LOCAL] if space_of(instruction.type) in _MAY_BE_LOCAL else [])
             for argument, passing in zip(instruction.arguments, instruction.argument_attributes, strict=True):
                 self._include(self.escaped, self._held_by(argument) if "byval" in passing else self.named(argument))
         elif opcode == "ptrtoint":

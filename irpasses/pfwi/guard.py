@@ -116,6 +116,11 @@ def _guard_sections(module: Module, function: Function, leader_blocks: list[Bloc
     ]
     for section in sorted(parts, key=lambda blocks: flow.rank[blocks[0]]):
         _guard(function, flow, users, section, is_leader)
+    # The others skip a call that never returns. If they ran into `unreachable`, LLVM would drop the guard.
+    for block in [block for layer in nx.bfs_layers(flow.graph, leader_blocks) for block in layer][len(leader_blocks) :]:
+        if block.terminator.opcode == "unreachable":
+            block.terminator.erase()
+            Builder(block).ret()
 
 
 def _guard(

@@ -58,6 +58,10 @@ def takes_group_state(symbol: str) -> bool:
     return bool(_GROUP_STATE.search(demangle(symbol)))
 
 
+def takes_item(symbol: str) -> bool:
+    return "6h_item" in symbol and "sycl::_V1::h_item<" in demangle(symbol)
+
+
 def holds_group_state(type_: Type) -> bool:
     is_state = isinstance(type_, StructType) and bool(_GROUP_STATE.search((type_.name or "").split("<")[0]))
     return is_state or any(map(holds_group_state, type_.parts))

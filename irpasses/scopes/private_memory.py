@@ -3,10 +3,10 @@
 from irpasses.analysis.effects import CallKind, kind_of
 from irpasses.analysis.flat import ITEM_SCOPE, FlatKernel, group_kernels, is_per_item
 from irpasses.analysis.points_to import ANYWHERE, PointsTo
-from irpasses.errors import LoweringError
+from irpasses.errors import LoweringError, NeedsLinking
 from irpasses.ir import I8, Builder, Call, Function, Instruction, Module, PointerType, Space, Type, Value, int_value
 from irpasses.ir.edit import address_root, copy_memory, expand_constants, remove_unused
-from irpasses.ir.source import place_of
+from irpasses.ir.source import display_name, place_of
 from irpasses.passes import Pass
 from irpasses.scopes import library
 from irpasses.scopes.placeholders import ITEM_PREFIX, PRIVATE_SLOT, WRITTEN, in_regions, is_placeholder
@@ -82,6 +82,8 @@ class _Splitter:
             if isinstance(instruction, Call) and kind_of(self.module, instruction) is CallKind.COPY:
                 if instruction not in item_code:  # items reach their own through slots
                     self._redirect_copy(points_to, instruction)
+            elif isinstance(instruction, Call) and kind_of(self.module, instruction) is CallKind.UNKNOWN:
+                self._check_call(points_to, instruction)
             elif instruction.opcode in ("load", "store"):
                 self._redirect_access(instruction)
         self.kernel.replace_uses({slot: self._own(points_to, slot, slot.arguments[0]) for slot in slots})
@@ -129,6 +131,15 @@ class _Splitter:
                 "an object that holds a private_memory is assigned through a pointer that is kept in memory",
                 "assign to the variable itself, or through a reference",
                 place_of(self.module, self.kernel, copy),
+            )
+
+    def _check_call(self, points_to: PointsTo, call: Call) -> None:
+        """A function that stays a call would take the shared object's `private_memory` for the item's own."""
+        if library.takes_item(call.callee) and any(holder in points_to.escaped for holder in self.twins):
+            raise NeedsLinking(
+                f"'{display_name(call.callee)}' may reach a private_memory inside a shared object, but is not inlined",
+                "define it in a header as inline or static, or link the device code before lowering it",
+                place_of(self.module, self.kernel, call),
             )
 
     def _size(self, variable: Instruction) -> int:

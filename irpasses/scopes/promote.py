@@ -6,7 +6,7 @@ from irpasses.analysis.effects import CallKind, accesses_of, kind_of
 from irpasses.analysis.flat import FlatKernel, flat_kernels, is_per_item
 from irpasses.analysis.points_to import PointsTo, is_private
 from irpasses.analysis.uniformity import varying_values
-from irpasses.errors import LoweringError, NeedsLinking
+from irpasses.errors import LoweringError
 from irpasses.ir import (
     ArrayType,
     Builder,
@@ -24,7 +24,6 @@ from irpasses.ir.tokens import passed_type
 from irpasses.ir.types import space_of
 from irpasses.ir.values import int_value
 from irpasses.passes import Pass
-from irpasses.scopes import library
 from irpasses.scopes.generic import generalise
 from irpasses.scopes.variables import add_local_variable, name_and_place
 
@@ -32,39 +31,6 @@ _WIDEST_LOAD = 16
 """Arrays start on such a boundary, so that a GPU can merge neighbouring loads."""
 MAX_REPLICATED_BYTES = 256
 """A larger variable goes to local memory even if items only read it: a copy for each would swamp private memory."""
-
-
-class RefuseHiddenRegions(Pass):
-    """Refuse group code that hands a `group` or a `private_memory` to a function whose body is not in view."""
-
-    name = "refuse-hidden-regions"
-
-    def apply(self, module: Module) -> None:
-        for kernel in flat_kernels(module):
-            calls = [
-                call
-                for call in kernel.group_code
-                if isinstance(call, Call) and kind_of(module, call) is CallKind.UNKNOWN
-            ]
-            points_to = PointsTo(kernel) if calls else None
-            for call in calls:
-                callee = module.functions.get(call.callee)
-                if points_to and (not callee or callee.is_declaration) and _hands_group_state(points_to, call):
-                    name = f"'{display_name(call.callee)}'" if callee else "an indirect call"
-                    raise NeedsLinking(
-                        f"group code hands a group or a private_memory to {name}, whose body is not in view "
-                        "and may open an item region",
-                        "define it in a header as inline or static, or link the device code before lowering it",
-                        place_of(module, kernel.function, call),
-                    )
-
-
-def _hands_group_state(points_to: PointsTo, call: Call) -> bool:
-    reached = list({storage for argument in call.arguments for storage in points_to.named(argument)})
-    for storage in reached:
-        reached += [held for held in points_to.contents.get(storage, ()) if is_private(storage) and held not in reached]
-    types = [storage.element_type for storage in reached if isinstance(storage, Instruction) and storage.element_type]
-    return library.takes_group_state(call.callee) or any(map(library.holds_group_state, types))
 
 
 class PromoteGroupVariables(Pass):
@@ -84,7 +50,27 @@ class PromoteGroupVariables(Pass):
                 subject = f"'{name}'" if name else f"a variable of type {variable.element_type}"
                 size = module.layout.size_of(allocated_type(kernel, variable))
                 self.remark(place, f"{subject} ({size} bytes) goes to local memory: {reason}")
+            _check_stored_pointers(kernel, points_to, set(reasons))
             move_to_local_memory(kernel, list(reasons))
+
+
+def _check_stored_pointers(kernel: FlatKernel, points_to: PointsTo, promoted: set[Value]) -> None:
+    """Our own loads of a private pointer become generic along with its stores; a callee's do not."""
+    code = [*kernel.group_code, *kernel.item_code] if not promoted.isdisjoint(points_to.escaped) else []
+    calls = [i for i in code if isinstance(i, Call) and kind_of(kernel.module, i) is CallKind.UNKNOWN]
+    for store in (i for i in code if i.opcode == "store" and i.operands[0].type == PointerType()):
+        if not promoted.isdisjoint(points_to.named(store.operands[0])):
+            for call in calls:
+                if not points_to.read(call).isdisjoint(points_to.written(store)):
+                    raise _private_pointer(kernel, call)
+
+
+def _private_pointer(kernel: FlatKernel, call: Call) -> LoweringError:
+    return LoweringError(
+        f"a group variable in local memory is passed to '{display_name(call.callee)}' as a private pointer",
+        "let the function take a generic pointer, or define it in this module",
+        place_of(kernel.module, kernel.function, call),
+    )
 
 
 def allocated_type(kernel: FlatKernel, variable: Instruction) -> Type:
@@ -190,12 +176,7 @@ def _copy_for_private_parameters(kernel: FlatKernel) -> None:
                     continue
                 how = next((key for key in ("byval", "sret") if key in passing), None)
                 if not how:
-                    raise LoweringError(
-                        f"a group variable in local memory is passed to '{display_name(call.callee)}' "
-                        "as a private pointer",
-                        "let the function take a generic pointer, or define it in this module",
-                        place_of(module, kernel.function, call),
-                    )
+                    raise _private_pointer(kernel, call)
                 type_, shared = passed_type(module, passing, how), argument.operands[0]
                 own = call.operands[position] = Builder.at_entry(function).alloca(
                     type_, align=int(passing.get("align", 0)) or None

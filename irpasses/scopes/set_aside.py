@@ -9,6 +9,7 @@ from irpasses.errors import LoweringError
 from irpasses.ir import VOID, Builder, Call, Function, Instruction, Module, PointerType, Value
 from irpasses.ir.edit import address_root, copy_memory, split_block
 from irpasses.ir.geometry import emit_is_first_item, is_geometry_symbol
+from irpasses.ir.source import place_of
 from irpasses.ir.tokens import passed_type
 from irpasses.scopes import library
 from irpasses.scopes.placeholders import BEGIN, END, ITEM_PREFIX, mark_written
@@ -71,7 +72,7 @@ def make_region(module: Module, kernel: Function, call: Call, callers: Callers) 
         _only_leader(module, kernel, call, end)
         return
     if callers is Callers.ITEMS_ON_OWN_OBJECT:
-        _object_of(call.arguments[0]).metadata[ITEM_SCOPE] = "!{}"
+        _object_of(call.arguments[0], place_of(module, kernel, call)).metadata[ITEM_SCOPE] = "!{}"
     entry = Builder.at_entry(kernel)
     if call.type != VOID:
         result = entry.alloca(call.type)
@@ -86,7 +87,7 @@ def make_region(module: Module, kernel: Function, call: Call, callers: Callers) 
         _only_leader(module, kernel, mark_written(module, copy, shared), end)
 
 
-def _object_of(pointer: Value) -> Instruction:
+def _object_of(pointer: Value, place: str) -> Instruction:
     pointer = address_root(pointer)
     while isinstance(pointer, Instruction) and pointer.opcode == "phi":  # a loop over an array of them
         pointer = address_root(next(value for value, _ in pointer.incoming if address_root(value) is not pointer))
@@ -94,6 +95,7 @@ def _object_of(pointer: Value) -> Instruction:
         raise LoweringError(
             "a special class's __init is called on an object that is not a variable of the kernel",
             "leave calling __init to the kernel's wrapper",
+            place,
         )
     return pointer
 
