@@ -80,9 +80,8 @@ class FrontEnd:
         return os.path.isfile(self.source)
 
     def unoptimised(self, output: Path, *extra: str) -> list[str]:
-        """Writes the front end's own IR, with the names of values for remarks and errors."""
-        flags = without(self.flags, ["-discard-value-names"])
-        return [*flags, *extra, "-disable-llvm-passes", "-emit-llvm-bc", "-o", str(output), self.source]
+        """Writes the front end's own IR."""
+        return [*self.flags, *extra, "-disable-llvm-passes", "-emit-llvm-bc", "-o", str(output), self.source]
 
     def with_source_lines(self, output: Path, *extra: str) -> list[str]:
         return without(self.unoptimised(output, *extra, "-debug-info-kind=limited", "-w"), _REPORTS)
