@@ -4,6 +4,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from irpasses.analysis.cfg import ControlFlow
+from irpasses.analysis.effects import accesses_of
 from irpasses.coarsen.plan import CPU_LANES
 from irpasses.coarsen.shapes import UNIFORM, VARYING, Shapes
 from irpasses.ir import Function, Instruction, Module, PointerType
@@ -29,7 +30,8 @@ def choose_tiling(module: Module, item: Function, limits: list[int | None], size
     flow = ControlFlow(item)
     shapes = Shapes(module, item, flow, {x: 1, index: 1})
     loads = [i for i in item.instructions() if i.opcode == "load" and shapes[i] == UNIFORM]
-    if not limits[0]:
+    pointers = [access.pointer for i in item.instructions() for access in accesses_of(module, i)]
+    if not limits[0] or any(shapes[pointer] == VARYING for pointer in pointers):  # gathers gain nothing from width
         return Tiling()
     shares_loads = sum(flow.weight(load.block) for load in loads) >= _LEAST_SHARED_LOADS
     if shapes.divergent:  # more lanes disagree more often, which costs most in a loop
