@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import count
 
 from irpasses.ir.instructions import Block, Call, Instruction
@@ -23,6 +23,11 @@ _LINKAGES = frozenset({
 })  # fmt: skip
 _VISIBILITY = frozenset({"dllexport", "dllimport", "dso_local", "dso_preemptable", "hidden", "protected"})
 _KERNEL_CONVENTIONS = frozenset({"amdgpu_kernel", "ptx_kernel", "spir_kernel"})
+
+
+@lru_cache(maxsize=1 << 12)
+def _symbols_in(text: str) -> tuple[str, ...]:
+    return tuple(unquote(name) for name in SYMBOL.findall(text) if name)
 
 
 @dataclass(eq=False)
@@ -118,7 +123,7 @@ class Function(Symbol):
     def references(self) -> list[str]:
         """The globals that the body mentions, once for each mention. Does not parse the body."""
         if self.body_text is not None:
-            return [unquote(name) for name in SYMBOL.findall(self.body_text) if name]
+            return list(_symbols_in(self.body_text))
         return [ref.name for user in self.instructions() for operand in user.operands for ref in globals_in(operand)]
 
     def may_mention(self, types: Iterable[Type]) -> bool:

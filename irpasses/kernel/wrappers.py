@@ -93,7 +93,7 @@ class WrapKernels(Pass):
         is_esimd = any(ESIMD in function.metadata for function in reached)
         unpacker = Unpacker(module, entry, builder, self._special_classes, is_esimd, place)
         values = _parameter_values(module, body, launch, unpacker)
-        _make_callable(module, body, name)
+        _make_callable(module, body, name, self._graph)
         builder.call(body, values)
         for finalize, this in unpacker.finalizers:
             builder.call(finalize, [this])
@@ -153,10 +153,12 @@ def _parameter_values(module: Module, body: Function, launch: Launch, unpacker: 
     return values
 
 
-def _make_callable(module: Module, body: Function, entry_name: str) -> None:
+def _make_callable(module: Module, body: Function, entry_name: str, graph: CallGraph) -> None:
     """Have `body` work on the entry's objects, not on copies, so that `__finalize` sees what it did."""
     body.metadata.pop(markers.KERNEL, None)
-    if callers := [function for function in module.definitions() if body.name in function.references()]:
+    # Copies made for earlier kernels are not in the graph, so it only tells whether to look.
+    if any(name in module.functions or name not in module.globals for name in graph.graph.predecessors(body.name)):
+        callers = [function for function in module.definitions() if body.name in function.references()]
         twin = clone_function(module, body, f"{body.name}.called")
         for caller in (*callers, twin):
             redirect(caller, {body.name: twin.ref})

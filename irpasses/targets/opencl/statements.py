@@ -36,6 +36,8 @@ class Body:
         self.declarations: dict[str, list[str]] = defaultdict(list)
         self.labels: dict[Block, str] = {}
         self.loops = {loop.entries[0]: loop for loop in self.flow.loops if len(loop.entries) == 1}
+        self.repeated = {block for loop in self.flow.outer_loops for block in loop.blocks}
+        """These declare nothing: a `break` out of a variable's scope makes NVIDIA's compiler lose the loop's counter."""
         self.inlined: set[Block] = set()
         """Written at the one branch that leads to them."""
         self.after_block: dict[Block, list[Block]] = defaultdict(list)
@@ -102,7 +104,7 @@ class Body:
             is_natural = instruction.opcode == "load" or value.type.space is not None
             type_ = self.variables.natural_type(instruction) if is_natural else value.type
             value = value if type_.lanes == 1 and type_.space is None else value.cast(type_)
-            if self.variables.is_block_local(instruction):
+            if block not in self.repeated and self.variables.is_block_local(instruction):
                 variable = expressions.named[instruction] = Expression(self.names.fresh(instruction.name), type_)
                 statements.append(f"{type_.declare(variable.text)} = {value};")
             else:
