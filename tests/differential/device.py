@@ -10,6 +10,7 @@ import numpy as np
 
 from tests import toolchain
 
+_SERVER = "tests.differential.device"
 _PATIENCE = 60
 # Oclgrind takes two items' writes of the same value for harmless unless it is told otherwise.
 _OCLGRIND = ("oclgrind", "--data-races", "--uniform-writes", "--max-errors", "1000000", "--local-mem-size", "262144")
@@ -38,7 +39,7 @@ class Device:
         self._pipe, theirs = Pipe()
         self._log = TemporaryFile()  # noqa: SIM115
         self._child = subprocess.Popen(
-            [*(_OCLGRIND if self.name == "oclgrind" else ()), sys.executable, "-m", __name__, str(theirs.fileno())],
+            [*(_OCLGRIND if self.name == "oclgrind" else ()), sys.executable, "-m", _SERVER, str(theirs.fileno())],
             cwd=toolchain.ROOT,
             env=env | {"POCL_KERNEL_CACHE": "0", "OCLGRIND_NUM_THREADS": "1"},
             pass_fds=[theirs.fileno()],
@@ -59,14 +60,14 @@ class Device:
             self._start()
         self._pipe.send(request)
         try:
-            answer = self._pipe.recv() if self._pipe.poll(_PATIENCE) else DeviceError("the driver hangs")
+            answer = self._pipe.recv() if self._pipe.poll(_PATIENCE) else "the driver hangs"
         except (EOFError, ConnectionError):
-            answer = DeviceError("the driver crashed")
+            answer = "the driver crashed"
         self._log.seek(0)
         said = self._log.read(1200).decode(errors="replace").strip()
         self._log.seek(0)
         self._log.truncate()
-        if isinstance(answer, DeviceError):
+        if isinstance(answer, str):
             self.close()
             raise DeviceError(f"{answer}\n{said}")
         return answer, said if self.name == "oclgrind" else ""
@@ -87,7 +88,6 @@ def _serve(pipe):
 
     from irpasses.errors import LoweringError
     from irpasses.runtime import devices
-    from tests.differential.device import DeviceError  # the parent's name for it
 
     device = devices.default_device()
     context = cl.Context([device])
@@ -111,7 +111,7 @@ def _serve(pipe):
             else:
                 answer = run(program, Launch(*request))
         except (cl.Error, LoweringError) as error:
-            answer = DeviceError(str(error)[:2000])
+            answer = str(error)[:2000]
         pipe.send(answer)
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from . import items
-from .expressions import condition, converted, number, writable
+from .expressions import any_index, condition, converted, number, writable
 from .scope import ELEMENT_TYPES, UNSIGNED, Scope, View, array
 from .statements import statements, update, variable
 from .text import optional
@@ -11,7 +11,7 @@ from .text import optional
 
 def group_rules(scope):
     calls = {_call: 1.2, _group_lambda: 0.4, _item_lambda: 0.4} if scope.unit.fuel > 0 and scope.depth < 3 else {}
-    return {items.region: 11, items.packed_rows: 0.6, items.strided_loop: 0.6, _last_group: 0.3, **calls} | {rule: weight / 4 for rule, weight in DECLARATIONS.items()}
+    return {items.region: 11, items.packed_rows: 0.6, items.strided_loop: 0.6, _leader_value: 3, _last_group: 0.3, **calls} | {rule: weight / 4 for rule, weight in DECLARATIONS.items()}
 
 
 def _tile(scope, rules):
@@ -129,6 +129,23 @@ DECLARATIONS = {
     _double_buffer: 0.7,
     _finaliser: 0.5,
 }
+
+
+def _leader_value(scope, rules):
+    """A value that only the leader can have, and a use of it that concerns every item."""
+    unit, name = scope.unit, scope.unit.fresh("c")
+    view = next(view for view in scope.visible(UNSIGNED) if view.length > 4)
+    element = view.at(any_index(scope, view))
+    leave = unit.pick("", f"if ({name} % 3u == 0) break;\n", f"{view.at('e')} += 1;\n")
+    source = unit.pick(
+        f"const unsigned {name} = atomic({element}).fetch_add({number(scope, 0)});",
+        f"unsigned {name} = 1;\nfor (int e = 0; e < (n & 7) + 2; ++e) {{\n{name} += {view.at('e')};\n{leave}}}",
+    )
+    inner = scope.inner(values=[name], ids=[f"({name} % 8u)"])
+    use = unit.pick("", f"if ({name} & 1) ", f"for (unsigned round = {name} % 3u; round; --round) ")
+    uses = statements(inner, rules, 2) if unit.fuel > 0 and unit.chance(0.5) else ""
+    scope.values.append(name)
+    return f"{source}\n{use}{{\n{uses}{optional(items.region(inner, rules))}}}"
 
 
 def _last_group(scope, rules):

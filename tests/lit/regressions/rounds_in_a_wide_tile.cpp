@@ -1,0 +1,13 @@
+// A tile of several vectors must not be wider than the group, whatever the loop's end.
+// REQUIRES: clang, oclgrind
+// RUN: cd %S/../../.. && %python -m tests.differential --file %s --modes cpu-entry --back-ends oclgrind-cl
+
+// Groups of 8, u = 0, n = 3
+KERNEL void rounds_in_a_wide_tile(sycl::group<1> g, unsigned *a, unsigned *, float *typed, unsigned *out, unsigned *, unsigned, int n) {
+  out += g.get_group_linear_id() * 32;
+  unsigned sums[8] = {};
+  g.parallel_for_work_item([&](sycl::h_item<1> it) {
+    for (size_t j = it.get_local_id(0); j < 64; j += g.get_local_range(0)) sums[j & n + 4] += a[j];
+  });
+  for (int e = 0; e < 8; ++e) out[e] = sums[e];
+}

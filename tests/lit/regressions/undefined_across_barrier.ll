@@ -1,0 +1,32 @@
+; PoCL loses a value that crosses a barrier if the items that skip its guard leave it undefined.
+; RUN: sycl-lower %s --passes=inline-regions -o - | FileCheck %s
+
+target triple = "spir64-unknown-unknown"
+
+; CHECK: phi i32 [ %old, %leader ], [ 0, %entry ]
+define spir_kernel void @kernel(ptr addrspace(1) %counter, ptr addrspace(1) %out) #0 {
+entry:
+  %is_leader = call i1 @sycl.is_leader()
+  br i1 %is_leader, label %leader, label %join
+
+leader:
+  %old = atomicrmw add ptr addrspace(1) %counter, i32 1 monotonic
+  br label %join
+
+join:
+  %carried = phi i32 [ %old, %leader ], [ undef, %entry ]
+  call void @_Z22__spirv_ControlBarrieriii(i32 2, i32 2, i32 528)
+  br i1 %is_leader, label %again, label %done
+
+again:
+  store i32 %carried, ptr addrspace(1) %out
+  br label %done
+
+done:
+  ret void
+}
+
+declare i1 @sycl.is_leader() nounwind willreturn memory(none)
+declare void @_Z22__spirv_ControlBarrieriii(i32, i32, i32) convergent nounwind
+
+attributes #0 = { "sycl-flat" "sycl-lower-dimensions"="1" }
