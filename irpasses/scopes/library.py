@@ -1,6 +1,7 @@
 """The parts of the SYCL library that mean something to us, recognised by their C++ names."""
 
 import re
+from collections.abc import Iterator
 
 from irpasses.ir import ArrayType, Module, StructType, Type
 from irpasses.ir.layout import DataLayout
@@ -37,7 +38,9 @@ def is_group_algorithm(symbol: str) -> bool:
 
 
 def is_stream_output(symbol: str) -> bool:
-    return qualified_name(symbol) == "sycl::_V1::operator<<" and "(sycl::_V1::stream const&," in demangle(symbol)
+    """A manipulator is not: as ordinary group code, it changes the format of every item's stream."""
+    is_output = qualified_name(symbol) == "sycl::_V1::operator<<" and "(sycl::_V1::stream const&," in demangle(symbol)
+    return is_output and "manipulator" not in symbol
 
 
 def is_private_memory_member(symbol: str) -> bool:
@@ -73,6 +76,10 @@ def is_private_memory(type_: Type) -> bool:
     )
 
 
+def holds_stream(type_: Type) -> bool:
+    return is_stream(type_) or any(map(holds_stream, type_.parts))
+
+
 def holds_private_memory(type_: Type) -> bool:
     return is_private_memory(type_) or any(map(holds_private_memory, type_.parts))
 
@@ -87,14 +94,16 @@ def is_all_private_memory(type_: Type) -> bool:
     return is_private_memory(type_) or (bool(type_.parts) and all(map(is_all_private_memory, type_.parts)))
 
 
-def lies_in_private_memory(layout: DataLayout, type_: Type, offset: int) -> bool:
-    """Whether the byte at `offset` of a `type_` belongs to a `private_memory`."""
-    if is_private_memory(type_) or not holds_private_memory(type_):
-        return is_private_memory(type_)
-    if isinstance(type_, ArrayType):
-        return lies_in_private_memory(layout, type_.element, offset % layout.size_of(type_.element))
-    assert isinstance(type_, StructType)
-    return any(
-        start <= offset < start + layout.size_of(field) and lies_in_private_memory(layout, field, offset - start)
-        for field, start in zip(type_.fields, layout.offsets(type_), strict=False)
-    )
+def is_stream(type_: Type) -> bool:
+    return isinstance(type_, StructType) and bool(re.match(r"class\.sycl::_V1::stream\b", type_.name or ""))
+
+
+def types_at(layout: DataLayout, type_: Type, offset: int) -> Iterator[Type]:
+    """The objects, outermost first, that the byte at `offset` of a `type_` belongs to."""
+    yield type_
+    if isinstance(type_, ArrayType) and (size := layout.size_of(type_.element)):
+        yield from types_at(layout, type_.element, offset % size)
+    elif isinstance(type_, StructType):
+        for field, start in zip(type_.fields, layout.offsets(type_), strict=False):
+            if start <= offset < start + layout.size_of(field):
+                yield from types_at(layout, field, offset - start)

@@ -1,5 +1,8 @@
 """Gives each item its own storage for `private_memory`, wherever that sits."""
 
+from collections.abc import Iterator
+from itertools import pairwise
+
 from irpasses.analysis.effects import CallKind, kind_of
 from irpasses.analysis.flat import ITEM_SCOPE, FlatKernel, group_kernels, is_per_item
 from irpasses.analysis.points_to import ANYWHERE, PointsTo
@@ -53,6 +56,9 @@ class _Splitter:
         holders = [v for v in variables if is_per_item(v) or library.holds_private_memory(_type_of(v))]
         if not slots and not holders:
             return
+        for holder in holders:
+            if is_per_item(holder) and library.holds_stream(_type_of(holder)):
+                self._check_stream_holder(holder)
         points_to = PointsTo(flat)
         stored = {held for contents in points_to.contents.values() for held in contents}
         slotted = {storage for slot in slots for storage in points_to.objects(slot)}
@@ -114,6 +120,23 @@ class _Splitter:
         )
         return own + self._offset(pointer.operands[0])
 
+    def _types_at(self, variable: Instruction, pointer: Value) -> Iterator[Type]:
+        return library.types_at(self.module.layout, _type_of(variable), self._offset(pointer))
+
+    def _check_stream_holder(self, holder: Instruction) -> None:
+        """A stream makes the kernel's whole object per item, which only a `mutable` member can tell."""
+        for marker, writer in pairwise(self.kernel.instructions()):
+            pointer = marker.operands[0] if is_placeholder(marker, WRITTEN) else None
+            is_write = (
+                pointer and address_root(pointer) is holder and kind_of(self.module, writer) is not CallKind.UNKNOWN
+            )
+            if pointer and is_write and not any(map(library.is_stream, self._types_at(holder, pointer))):
+                raise LoweringError(
+                    "items write a member of a kernel object that also holds a stream",
+                    "use a variable of the group code instead of the mutable member",
+                    place_of(self.module, self.kernel, writer),
+                )
+
     def _redirect_copy(self, points_to: PointsTo, copy: Call) -> None:
         """Copies and moves of the enclosing object reach a `private_memory` without its member functions."""
         ends = copy.arguments[:2]
@@ -148,7 +171,7 @@ class _Splitter:
     def _redirect_access(self, access: Instruction) -> None:
         pointer = access.operands[-1]
         twin = self.twins.get(address_root(pointer))
-        if twin and library.lies_in_private_memory(self.module.layout, _type_of(twin), self._offset(pointer)):
+        if twin and any(map(library.is_private_memory, self._types_at(twin, pointer))):
             access.operands[-1] = self._on_twin(Builder(access), pointer)
 
     def _own(self, points_to: PointsTo, user: Instruction, handle: Value) -> Value:

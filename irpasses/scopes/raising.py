@@ -11,6 +11,7 @@ from irpasses.ir.edit import expand_constants, remove_unused
 from irpasses.ir.geometry import LINEAR_LOCAL_ID
 from irpasses.ir.names import demangle
 from irpasses.ir.source import place_of
+from irpasses.ir.tokens import passed_type
 from irpasses.ir.values import integer, is_undefined
 from irpasses.passes import Pass
 from irpasses.scopes.variables import VARIABLE, source_name
@@ -73,7 +74,8 @@ class RaiseLowered(Pass):
                 ]
                 variables = [variable for variable in own if variable and _is_group_variable(variable)]
                 _follow_leader(module, function)
-                make_variables(function, [variable for variable in variables if not _SHADOW.fullmatch(variable.name)])
+                made = make_variables(function, [v for v in variables if not _SHADOW.fullmatch(v.name)])
+                _restore_result(module, function, made)
                 raised += (variable.name for variable in variables)
         remove_unused(module, raised)
 
@@ -99,6 +101,24 @@ def _follow_leader(module: Module, function: Function) -> None:
             doomed.add(instruction)  # the second half of a copy back from a shadow
     function.replace_uses(zeros)
     function.erase(doomed)
+
+
+def _restore_result(module: Module, function: Function, variables: list[Instruction]) -> None:
+    """C++ builds a returned variable in the caller's object. DPC++ moves it to local memory, and so returns nothing."""
+    result = next((argument for argument in function.arguments if "sret" in argument.attributes), None)
+    if not result or any(user.opcode != "store" or user.operands[1] is result for user in function.users()[result]):
+        return
+    returned = passed_type(module, result.attributes, "sret")
+    candidates = [variable for variable in variables if variable.element_type == returned]
+    if len(candidates) > 1:
+        raise LoweringError(
+            "DPC++'s own lowering has lost which group variable this function returns",
+            "build through sycl-lower-cc, or return a copy, as in 'return T(variable);'",
+            place_of(module, function),
+        )
+    for variable in candidates:
+        for cast in function.users()[variable]:
+            function.replace_uses({cast: Builder(cast).cast("addrspacecast", result, cast.type)})
 
 
 def make_variables(function: Function, variables: list[GlobalVariable]) -> list[Instruction]:
