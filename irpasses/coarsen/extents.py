@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from irpasses.analysis.cfg import ControlFlow, Loop
 from irpasses.analysis.effects import CallKind, accesses_of, kind_of
-from irpasses.ir import Argument, Block, Builder, Function, Instruction, Module, Value, int_value, integer
+from irpasses.ir import I1, I32, Argument, Block, Builder, Function, Instruction, Module, Value, int_value, integer
 from irpasses.ir.geometry import Geometry, Query, query_of
 from irpasses.ir.values import Local
 
@@ -56,81 +56,91 @@ def _conjuncts(condition: Value) -> list[Value]:
     return [condition]
 
 
+def _bound_on_id(condition: Value, dimension: int) -> Extent | None:
+    """The bound, if `condition` is `id < bound`."""
+    value, extent = _less_than(condition) or (condition, None)
+    if isinstance(value, Instruction) and value.opcode == "trunc" and value.type == I32:
+        value = value.operands[0]
+    return extent if query_of(value) == Query(Geometry.LOCAL_ID, dimension) else None
+
+
 def _bounds_at(flow: ControlFlow, block: Block, dimension: int) -> list[Extent]:
     """The bounds that the id is known to be under wherever `block` runs."""
-    found = []
+    conditions: list[Value] = []
     while block is not flow.entry:
         below, block = block, flow.dominator[block]
-        if (
-            len(block.successors) == 2
-            and block.terminator.opcode == "br"
-            and block.successors[0] is below
-            and flow.predecessors(below) == [block]
-        ):
-            for value, extent in filter(None, map(_less_than, _conjuncts(block.terminator.operands[0]))):
-                if isinstance(value, Instruction) and value.opcode == "trunc" and value.type.text == "i32":
-                    value = value.operands[0]
-                if query_of(value) == Query(Geometry.LOCAL_ID, dimension):
-                    found.append(extent)
-    return found
+        is_test = block.terminator.opcode == "br" and len(flow.graph[block]) == 2
+        if is_test and block.successors[0] is below and flow.predecessors(below) == [block]:
+            conditions += _conjuncts(block.terminator.operands[0])
+    return [extent for condition in conditions if (extent := _bound_on_id(condition, dimension))]
 
 
-def find_extent(module: Module, body: Function, dimension: int, may_go_past_group: bool) -> Extent | None:
-    """The region's extent in one dimension. A logical one changes `body`, which then runs a single logical id.
+def restrict_to_extent(module: Module, body: Function, dimension: int, may_go_past_group: bool) -> Extent | None:
+    """Find the region's extent in one dimension, and leave `body` right only for the ids in it.
 
-    for (i = id; i < n; i += size) f(i)    =>    f(id), for ids below n
-    if (id < n) f(id)                      =>    the same, for the group's ids below n
+    for (i = id; i < n; i += size) f(i)    =>    f(id), for all ids below n
+    if (id < n) f(id)                      =>    f(id), for the group's ids below n
     """
     flow = ControlFlow(body)
     acting = [block for block in flow.order if any(_has_effect(module, i) for i in block.instructions)]
     for loop in flow.outer_loops if may_go_past_group else ():  # to take an inner one out would reorder its rounds
-        if loop.blocks.issuperset(acting) and (extent := _unroll_to_one(module, body, flow, loop, dimension)):
-            return extent
-    bounds = [_bounds_at(flow, block, dimension) for block in acting]
-    return next((extent for extent in bounds[0] if all(extent in other for other in bounds)), None) if bounds else None
+        extent = _strided_extent(flow, loop, dimension) if loop.blocks.issuperset(acting) else None
+        if extent and _depends_only_on_counter(module, body, loop, dimension, extent):
+            _run_once(body, loop)
+            # What was assumed of the physical id need not hold for a logical one.
+            body.erase(call for call in body.calls() if call.callee == "llvm.assume")
+            _drop_tests(body, dimension, extent)
+            return extent._replace(is_logical=True)
+    bounds = [_bounds_at(flow, block, dimension) for block in acting] or [[]]
+    if extent := next((extent for extent in bounds[0] if all(extent in other for other in bounds)), None):
+        _drop_tests(body, dimension, extent)
+    return extent
 
 
-def _unroll_to_one(module: Module, body: Function, flow: ControlFlow, loop: Loop, dimension: int) -> Extent | None:
-    header, own_id = loop.entries[0], Query(Geometry.LOCAL_ID, dimension)
+def _drop_tests(body: Function, dimension: int, extent: Extent) -> None:
+    body.replace_uses({test: integer(I1, 1) for test in body.instructions() if _bound_on_id(test, dimension) == extent})
+
+
+def _latch(loop: Loop) -> Block:
+    return next(block for _, block in loop.entries[0].phis[0].incoming if block in loop.blocks)
+
+
+def _strided_extent(flow: ControlFlow, loop: Loop, dimension: int) -> Extent | None:
+    """`n`, if the loop is `if (id < n) { i = id; do ...; while ((i += size) < n); }` and carries nothing else."""
+    header = loop.entries[0]
+    if len(loop.entries) != 1 or len(header.phis) != 1 or len(header.phis[0].incoming) != 2:
+        return None
+    counter, latch = header.phis[0], _latch(loop)
     exiting = [block for block in loop.blocks if not loop.blocks.issuperset(block.successors)]
-    if len(loop.entries) != 1 or len(header.phis) != 1 or len(exiting) != 1 or len(header.phis[0].incoming) != 2:
+    if exiting != [latch] or latch.terminator.opcode != "br" or latch.successors[0] is not header:
         return None
-    counter, latch = header.phis[0], exiting[0]
-    (start, _), (step, source) = sorted(counter.incoming, key=lambda pair: pair[1] is latch)
-    test = _less_than(latch.terminator.operands[0]) if latch.terminator.opcode == "br" else None
-    if not (
-        test and test[0] is step and source is latch and latch.successors[0] is header and query_of(start) == own_id
-    ):
+    (start, _), (step, _) = sorted(counter.incoming, key=lambda pair: pair[1] is latch)
+    tested, extent = _less_than(latch.terminator.operands[0]) or (None, None)
+    if not (extent and tested is step and isinstance(step, Instruction) and step.opcode == "add"):
         return None
-    extent, sizes = test[1], [query_of(operand) for operand in getattr(step, "operands", ()) if operand is not counter]
-    if getattr(step, "opcode", "") != "add" or sizes != [Query(Geometry.LOCAL_SIZE, dimension)]:
-        return None
-    if extent.is_signed or extent not in _bounds_at(flow, header, dimension):
-        return None
-    # The physical id may only start the loop, be tested against the bound, or be assumed small.
-    users = body.users()
-    for call in body.calls():
-        if query_of(call) in (own_id, Query(Geometry.GLOBAL_ID, dimension)):
-            for user in users[call]:
-                is_assumed = user.opcode == "icmp" and all(
-                    kind_of(module, later) is CallKind.HINT for later in users[user]
-                )
-                if (
-                    user is not counter
-                    and not is_assumed
-                    and (query_of(call) != own_id or _less_than(user) != (call, extent))
-                ):
-                    return None
-    if any(
-        user.block not in loop.blocks for block in loop.blocks for value in block.instructions for user in users[value]
-    ):
-        return None
+    queries = [query_of(value) for value in (start, *step.operands) if value is not counter]
+    is_strided = queries == [Query(Geometry.LOCAL_ID, dimension), Query(Geometry.LOCAL_SIZE, dimension)]
+    return extent if is_strided and not extent.is_signed and extent in _bounds_at(flow, header, dimension) else None
+
+
+def _depends_only_on_counter(module: Module, body: Function, loop: Loop, dimension: int, extent: Extent) -> bool:
+    """Whether the physical id only starts the loop, is tested against its bound, or is assumed to be small."""
+    users, counter = body.users(), loop.entries[0].phis[0]
+
+    def is_harmless(user: Instruction) -> bool:
+        is_assumed = user.opcode == "icmp" and all(kind_of(module, later) is CallKind.HINT for later in users[user])
+        return user is counter or is_assumed or _bound_on_id(user, dimension) == extent
+
+    ids = (Query(Geometry.LOCAL_ID, dimension), Query(Geometry.GLOBAL_ID, dimension))
+    results = (user for block in loop.blocks for value in block.instructions for user in users[value])
+    id_users = (user for call in body.calls() if query_of(call) in ids for user in users[call])
+    return all(map(is_harmless, id_users)) and all(user.block in loop.blocks for user in results)
+
+
+def _run_once(body: Function, loop: Loop) -> None:
+    counter, latch = loop.entries[0].phis[0], _latch(loop)
     following = latch.successors[1]
     latch.terminator.erase()
     Builder(latch).jump(following)
     counter.erase()
-    body.replace_uses({counter: start})
-    body.erase(
-        call for call in body.calls() if kind_of(module, call) is CallKind.HINT and call.block not in loop.blocks
-    )
-    return extent._replace(is_logical=True)
+    body.replace_uses({counter: next(value for value, block in counter.incoming if block is not latch)})

@@ -55,7 +55,7 @@ def main():
             print(f"{total - failed} of {total} programs agree")
     for (mode, back_end), count in sorted(comparison.runs.items()):
         print(f"{count:6} compared in {mode} on {back_end}")
-    return bool(failed)
+    return bool(failed) or not comparison.runs
 
 
 sys.exit(main())

@@ -152,9 +152,11 @@ def strided_loop(scope, rules):
 
     def write(inner, view):
         unit, size = inner.unit, f"g.get_local_range({inner.unit.shape.dimensions - 1})"
-        element = view.at(f"{_row(inner)} * {size} + j % {size}")
-        end = unit.pick(view.length // 2, f"{uniform(inner)} % {view.length}u")
-        step = f"{element} = {converted(view.type, f'(unsigned({element}) * 3u + unsigned(j))')};"
+        source = element = view.at(f"{_row(inner)} * {size} + j % {size}")
+        end = unit.pick(view.length // 2, f"{uniform(inner)} % {view.length // 2}u")
+        if unit.shape.dimensions == 1 and unit.chance(0.5):
+            source, element = view.at("j"), view.at(f"j + {size}")
+        step = f"{element} = {converted(view.type, f'(unsigned({source}) * 3u + unsigned(j))')};"
         loop = f"for (size_t j = it.get_local_id({unit.shape.dimensions - 1}); j < {end}; j += {size}) {step}"
         return unit.pick("", "for (int round = 0; round < (n & 1) + 2; ++round) ") + loop
 
