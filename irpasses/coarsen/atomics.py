@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from irpasses.analysis.effects import CallKind, kind_of, orders_all_memory
 from irpasses.analysis.points_to import GLOBAL_MEMORY, PointsTo
-from irpasses.ir import VOID, Builder, Call, Function, Instruction, Module, Value
+from irpasses.ir import Builder, Call, Function, Instruction, Module, Value, integer
 from irpasses.ir.names import qualified_name
 
-_ALONE = '"sycl-uncontended"'
+_ALONE = ('syncscope("singlethread")', "monotonic")
 _Update = Callable[[Builder, Value, Value], Value]
 
 
@@ -20,55 +20,50 @@ def _keep_if(predicate: str) -> _Update:
 
 
 _UPDATES: dict[str, _Update] = {
-    "IAdd": _binary("add"),
-    "ISub": _binary("sub"),
-    "FAddEXT": _binary("fadd"),
-    "And": _binary("and"),
-    "Or": _binary("or"),
-    "Xor": _binary("xor"),
-    "SMin": _keep_if("slt"),
-    "SMax": _keep_if("sgt"),
-    "UMin": _keep_if("ult"),
-    "UMax": _keep_if("ugt"),
-    "IIncrement": lambda builder, old, _: builder.binary("add", old, 1),
-    "IDecrement": lambda builder, old, _: builder.binary("sub", old, 1),
-    "Exchange": lambda builder, old, operand: operand,
+    **{opcode: _binary(opcode) for opcode in ("add", "sub", "fadd", "fsub", "and", "or", "xor")},
+    "min": _keep_if("slt"),
+    "max": _keep_if("sgt"),
+    "umin": _keep_if("ult"),
+    "umax": _keep_if("ugt"),
+    "xchg": lambda builder, old, operand: operand,
 }
+_SPIRV_OPERATIONS = {
+    "IAdd": "add", "IIncrement": "add", "ISub": "sub", "IDecrement": "sub", "FAddEXT": "fadd", "And": "and", "Or": "or",
+    "Xor": "xor", "SMin": "min", "SMax": "max", "UMin": "umin", "UMax": "umax", "Exchange": "xchg",
+}  # fmt: skip
 
 
-def _operation(call: Call) -> str:
-    return qualified_name(call.callee).removeprefix("__spirv_Atomic")
+def mark_uncontended(module: Module, points_to: PointsTo, function: Function) -> None:
+    """Narrow to one thread the updates that no other group can see, and that order nothing for other groups.
 
-
-def uncontended(module: Module, points_to: PointsTo, instruction: Instruction) -> bool:
-    """Whether this is an atomic that no other group can see, and that orders nothing for other groups."""
-    if not isinstance(instruction, Call) or kind_of(module, instruction) is not CallKind.ATOMIC:
-        return False
-    is_known = _operation(instruction) in (*_UPDATES, "Load", "Store")
-    return (
-        is_known
-        and GLOBAL_MEMORY not in points_to.objects(instruction.operands[0])
-        and not orders_all_memory(module, instruction)
-    )
-
-
-def mark(call: Instruction) -> None:
-    """It stays a call until the lanes are formed, since two of them may update the same place."""
-    assert isinstance(call, Call)
-    call.attributes[_ALONE] = ""
-
-
-def expand_marked(function: Function) -> None:
-    """old = atomic_add(p, x)    =>    old = *p; *p = old + x"""
+    They stay atomic until the lanes are formed, since two lanes may update the same place.
+    """
     replacements: dict[Value, Value] = {}
-    marked = [call for call in function.calls() if _ALONE in call.attributes]
-    for call in marked:
-        builder, pointer, operand = Builder(call), call.arguments[0], call.arguments[-1]
-        if call.type == VOID:
-            builder.store(operand, pointer)
+    for atomic in function.instructions():
+        is_update = atomic.opcode == "atomicrmw" or kind_of(module, atomic) is CallKind.ATOMIC
+        if not is_update or orders_all_memory(module, atomic) or GLOBAL_MEMORY in points_to.objects(atomic.operands[0]):
             continue
-        replacements[call] = old = builder.load(call.type, pointer)
-        if update := _UPDATES.get(_operation(call)):
-            builder.store(update(builder, old, operand), pointer)
+        if not isinstance(atomic, Call):
+            atomic.ordering = _ALONE if atomic.flags[-1] in _UPDATES else atomic.ordering
+        elif operation := _SPIRV_OPERATIONS.get(qualified_name(atomic.callee).removeprefix("__spirv_Atomic")):
+            operand = atomic.arguments[3] if atomic.arguments[3:] else integer(atomic.type, 1)
+            update = Builder(atomic).emit("atomicrmw", atomic.type, atomic.operands[0], operand, flags=(operation,))
+            update.ordering, replacements[atomic] = _ALONE, update
+    function.replace_uses(replacements)
+    function.erase(call for call in replacements if isinstance(call, Instruction))
+
+
+def expand_uncontended(function: Function) -> None:
+    """old = atomicrmw add p, x    =>    old = *p; *p = old + x"""
+    marked = [
+        i
+        for i in function.instructions()
+        if i.opcode == "atomicrmw" and i.ordering == _ALONE and i.flags[-1] in _UPDATES
+    ]
+    replacements: dict[Value, Value] = {}
+    for atomic in marked:
+        builder, (pointer, operand) = Builder(atomic), atomic.operands
+        replacements[atomic] = old = builder.load(atomic.type, pointer)
+        builder.store(_UPDATES[atomic.flags[-1]](builder, old, operand), pointer)
     function.replace_uses(replacements)
     function.erase(marked)

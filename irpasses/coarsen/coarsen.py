@@ -88,7 +88,7 @@ class _RegionJob:
         # A masked store writes back what its idle lanes read, which a row in lockstep may have changed meanwhile.
         padded = () if self.tiling.copies > 1 and self.variant.dimensions > 1 else self.variant.padded
         wide, work = widen(module, item, Lockstep(self.tiling.lanes, strides, plan.runs_all, padded))
-        atomics.expand_marked(item)
+        atomics.expand_uncontended(item)
         self.wide = wide.name
         return work
 
@@ -99,7 +99,7 @@ class _RegionJob:
             strides = {-3: 1, -1: plan.group_size[0]} if dimensions > 1 else {-4: lanes, -1: lanes}
             repeated, _ = widen(module, tile.function, Lockstep(copies, strides))
             tile = Tile(repeated, lanes, copies) if dimensions > 1 else Tile(repeated, lanes * copies)
-        atomics.expand_marked(tile.function)
+        atomics.expand_uncontended(tile.function)
         driver = Driver(module, module.functions[self.region.driver], plan, dimensions)
         if plan.runs_all:
             driver.run_all(tile, module.functions[self.region.item], self.region.is_logical)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from irpasses.analysis.flat import ITEM_BODY
 from irpasses.coarsen import private
-from irpasses.coarsen.extents import Extent, find_extent
+from irpasses.coarsen.extents import Extent, restrict_to_extent
 from irpasses.coarsen.plan import Plan
 from irpasses.coarsen.private import Field
 from irpasses.ir import (
@@ -67,7 +67,7 @@ class RegionBuilder:
         copies = self._move_addresses_in(storage)
         extents: list[Extent | None] = [None] * self.dimensions
         for d in reversed(range(self.dimensions)) if plan.runs_all else ():  # the outermost loop first
-            extents[d] = find_extent(self.module, item, d, not copies)
+            extents[d] = restrict_to_extent(self.module, item, d, not copies)
         limits = [self._limit(extent, d) for d, extent in enumerate(extents)]
         index = Argument(self.index_type, "item")
         for variable, own in copies.items():

@@ -111,13 +111,12 @@ class Variant:
 
     def _rebuild_regions(self, kernel: FlatKernel) -> list[Region]:
         module, plan, points_to = kernel.module, self.plan, PointsTo(kernel)
-        for instruction in [*kernel.group_code, *kernel.item_code] if plan.runs_all else ():
-            if atomics.uncontended(module, points_to, instruction):
-                atomics.mark(instruction)
         written = {
             call: {s for i in body.instructions() for s in points_to.written(i)}
             for call, body in kernel.regions.items()
         }
+        for function in kernel.functions if plan.runs_all else ():
+            atomics.mark_uncontended(module, points_to, function)
         storage: dict[Value, Storage] = {}
         for number, variable in enumerate(private.per_item_variables(kernel)):
             fields = private.fields_of(module.layout, variable.element_type or I8)
@@ -167,4 +166,4 @@ def _run_alone(function: Function) -> None:
     calls = [call for call in function.calls() if call.callee in (BARRIER, IS_LEADER)]
     function.replace_uses({call: integer(I1, 1) for call in calls if call.callee == IS_LEADER})
     function.erase(calls)
-    atomics.expand_marked(function)
+    atomics.expand_uncontended(function)

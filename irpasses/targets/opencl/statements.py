@@ -37,7 +37,7 @@ class Body:
         self.labels: dict[Block, str] = {}
         self.loops = {loop.entries[0]: loop for loop in self.flow.loops if len(loop.entries) == 1}
         self.repeated = {block for loop in self.flow.outer_loops for block in loop.blocks}
-        """These declare nothing: a `break` out of a variable's scope makes NVIDIA's compiler lose the loop's counter."""
+        """These declare nothing: a `break` out of a scope hides the loop's counter from NVIDIA's compiler."""
         self.inlined: set[Block] = set()
         """Written at the one branch that leads to them."""
         self.after_block: dict[Block, list[Block]] = defaultdict(list)
