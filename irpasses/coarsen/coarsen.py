@@ -1,17 +1,20 @@
 """The coarsening pass."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from irpasses.analysis.flat import flat_kernels
 from irpasses.analysis.points_to import PointsTo
 from irpasses.coarsen import atomics
 from irpasses.coarsen.drivers import Driver, Tile, constant_limits
 from irpasses.coarsen.install import install
-from irpasses.coarsen.plan import Plan, StaysSpmd, choose
+from irpasses.coarsen.plan import Plan, StaysSpmd, Work, choose, confirm
 from irpasses.coarsen.regions import Region
 from irpasses.coarsen.tiling import Tiling, choose_tiling
 from irpasses.coarsen.unrolling import unroll_counted_loops
 from irpasses.coarsen.variant import Variant, make_variants
-from irpasses.coarsen.widen import Lockstep, Work, widen
-from irpasses.ir import Module, Space, llvm
+from irpasses.coarsen.widen import Lockstep, widen
+from irpasses.ir import Function, Module, llvm
 from irpasses.ir.edit import remove_unused
 from irpasses.ir.source import place_of
 from irpasses.passes import Pass
@@ -30,44 +33,44 @@ class Coarsen(Pass):
     def apply(self, module: Module) -> None:
         if self.options.device == "any":
             return
-        local = [
-            name
-            for name, variable in module.globals.items()
-            if variable.linkage == "internal" and variable.space == Space.LOCAL
-        ]
+        kernels = [k for k in flat_kernels(module) if self.options.tuned_kernel in (None, k.function.name)]
+        # Whatever these are, and whatever is added, may end up unused.
+        replaceable = {name for kernel in kernels for function in kernel.functions for name in function.references()}
+        kept = {s.name for s in module.symbols() if s.name not in replaceable or s.linkage != "internal"}
         variants: dict[str, list[Variant]] = {}
-        for kernel in list(flat_kernels(module)):
-            if self.options.tuned_kernel in (None, kernel.function.name):
-                try:
-                    variants[kernel.function.name] = make_variants(
-                        kernel, choose(kernel, PointsTo(kernel), self.options)
-                    )
-                    local += (body.name for body in kernel.regions.values())
-                except StaysSpmd as reason:
-                    self.remark(place_of(module, kernel.function), f"each item stays physical: {reason}")
-                for body in kernel.regions.values() if self.options.device == "gpu" else ():
-                    unroll_counted_loops(module, body)
+        for kernel in kernels:
+            with self._staying_spmd(module, kernel.function):
+                variants[kernel.function.name] = make_variants(kernel, choose(kernel, PointsTo(kernel), self.options))
+            for body in kernel.regions.values() if self.options.device == "gpu" else ():
+                unroll_counted_loops(module, body)
         if not variants:
             return
-        jobs = {
-            region: _RegionJob(variant, region)
-            for own in variants.values()
-            for variant in own
-            for region in variant.regions
-        }
-        llvm.run_passes(module, [llvm.SIMPLIFY_FULLY, *_CANONICAL_LOOPS], {region.item for region in jobs})
-        work = {region: job.widen(module) for region, job in jobs.items()}
-        if repeated := {job.wide for job in jobs.values() if job.tiling.copies > 1}:
-            llvm.run_passes(module, ["sroa", "adce", "simplifycfg", *_CANONICAL_LOOPS], repeated)
-        for job in jobs.values():
-            job.complete_driver(module)
+        work = _widen_regions(module, [variant for own in variants.values() for variant in own])
         for name, own in variants.items():
-            install(module, module.functions[name], own)
-            self.remark(
-                place_of(module, module.functions[name]),
-                _describe([v.plan for v in own], [work[r] for r in own[0].regions]),
-            )
-        remove_unused(module, local)
+            with self._staying_spmd(module, module.functions[name]):
+                total = sum((work[region] * region.weight for region in own[0].regions), Work())
+                confirm(own[0].plan, total, sum(region.weight for region in own[0].regions))
+                kept.add(install(module, module.functions[name], own).name)
+                self.remark(place_of(module, module.functions[name]), _describe(own[0].plan, total))
+        remove_unused(module, {symbol.name for symbol in module.symbols()} - kept)
+
+    @contextmanager
+    def _staying_spmd(self, module: Module, kernel: Function) -> Iterator[None]:
+        try:
+            yield
+        except StaysSpmd as reason:
+            self.remark(place_of(module, kernel), f"each item stays physical: {reason}")
+
+
+def _widen_regions(module: Module, variants: list[Variant]) -> dict[Region, Work]:
+    jobs = [_RegionJob(variant, region) for variant in variants for region in variant.regions]
+    llvm.run_passes(module, [llvm.SIMPLIFY_FULLY, *_CANONICAL_LOOPS], {job.region.item for job in jobs})
+    work = {job.region: job.widen(module) for job in jobs}
+    if repeated := {job.wide for job in jobs if job.tiling.copies > 1}:
+        llvm.run_passes(module, ["sroa", "adce", "simplifycfg", *_CANONICAL_LOOPS], repeated)
+    for job in jobs:
+        job.complete_driver(module)
+    return work
 
 
 class _RegionJob:
@@ -107,9 +110,8 @@ class _RegionJob:
             driver.run_own_lanes(tile.function)
 
 
-def _describe(plans: list[Plan], work: list[Work]) -> str:
-    plan, (shared, repeated) = plans[0], map(sum, zip(*work, strict=True))
-    share = f"{100 * shared // max(shared + repeated, 1)}% of the items' work is done once for several"
+def _describe(plan: Plan, work: Work) -> str:
+    share = f"{100 * work.shared // max(work.shared + work.repeated, 1)}% of the items' work is done once for several"
     size = "x".join(str(extent) for extent in reversed(plan.group_size or ())).removeprefix("1x").removeprefix("1x")
     where = f"in an entry point for groups of {size}" if plan.launch_size else f"with a fast path for groups of {size}"
     what = "one physical item runs the whole group" if plan.runs_all else f"each physical item runs {plan.lanes} items"

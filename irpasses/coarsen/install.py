@@ -10,7 +10,8 @@ from irpasses.ir import Attributes, Block, Builder, Function, Module, Value
 from irpasses.ir.geometry import Geometry, emit_query
 
 
-def install(module: Module, kernel: Function, variants: list[Variant]) -> None:
+def install(module: Module, kernel: Function, variants: list[Variant]) -> Function:
+    """Returns the kernel that runs them."""
     plan, launched = variants[0].plan, kernel
     if plan.group_size and plan.launch_size:
         launched = module.functions[variants[0].name]
@@ -19,6 +20,7 @@ def install(module: Module, kernel: Function, variants: list[Variant]) -> None:
         _run_from_leader(FlatKernel(module, kernel), variants)
     if plan.runs_all:  # tells CPU runtimes that the code is vectorised already
         launched.metadata["vec_type_hint"] = f"!{{<{CPU_LANES} x float> undef, i32 0}}"
+    return launched
 
 
 def _run_from_leader(kernel: FlatKernel, variants: list[Variant]) -> None:

@@ -9,9 +9,6 @@ from irpasses.coarsen.masks import Mask
 from irpasses.coarsen.shapes import UNIFORM, VARYING
 from irpasses.ir import I1, I32, VOID, GlobalRef, Instruction, Value, VectorType, undef
 from irpasses.ir.edit import address_root
-from irpasses.ir.instructions import BINARY
-
-_INDEX_ARITHMETIC = (*BINARY, "sext", "zext", "trunc", "select", "icmp")
 
 
 def in_each_lane(lanes: Lanes, mask: Mask | None, emit: Callable[[int], Value]) -> list[Value]:
@@ -116,7 +113,7 @@ class MemoryWidener:
         while isinstance(index, Instruction) and (inner := self._moved_operand(index, bool(extension))):
             extension, index = extension or (index.opcode if index.opcode in ("sext", "zext") else ""), inner
         shape, builder = lanes.shapes[index], lanes.builder
-        if not (shape.stride == 1 or (shape == VARYING and self._is_computed(index, 0))):
+        if not (shape.stride == 1 or (shape == VARYING and lanes.shapes.follows_from_ids(index))):
             return None
         first = lanes.lane(index, 0)
         last = builder.binary("add", first, lanes.width - 1)
@@ -148,10 +145,3 @@ class MemoryWidener:
             return index.operands[0]
         moving = [operand for operand in index.operands if self.lanes.shapes[operand] != UNIFORM]
         return moving[0] if index.opcode == "add" and len(moving) == 1 else None
-
-    def _is_computed(self, value: Value, depth: int) -> bool:
-        if self.lanes.shapes[value] != VARYING:
-            return True
-        if not (isinstance(value, Instruction) and value.opcode in _INDEX_ARITHMETIC and depth < 6):
-            return False
-        return all(self._is_computed(operand, depth + 1) for operand in value.operands)

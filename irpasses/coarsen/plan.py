@@ -13,6 +13,8 @@ from irpasses.passes import Options
 
 CPU_LANES = 8
 WARP = 32
+_STRANDED_COST, _REGION_COST = 40, 12
+"""In instructions: a branch and an access for each lane, and what a runtime spends on each region of each vector."""
 _ITEMS_PER_UNIT = 512
 """With fewer physical items for each compute unit, a GPU needs them all to hide latency."""
 _LIKELY_AT_MOST = 1024
@@ -43,6 +45,32 @@ class Plan:
     def runs_all(self) -> bool:
         """Whether one physical item loops over the whole group."""
         return self.launch_size in (None, (1, 1, 1))
+
+
+@dataclass(frozen=True)
+class Work:
+    """The instructions of widened item code, weighted by the loops that they stand in."""
+
+    shared: int = 0
+    """Done once for all lanes."""
+    repeated: int = 0
+    """Done once for each lane."""
+    stranded: int = 0
+    """Loads and stores that go lane by lane under a mask that depends on data, or into an item's own array."""
+
+    def __add__(self, other: "Work") -> "Work":
+        return Work(self.shared + other.shared, self.repeated + other.repeated, self.stranded + other.stranded)
+
+    def __mul__(self, times: int) -> "Work":
+        return Work(self.shared * times, self.repeated * times, self.stranded * times)
+
+
+def confirm(plan: Plan, work: Work, regions_run: int) -> None:
+    """The last word, once the code is known. A CPU runtime has masked accesses, which SPIR-V cannot spell."""
+    if plan.runs_all and _STRANDED_COST * work.stranded > work.shared + work.repeated + _REGION_COST * regions_run:
+        raise StaysSpmd(
+            "it has many accesses under conditions on data or to items' arrays, which the runtime widens better"
+        )
 
 
 def opencl_order(group_size: tuple[int, ...]) -> tuple[int, int, int]:

@@ -40,6 +40,8 @@ class Storage(NamedTuple):
 class Region(NamedTuple):
     """The names of a region's functions."""
 
+    weight: int
+    """How often group code is guessed to run it."""
     item: str
     """Runs one item. Its last parameters are x, y, z and the index into per-item arrays."""
     driver: str
@@ -62,7 +64,7 @@ class RegionBuilder:
         self.driver.blocks = [Block()]
         self.builder = Builder(self.driver.blocks[0])
 
-    def build(self, storage: Mapping[Value, Storage]) -> Region:
+    def build(self, storage: Mapping[Value, Storage], weight: int) -> Region:
         item, plan = self.item, self.plan
         copies = self._move_addresses_in(storage)
         extents: list[Extent | None] = [None] * self.dimensions
@@ -81,7 +83,7 @@ class RegionBuilder:
         self.builder.call(item, [*self.driver.arguments, *[*limits, zero, zero][:3], zero])
         self.builder.ret()
         self.call.callee = self.module.add_function(self.driver).name
-        return Region(item.name, self.driver.name, bool(extents[0] and extents[0].is_logical))
+        return Region(weight, item.name, self.driver.name, bool(extents[0] and extents[0].is_logical))
 
     def _passed(self, value: Value) -> Value:
         """How the item function sees a value of the kernel."""

@@ -7,8 +7,10 @@ from irpasses.analysis.cfg import ControlFlow
 from irpasses.analysis.effects import CallKind, kind_of
 from irpasses.analysis.graphs import nx
 from irpasses.ir import I32, I64, Block, Function, Instruction, IntType, Module, PointerType, Value, int_value
+from irpasses.ir.instructions import BINARY
 from irpasses.ir.values import is_undefined
 
+_INDEX_ARITHMETIC = (*BINARY, "sext", "zext", "trunc", "select", "icmp", "br")
 _MAX_STRIDE = 1 << 24
 _SAME_IN_ALL_LANES = (None, CallKind.PURE, CallKind.POINTER_CAST, CallKind.SAME_POINTER)
 
@@ -53,6 +55,14 @@ class Shapes:
 
     def __getitem__(self, value: Value) -> Shape:
         return self._shapes.get(value, UNIFORM)
+
+    def follows_from_ids(self, value: Value, depth: int = 6) -> bool:
+        """Whether a few steps of arithmetic on the ids, and no data, make the lanes of `value` differ."""
+        if self[value] != VARYING:
+            return True
+        if not (isinstance(value, Instruction) and value.opcode in _INDEX_ARITHMETIC and depth):
+            return False
+        return all(self.follows_from_ids(operand, depth - 1) for operand in value.operands)
 
     def _find_divergence(self) -> None:
         self.divergent = [

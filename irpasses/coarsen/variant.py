@@ -3,6 +3,7 @@
 from functools import reduce
 from math import prod
 
+from irpasses.analysis.cfg import ControlFlow
 from irpasses.analysis.effects import BARRIER
 from irpasses.analysis.flat import IS_LEADER, FlatKernel
 from irpasses.analysis.points_to import PointsTo
@@ -123,7 +124,9 @@ class Variant:
             arrays = {field: self._array(kernel, number, field) for field in fields}
             storage[variable] = Storage(arrays, {call for call in written if variable in written[call]})
         calls = [(call, body) for call, body in kernel.regions.items() if isinstance(call, Call)]
-        return [RegionBuilder(module, plan, kernel.dimensions, call, body).build(storage) for call, body in calls]
+        flow = ControlFlow(kernel.function)
+        builders = [RegionBuilder(module, plan, kernel.dimensions, call, body) for call, body in calls]
+        return [builder.build(storage, flow.weight(builder.call.block)) for builder in builders]
 
     def _array(self, kernel: FlatKernel, number: int, field: private.Field) -> Value:
         plan, module, builder = self.plan, kernel.module, Builder.at_entry(kernel.function)

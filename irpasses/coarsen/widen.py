@@ -14,18 +14,11 @@ from irpasses.coarsen import masks
 from irpasses.coarsen.lanes import Lanes
 from irpasses.coarsen.masks import FALSE, TRUE, Mask
 from irpasses.coarsen.operations import OperationWidener
+from irpasses.coarsen.plan import Work
 from irpasses.coarsen.shapes import VARYING, Section, Shapes
 from irpasses.ir import I1, VOID, Argument, Attributes, Block, Builder, Function, Module, Value
+from irpasses.ir.edit import address_root
 from irpasses.ir.values import Local
-
-
-class Work(NamedTuple):
-    """Instructions on the unmasked path, weighted by the loops that they stand in."""
-
-    shared: int
-    """Done once for all lanes."""
-    repeated: int
-    """Done once for each lane."""
 
 
 class Lockstep(NamedTuple):
@@ -78,15 +71,16 @@ class _Widener:
             block: lanes.variable(lanes.spread_types(I1)) for block in flow.order if block in self.shapes.masked
         }
         self.headers = {loop.entries[0]: loop for loop in flow.loops}
+        on_data = [block for block in self.shapes.divergent if not self.shapes.follows_from_ids(block.terminator)]
+        self.unpredictable = flow.controlled_by(on_data)
+        self.work = Work()
 
     def run(self) -> Work:
         sections = self.shapes.sections()
         starts: dict[int, tuple[Block, Section]] = {}
-        work = [0, 0]
         for block in self.flow.order:
             self.lanes.enter(self.unmasked[block])
-            for is_shared in self._body(block, None):
-                work[not is_shared] += self.flow.weight(block)
+            self._body(block, None)
             if section := sections.get(block):
                 self._divergent_branch(block, section, starts.setdefault(id(section), (Block("masked"), section))[0])
             else:
@@ -96,12 +90,19 @@ class _Widener:
             self._linearise(section.blocks, None)
             self.lanes.builder.jump(self.unmasked[section.exit]) if section.exit else self.lanes.builder.ret()
         self.lanes.seal(self.unmasked[self.flow.entry])
-        return Work(*work)
+        return self.work
 
-    def _body(self, block: Block, mask: Mask | None) -> list[bool]:
+    def _body(self, block: Block, mask: Mask | None) -> None:
         for phi in block.phis:
             self.lanes.define(phi, self.lanes.read(self.incoming[phi]))
-        return [self.operations.widen(i, mask) for i in block.instructions[:-1] if i.opcode != "phi"]
+        weight = self.flow.weight(block)
+        for instruction in block.instructions[len(block.phis) : -1]:
+            is_shared = self.operations.widen(instruction, mask)
+            if mask is None:
+                self.work += Work(shared=weight) if is_shared else Work(repeated=weight)
+            if not is_shared and instruction.opcode in ("load", "store"):
+                is_own = getattr(address_root(instruction.operands[-1]), "opcode", "") == "alloca"
+                self.work += Work(stranded=weight * (is_own if mask is None else block in self.unpredictable))
 
     def _hand_phis(self, source: Block, target: Block, mask: Mask | None) -> None:
         lanes = self.lanes
