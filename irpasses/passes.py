@@ -17,8 +17,8 @@ class Options:
     """The group size to tune for, in SYCL's order. Named kernels stay right at every size."""
     tuned_kernel: str | None = None
     """The only kernel to tune; all of them if None."""
-    variable_arrays: bool = False
-    """Whether the device takes an `alloca` of run-time size, as Intel's runtimes do."""
+    for_dpcpp: bool = False
+    """Whether DPC++'s runtime launches the result: it knows no further entry points, but takes run-time `alloca`s."""
     gpu: str = DEFAULT_GPU
     """The Intel GPU whose register file ESIMD pins must fit."""
     whole_program: bool = False

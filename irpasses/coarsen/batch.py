@@ -31,7 +31,7 @@ class BatchGroups(Pass):
     name = "batch-groups"
 
     def apply(self, module: Module) -> None:
-        if self.options.device != "gpu" or not self.options.group_size:
+        if self.options.device != "gpu" or not self.options.group_size or self.options.for_dpcpp:
             return
         size = opencl_order(self.options.group_size)
         models = {

@@ -84,7 +84,11 @@ def choose(kernel: FlatKernel, points_to: PointsTo, options: Options) -> list[Pl
     if len(options.group_size or ()) > kernel.dimensions:
         raise StaysSpmd("the given group size has more dimensions than the kernel")
     size = opencl_order(options.group_size) if options.group_size else None
-    return _for_cpu(kernel, size, options) if options.device == "cpu" else [_for_gpu(kernel, size)]
+    if options.device == "cpu":
+        return _for_cpu(kernel, size, options.for_dpcpp)
+    if options.for_dpcpp:
+        raise StaysSpmd("DPC++'s host code launches every item")
+    return [_for_gpu(kernel, size)]
 
 
 def _check_safety(kernel: FlatKernel, points_to: PointsTo) -> None:
@@ -106,17 +110,17 @@ def _barriers(kernel: FlatKernel) -> int:
     return sum(call.callee == BARRIER for call in kernel.function.calls())
 
 
-def _for_cpu(kernel: FlatKernel, size: tuple[int, int, int] | None, options: Options) -> list[Plan]:
+def _for_cpu(kernel: FlatKernel, size: tuple[int, int, int] | None, for_dpcpp: bool) -> list[Plan]:
     if barriers := _barriers(kernel):
         reason = f"loops replace {barriers} barrier{'s' * (barriers > 1)}"
-    elif size:
+    elif size and not for_dpcpp:
         reason = "loops of known length vectorise fully"
     else:
         raise StaysSpmd("it has no barrier, so the runtime's own loop over the items is as good as ours")
-    if size:
+    if size and not for_dpcpp:
         return [Plan(CPU_LANES, 0, 1, size, (1, 1, 1), reason)]
-    sizes = [likely, None] if (likely := _likely_size(kernel)) else [None]
-    return [Plan(CPU_LANES, 0, 1, own, None, reason, options.variable_arrays) for own in sizes]
+    sizes = [likely, None] if (likely := size or _likely_size(kernel)) else [None]
+    return [Plan(CPU_LANES, 0, 1, own, None, reason, for_dpcpp) for own in sizes]
 
 
 def _likely_size(kernel: FlatKernel) -> tuple[int, int, int] | None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from irpasses.analysis.flat import ENTRY_OF, GROUP_SCOPE
+from irpasses.analysis.flat import GROUP_SCOPE
 from irpasses.errors import LoweringError
 from irpasses.files import read_input
 from irpasses.ir import VOID, Builder, Call, Function, Module
@@ -40,15 +40,12 @@ def options_for(triple: str, settings: "Settings", whole_program: bool = False) 
     return Options(device=device, group_size=settings.group_size, gpu=settings.gpu, whole_program=whole_program)
 
 
-def _lower(module: Module, settings: "Settings", whole_program: bool = False, for_intel: bool = True) -> None:
-    options = replace(options_for(module.triple, settings, whole_program), variable_arrays=for_intel)
+def _lower(module: Module, settings: "Settings", whole_program: bool = False, for_dpcpp: bool = True) -> None:
+    options = replace(options_for(module.triple, settings, whole_program), for_dpcpp=for_dpcpp)
     Job(options, remarks=settings.remarks).lower(module)
 
 
 def _text_for_dpcpp(module: Module, version: int) -> bytes:
-    for kernel in module.kernels():
-        if kernel.attributes.string(ENTRY_OF):  # DPC++'s runtime would never launch it
-            del module.functions[kernel.name]
     # These point into the memory of a front end that has ended.
     for function in module.functions.values():
         function.metadata.pop("srcloc", None)
@@ -57,7 +54,7 @@ def _text_for_dpcpp(module: Module, version: int) -> bytes:
 
 def in_form(path: Path, name: str, settings: "Settings", form: str) -> bytes:
     def work(module: Module) -> bytes:
-        _lower(module, settings, for_intel=False)
+        _lower(module, settings, for_dpcpp=False)
         return emit(module, form)
 
     return _with_module(path, name, work)
