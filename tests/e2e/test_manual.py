@@ -1,7 +1,8 @@
-"""The commands of the manual's pages on the two programs."""
+"""The commands of the manual's pages on the two programs, on tuning and on adding a pass."""
 
 import re
 import shutil
+import sys
 
 from commands import CONFORMANCE, E2E, succeed
 
@@ -18,6 +19,19 @@ def test_command_line(tmp_path):
     assert "remark: barrier" in result.stderr
     assert succeed("sycl-lower", tmp_path / "lowered.ll").stdout == (tmp_path / "lowered.ll").read_text()
     assert (tmp_path / "reduce.spv").read_bytes().startswith(b"\x03\x02\x23\x07")
+
+
+def test_tuning(tmp_path):
+    shutil.copy(ROOT / "examples/reduce.ll", tmp_path)
+    result = succeed("sh", "-ec", "".join(blocks("tuning.md", "sh")), cwd=tmp_path)
+    assert "one physical item runs the whole group" in result.stderr
+    assert "ControlBarrier" not in (tmp_path / "cpu.ll").read_text()
+    assert '"sycl-lower-launch-size"="64,1,1"' in (tmp_path / "gpu.ll").read_text()
+
+
+def test_the_example_pass():
+    (code,) = blocks("architecture.md", "python")
+    assert "store i32 %x" in succeed(sys.executable, "-c", f"{code}\nprint(llvm.to_text(module))").stdout
 
 
 def test_every_option_is_described():
