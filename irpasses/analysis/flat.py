@@ -14,6 +14,8 @@ FLAT = "sycl-flat"
 ITEM_BODY = "sycl-item-body"
 """The attribute of a function that holds what one physical item does in one region. It has a single call."""
 IS_LEADER = "sycl.is_leader"
+WAS_OPTNONE = "sycl-was-optnone"
+"""The attribute of a kernel that came as `optnone`, while our passes optimise it."""
 
 
 def group_kernels(module: Module) -> list[Function]:

@@ -65,9 +65,12 @@ class _Checker:
                     raise self._error(instruction, "items use a value that only the leader has computed")
             elif instruction.block not in kernel.leader_blocks and self.points_to.is_side_effect(instruction):
                 raise self._error(instruction, "every item would repeat a side effect of group code")
-            elif instruction.block not in kernel.leader_blocks and instruction in leader_only:
-                if accesses_of(kernel.module, instruction):
-                    raise self._error(instruction, "items access memory with a value that only the leader has computed")
+            elif (
+                instruction.block not in kernel.leader_blocks
+                and instruction in leader_only
+                and accesses_of(kernel.module, instruction)
+            ):
+                raise self._error(instruction, "items access memory with a value that only the leader has computed")
 
     def check_private_memory(self) -> None:
         kernel, points_to = self.kernel, self.points_to

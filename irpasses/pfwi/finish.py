@@ -1,8 +1,18 @@
 """Inlines the regions, which leaves plain SPMD code."""
 
-from irpasses.analysis.effects import BARRIER
-from irpasses.analysis.flat import ENTRY_OF, FLAT, GROUP_SCOPE, IS_LEADER, ITEM_SCOPE, LOWERED, FlatKernel, flat_kernels
-from irpasses.ir import Builder, Module, llvm
+from irpasses.analysis.effects import BARRIER, CallKind, kind_of_builtin
+from irpasses.analysis.flat import (
+    ENTRY_OF,
+    FLAT,
+    GROUP_SCOPE,
+    IS_LEADER,
+    ITEM_SCOPE,
+    LOWERED,
+    WAS_OPTNONE,
+    FlatKernel,
+    flat_kernels,
+)
+from irpasses.ir import Builder, Function, Module, llvm
 from irpasses.ir.edit import define_phis, remove_unused
 from irpasses.ir.geometry import emit_is_first_item, is_geometry_symbol, queries_to_loads
 from irpasses.passes import Pass
@@ -28,9 +38,7 @@ class InlineRegions(Pass):
         for kernel in (module.functions[name] for name in names):
             kernel.erase(call for call in kernel.calls() if call.callee.startswith("llvm.lifetime."))
             queries_to_loads(module, kernel)
-            # At -O0 DPC++ turns the device's optimiser off, and Intel's runtime then needs `optnone` for sub-groups.
-            if kernel.attributes.string("sycl-optlevel") == "0":
-                kernel.attributes.update(noinline="", optnone="")
+            _restore_optnone(kernel)
             if BARRIER in kernel.references():
                 define_phis(kernel)
             for block in kernel.blocks:  # the inliner names blocks after mangled callees
@@ -39,6 +47,16 @@ class InlineRegions(Pass):
         remove_unused(
             module, [n for n in declared if n in (IS_LEADER, BARRIER) or n.startswith("llvm.") or is_geometry_symbol(n)]
         )
+
+
+def _restore_optnone(kernel: Function) -> None:
+    """At -O0 DPC++ turns the device's optimiser off, and Intel's runtime then needs `optnone` for sub-groups."""
+    if kernel.attributes.pop(f'"{WAS_OPTNONE}"', None) is not None and any(
+        kind_of_builtin(name) in (CallKind.COLLECTIVE, CallKind.ITEM_QUERY)
+        for name in kernel.references()
+        if not is_geometry_symbol(name)
+    ):
+        kernel.attributes.update(noinline="", optnone="")
 
 
 def _prepare(kernel: FlatKernel) -> str:

@@ -2,7 +2,7 @@
 
 from irpasses.analysis.calls import CallGraph
 from irpasses.analysis.effects import CallKind, accesses_of, is_group_barrier, kind_of
-from irpasses.analysis.flat import GROUP_SCOPE, REGION, group_kernels
+from irpasses.analysis.flat import GROUP_SCOPE, REGION, WAS_OPTNONE, group_kernels
 from irpasses.analysis.graphs import nx
 from irpasses.errors import LoweringError
 from irpasses.ir import VOID, Builder, Call, Function, Instruction, Module, Type, Value, integer, llvm
@@ -67,6 +67,8 @@ def _copy_helpers(module: Module, kernels: list[str]) -> tuple[set[str], dict[st
     holders = library.private_memory_holders(module)
     for function in [*copies.values(), *(module.functions[name] for name in kernels)]:
         redirect(function, targets)
+        if function.is_kernel and "optnone" in function.attributes:
+            function.attributes.set_string(WAS_OPTNONE)
         function.attributes.discard("optnone", "noinline", "alwaysinline")
         for argument in function.arguments:
             argument.attributes.discard("noalias")  # another item may write there
