@@ -16,6 +16,7 @@ SOURCES = {path.stem: path.read_text() for path in sorted(CONFORMANCE.glob("*.cp
 # DPC++'s own lowering may write invalid IR for these, which must not take the others with it.
 WITH_DESTRUCTOR = [name for name, text in SOURCES.items() if re.search(r"~\w+\(\)", text)]
 WITHOUT_DESTRUCTOR = [name for name in SOURCES if name not in WITH_DESTRUCTOR]
+DPCPP_ONLY = {path.stem: path.read_text() for path in sorted(CONFORMANCE.glob("dpcpp_only/*.cpp"))}
 MODES = {
     "O2": ["icpx", "-O2"],
     "O0": ["icpx", "-O0"],
@@ -26,15 +27,17 @@ MODES = {
 
 def batch(names, folder):
     """The arguments that build `folder/batch`, which runs the program that its argument names."""
-    lines = [line for name in names for line in re.findall(r"^#include .*", SOURCES[name], re.MULTILINE)]
+    texts = SOURCES | DPCPP_ONLY
+    lines = [line for name in names for line in re.findall(r"^#include .*", texts[name], re.MULTILINE)]
     for name in names:
         lines += [f"namespace {name}_test {{", f'#include "{name}.cpp"', "}"]
-        lines += [f"#undef {macro}" for macro in re.findall(r"^#define (\w+)", SOURCES[name], re.MULTILINE)]
+        lines += [f"#undef {macro}" for macro in re.findall(r"^#define (\w+)", texts[name], re.MULTILINE)]
     cases = [f'  if (argv[1] == std::string("{name}")) return {name}_test::main();' for name in names]
     (folder / "batch.cpp").write_text("\n".join([*lines, "int main(int, char **argv) {", *cases, "  return 2;", "}"]))
     # With an image for each kernel, a run compiles only its own.
     split = "-fsycl-device-code-split=per_kernel"
-    return ["-fsycl", split, f"-I{CONFORMANCE}", str(folder / "batch.cpp"), "-o", str(folder / "batch")]
+    includes = [f"-I{CONFORMANCE}", f"-I{CONFORMANCE / 'dpcpp_only'}"]
+    return ["-fsycl", split, *includes, str(folder / "batch.cpp"), "-o", str(folder / "batch")]
 
 
 def assert_passes(folder, name, environment):
@@ -51,6 +54,18 @@ def launched(request, tmp_path_factory, dpcpp_env):
 @pytest.mark.parametrize("name", SOURCES)
 def test_through_the_launcher(name, launched, dpcpp_env):
     assert_passes(launched, name, dpcpp_env)
+
+
+@pytest.fixture(scope="module", params=[["icpx", "-O2"], ["--device=cpu", "icpx", "-O0"]], ids=["O2", "cpu-O0"])
+def launched_dpcpp_only(request, tmp_path_factory, dpcpp_env):
+    folder = tmp_path_factory.mktemp("dpcpp_only")
+    succeed("sycl-lower-cc", *request.param, *batch(DPCPP_ONLY, folder), env=dpcpp_env)
+    return folder
+
+
+@pytest.mark.parametrize("name", DPCPP_ONLY)
+def test_dpcpp_only(name, launched_dpcpp_only, dpcpp_env):
+    assert_passes(launched_dpcpp_only, name, dpcpp_env)
 
 
 def build_from_marked_ir(names, folder, environment):
