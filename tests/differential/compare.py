@@ -1,10 +1,12 @@
 """Lowers a batch in each mode, runs it on back ends, and compares all memory with what serial loops leave."""
 
 from collections import Counter
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import cached_property
 from operator import mul
 from typing import NamedTuple
+from unittest.mock import patch
 
 import numpy as np
 
@@ -73,7 +75,9 @@ class Batch:
     def _tune(self, ir, mode):
         size = self.programs[0].shape.group_size
         options = Options(device=mode[:3], group_size=None if mode in ("any", "cpu") else size)
-        module = _lower(ir, options, self._late)
+        # The cost model would keep the most irregular programs, which test it best, from the vectoriser.
+        with patch("irpasses.coarsen.coarsen.confirm") if mode == "cpu-entry" else nullcontext():
+            module = _lower(ir, options, self._late)
         if mode.endswith("entry"):
             found = [e for e in reflection.tuned_entries(module) if (e.batch > 1) == (mode == "gpu-batch-entry")]
         else:

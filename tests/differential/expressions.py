@@ -123,7 +123,9 @@ def _comparison(scope, depth):
 
 
 def _junction(scope, depth):
-    return f"{scope.unit.pick('', '!')}({condition(scope, depth)} {scope.unit.pick('&&', '||')} {condition(scope, depth)})"
+    return (
+        f"{scope.unit.pick('', '!')}({condition(scope, depth)} {scope.unit.pick('&&', '||')} {condition(scope, depth)})"
+    )
 
 
 def any_index(scope, view, depth=0):
@@ -151,8 +153,12 @@ def _own_indices(scope):
         f"({type_}(i) * {unit.pick(1, 1, 3, -1)} + {shift}) & {length - 1}",
         f"i ^ {shift} % {length}u",
         f"(i + {shift} % 7u) % count",
-        f"size_t(unsigned(i) + u) - u + (unsigned(i) + u < u ? 1ul << 32 : 0)",
-        *[f"({narrow})(i + {shift}) + {base}" for narrow, base in (("unsigned char", 0), ("signed char", 128)) if length >= 256 >= prod(unit.shape.largest_range)],
+        "size_t(unsigned(i) + u) - u + (unsigned(i) + u < u ? 1ul << 32 : 0)",
+        *[
+            f"({narrow})(i + {shift}) + {base}"
+            for narrow, base in (("unsigned char", 0), ("signed char", 128))
+            if length >= 256 >= prod(unit.shape.largest_range)
+        ],
     ]
     name = unit.fresh("own")
     if unit.chance(0.2):

@@ -13,7 +13,10 @@ from tests.serial.record import SHIM
 _COMMON = ("-std=c++20", "-w", "-Wno-c++11-narrowing", "-I", str(Path(__file__).parent))
 # The traps show that the generator keeps its promise of no undefined behaviour.
 _SERIAL = ("-DSERIAL", "-Xclang", "-fsycl-is-host", "-I", str(SHIM), "-I", str(INCLUDE_DIR))
-_TRAPS = ("-fsanitize=signed-integer-overflow,integer-divide-by-zero,shift,array-bounds,float-cast-overflow", "-fsanitize-trap=all")
+_TRAPS = (
+    "-fsanitize=signed-integer-overflow,integer-divide-by-zero,shift,array-bounds,float-cast-overflow",
+    "-fsanitize-trap=all",
+)
 
 
 class CommandError(Exception):
@@ -28,7 +31,9 @@ def _run(command, given=b"", env=None):
 
 
 def _kernels(programs):
-    return '#include "prelude.hpp"\n' + "".join(f"namespace of_{program.name} {{\n{program}}}\n" for program in programs)
+    return '#include "prelude.hpp"\n' + "".join(
+        f"namespace of_{program.name} {{\n{program}}}\n" for program in programs
+    )
 
 
 def device_ir(programs):
@@ -49,7 +54,9 @@ def _launch(program):
 def _results(programs, compiler, env=None):
     with TemporaryDirectory() as scratch:
         source, binary = Path(scratch, "batch.cpp"), Path(scratch, "batch")
-        source.write_text(f"{_kernels(programs)}int main() {{\n  sycl::queue queue;\n{''.join(map(_launch, programs))}}}\n")
+        source.write_text(
+            f"{_kernels(programs)}int main() {{\n  sycl::queue queue;\n{''.join(map(_launch, programs))}}}\n"
+        )
         _run([*compiler, *_COMMON, "-DAS_PROGRAM", source, "-o", binary], env=env)
         output = _run([binary], b"".join(array.tobytes() for program in programs for array in program.memory), env)
     results, offset = {program.name: [] for program in programs}, 0

@@ -11,7 +11,14 @@ from .text import optional
 
 def group_rules(scope):
     calls = {_call: 1.2, _group_lambda: 0.4, _item_lambda: 0.4} if scope.unit.fuel > 0 and scope.depth < 3 else {}
-    return {items.region: 11, items.packed_rows: 0.6, items.strided_loop: 0.6, _leader_value: 3, _last_group: 0.3, **calls} | {rule: weight / 4 for rule, weight in DECLARATIONS.items()}
+    return {
+        items.region: 11,
+        items.packed_rows: 0.6,
+        items.strided_loop: 0.6,
+        _leader_value: 3,
+        _last_group: 0.3,
+        **calls,
+    } | {rule: weight / 4 for rule, weight in DECLARATIONS.items()}
 
 
 def _tile(scope, rules):
@@ -179,7 +186,9 @@ def _define(unit, prefix, parameters, scope, rules):
     name = unit.fresh(prefix)
     scope.views.append(View("result", objects=frozenset(["result"] if scope.has_group else [])))
     body = statements(scope, rules)
-    text = f"static unsigned {name}({parameters}) {{\nunsigned result = u;\n{body}return result + {number(scope, 1)};\n}}"
+    text = (
+        f"static unsigned {name}({parameters}) {{\nunsigned result = u;\n{body}return result + {number(scope, 1)};\n}}"
+    )
     unit.functions.append(optional(text))
     return name
 
@@ -188,7 +197,9 @@ def define_pure_function(unit):
     """It may be called from both scopes."""
     scope = Scope(unit, [], ["u"], ["(u % 16u)"], exits=("return @;",), has_group=False, depth=2)
     scope.values += ["source[u & 3]", "source[0]", "source[3]"]
-    name = _define(unit, "pure", "const unsigned u, const unsigned *source, const int n = 3", scope, lambda _: {variable: 1})
+    name = _define(
+        unit, "pure", "const unsigned u, const unsigned *source, const int n = 3", scope, lambda _: {variable: 1}
+    )
     unit.pure_functions.append(name)
 
 
@@ -209,7 +220,11 @@ def _call(scope, rules):
     unit, length = scope.unit, scope.unit.shape.length
     tiles = [view.pointer for view in scope.visible(UNSIGNED) if view.pointer and view.length == length]
     scalar = next((view.element for view in scope.visible(UNSIGNED) if view.length == 1), None)
-    owners = [view.element.removesuffix("(it)") for view in scope.views if view.type == UNSIGNED and view.element.endswith("(it)")]
+    owners = [
+        view.element.removesuffix("(it)")
+        for view in scope.views
+        if view.type == UNSIGNED and view.element.endswith("(it)")
+    ]
     if not scalar:
         return None
     if not unit.group_functions or unit.chance(0.3):

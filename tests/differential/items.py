@@ -9,7 +9,14 @@ from .text import optional
 def item_rules(scope):
     if scope.region.is_calm:
         return {variable: 2, _dot_product: 5}
-    return {variable: 2, _dot_product: 0.5, _single_item: 1.5, _fold_halves: 0.4, _near_overflow: 0.3, _chosen_source: 0.5}
+    return {
+        variable: 2,
+        _dot_product: 0.5,
+        _single_item: 1.5,
+        _fold_halves: 0.4,
+        _near_overflow: 0.3,
+        _chosen_source: 0.5,
+    }
 
 
 def _single_item(scope, rules):
@@ -101,7 +108,10 @@ def random_body(scope):
     scope.views += [View(name)] * 2
     body = start + statements(scope, item_rules, 4) + (optional(update(scope, *target, name)) if target else "")
     if unit.chance(0.25):  # a region that only some of the first items act in
-        type_, bound = unit.pick("int", UNSIGNED, "size_t"), unit.pick("n", 1, f"{uniform(scope)} % {unit.shape.items + 3}u")
+        type_, bound = (
+            unit.pick("int", UNSIGNED, "size_t"),
+            unit.pick("n", 1, f"{uniform(scope)} % {unit.shape.items + 3}u"),
+        )
         return optional(f"if ({type_}({unit.pick('x', 'i')}) >= {type_}({bound})) return;") + body
     return body
 
@@ -171,6 +181,7 @@ def report(scope, view, out):
     def body(inner):
         element, step = own_element(inner, out), "1" if view.needs_item else "count"
         start = 0 if view.needs_item else "i"
-        return f"for (int e = {start}; e < {view.length}; e += {step}) {element} = {element} * 31u + unsigned({view.at('e')});\n"
+        fold = f"{element} = {element} * 31u + unsigned({view.at('e')});"
+        return f"for (int e = {start}; e < {view.length}; e += {step}) {fold}\n"
 
     return f"g.parallel_for_work_item({item_lambda(scope.inner(views=[]), body)});"

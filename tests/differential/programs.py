@@ -116,7 +116,8 @@ def program(number, index, shape):
         body += statements(scope, groups.group_rules)
     body += "".join(optional(items.report(scope, view, out)) for view in dict.fromkeys(scope.views[len(views) :]))
     text = (
-        f"{''.join(unit.functions)}KERNEL void k{number}_{index}(sycl::group<{shape.dimensions}> g, unsigned *a, unsigned *b, "
+        f"{''.join(unit.functions)}KERNEL void k{number}_{index}("
+        f"sycl::group<{shape.dimensions}> g, unsigned *a, unsigned *b, "
         f"{typed} *typed, unsigned *out, unsigned *totals, const unsigned u, const int n) {{\n"
         f"const size_t start = g.get_group_linear_id() * {shape.stride};\n"
         f"a += start, b += start + {shift}, typed += start, out += start;\n{body}}}"

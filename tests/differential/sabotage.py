@@ -27,7 +27,9 @@ class _DropsGuard(PlaceBarriers):
 class _DropsBroadcast(GuardSideEffects):
     def _broadcast(self, kernel, split):
         first = min((user.operands[position] for user, position in split.broadcasts), default=None, key=_place(split))
-        split.broadcasts = [(user, position) for user, position in split.broadcasts if user.operands[position] is not first]
+        split.broadcasts = [
+            (user, position) for user, position in split.broadcasts if user.operands[position] is not first
+        ]
         return super()._broadcast(kernel, split)
 
 

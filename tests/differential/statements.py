@@ -67,7 +67,8 @@ def _atomic(scope, rules):
     if not (target := writable(scope, unit.pick(UNSIGNED, UNSIGNED, "int"), is_shared=True)):
         return None
     name, operation = unit.fresh("old"), unit.pick(*_COMMUTATIVE, "exchange", "load")
-    text = f"const unsigned {name} = atomic{order}({target[0]}).{operation}({'' if operation == 'load' else number(scope, 1)});"
+    operand = "" if operation == "load" else number(scope, 1)
+    text = f"const unsigned {name} = atomic{order}({target[0]}).{operation}({operand});"
     scope.values += [name] * 3
     return text
 
@@ -113,7 +114,9 @@ def _loop(scope, rules):
 def _jump_into_loop(scope, rules):
     k, label = scope.unit.fresh("k"), scope.unit.fresh("middle")
     first, second = (block(scope, rules, exits=_in_loop(scope)) for _ in range(2))
-    return f"int {k} = 0;\nif ({condition(scope)}) goto {label};\ndo {{\n{first}\n{label}: {second}\n}} while (++{k} < 2);"
+    return (
+        f"int {k} = 0;\nif ({condition(scope)}) goto {label};\ndo {{\n{first}\n{label}: {second}\n}} while (++{k} < 2);"
+    )
 
 
 def _switch(scope, rules):
@@ -126,7 +129,7 @@ def _switch(scope, rules):
 def _exit(scope, rules):
     if not scope.exits:
         return None
-    last = optional(scope.unit.chance(0.3) and assignment(scope, rules) or "")
+    last = optional((scope.unit.chance(0.3) and assignment(scope, rules)) or "")
     leave = scope.unit.pick(*scope.exits).replace("@", number(scope, 0))
     return f"if ({condition(scope)}{'' if scope.is_item else f' && {condition(scope, 0)}'}) {{\n{last}{leave}\n}}"
 
