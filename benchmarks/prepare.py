@@ -12,7 +12,7 @@ from benchmarks.results import DPCPP, progress
 from benchmarks.workloads import KERNEL_FOLDER, SIZES, WORKLOADS
 from irpasses import LoweringError, pipeline
 from irpasses.ir import Module, llvm
-from irpasses.ir.edit import remove_unused
+from irpasses.ir.symbols import remove_unused
 from irpasses.passes import Device, Options
 from irpasses.runtime.compiler import compile_source
 from irpasses.runtime.lowering import make_binary

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal, NamedTuple
 
-from irpasses.esimd.gpus import DEFAULT_GPU
+from irpasses.gpus import DEFAULT_GPU
 from irpasses.ir import Module
 
 Device = Literal["any", "cpu", "gpu"]

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Sequence
 from time import perf_counter
 
+from irpasses.addrspace.convergence import MarkConvergent
 from irpasses.addrspace.inference import InferAddressSpaces
-from irpasses.addrspace.kernel_info import DescribeKernelArguments, MarkConvergent
+from irpasses.addrspace.kernel_info import DescribeKernelArguments
 from irpasses.addrspace.remap import ToSpirSpaces, ToTargetSpaces
 from irpasses.coarsen.batch import BatchGroups
 from irpasses.coarsen.coarsen import Coarsen

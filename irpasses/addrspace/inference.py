@@ -2,10 +2,14 @@
 
 from collections.abc import Sequence
 
-from irpasses.addrspace.narrow import GENERIC, narrow
+from irpasses.addrspace.narrow import narrow
 from irpasses.addrspace.points_to import PointsTo
+from irpasses.analysis.dpcpp import is_from_dpcpp
+from irpasses.analysis.flat import is_lowered
 from irpasses.ir import Builder, Call, Function, Module, PointerType, Space, llvm
-from irpasses.ir.edit import clone_function, remove_unused
+from irpasses.ir.cloning import clone_function
+from irpasses.ir.pointers import GENERIC
+from irpasses.ir.symbols import remove_unused
 from irpasses.ir.types import holds_pointer
 from irpasses.passes import Pass
 
@@ -31,10 +35,10 @@ class InferAddressSpaces(Pass):
 
 def _ours_to_narrow(module: Module) -> list[Function]:
     """DPC++ inlines and narrows its own kernels later, so of its modules we take only kernels that are flat."""
-    if "spirv.Source" not in module.metadata.named:
+    if not is_from_dpcpp(module):
         return module.definitions()
     defined = {function.name for function in module.definitions()}
-    return [k for k in module.kernels() if '"sycl-lowered"' in k.attributes or defined.isdisjoint(k.references())]
+    return [k for k in module.kernels() if is_lowered(k) or defined.isdisjoint(k.references())]
 
 
 def _may_hold_generic(function: Function) -> bool:
@@ -43,10 +47,9 @@ def _may_hold_generic(function: Function) -> bool:
 
 def _spills_pointers(function: Function) -> bool:
     """Whether unoptimised code keeps generic pointers in variables of its own."""
-    allocas = [
-        i for i in function.blocks[0] if i.element_type and i.opcode == "alloca" and holds_pointer(i.element_type)
-    ]
-    return bool(allocas) and "optnone" not in function.attributes and '"sycl-lowered"' not in function.attributes
+    variables = (variable.element_type for variable in function.blocks[0] if variable.opcode == "alloca")
+    spills = any(map(holds_pointer, filter(None, variables)))
+    return spills and "optnone" not in function.attributes and not is_lowered(function)
 
 
 def infer(module: Module, functions: Sequence[Function]) -> None:

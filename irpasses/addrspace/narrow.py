@@ -2,14 +2,6 @@
 
 from dataclasses import replace
 
-from irpasses.addrspace.overloads import (
-    call_overload,
-    has_overloads,
-    overload_name,
-    passes_test,
-    spir_spelling,
-    tested_space,
-)
 from irpasses.addrspace.points_to import PointsTo
 from irpasses.ir import (
     Builder,
@@ -23,11 +15,11 @@ from irpasses.ir import (
     Space,
     Value,
 )
-from irpasses.ir.edit import erase_dead_pointers
+from irpasses.ir.dead_code import erase_dead_pointers
+from irpasses.ir.overloads import call_overload, has_overloads, overload_name, passes_test, spir_spelling, tested_space
+from irpasses.ir.pointers import ADDRESS_OPERAND, GENERIC
 from irpasses.ir.types import space_of
 
-GENERIC = PointerType(Space.GENERIC)
-ADDRESS_OPERAND = {"load": 0, "store": 1, "atomicrmw": 0, "cmpxchg": 0}
 _DERIVING = ("getelementptr", "phi", "select", "freeze", "bitcast")
 
 
@@ -58,8 +50,7 @@ class _Narrowing:
             if not self._fold_cast(instruction):
                 self._narrow_operands(instruction)
         if self.changed:
-            self.function.replace_uses(self.replacements)
-            self.function.erase(value for value in self.replacements if isinstance(value, Instruction))
+            self.function.replace(self.replacements)
             for instruction in instructions:  # keep debug info on a variable whose cast is about to go
                 records = instruction.records
                 instruction.records = tuple(r._replace(value=r.value and _uncast(r.value)) for r in records)

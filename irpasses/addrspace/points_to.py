@@ -3,8 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from irpasses.addrspace.overloads import has_overloads, tested_space
-from irpasses.addrspace.retype import is_lifetime_marker
 from irpasses.ir import (
     Call,
     Constant,
@@ -18,6 +16,9 @@ from irpasses.ir import (
     Value,
     int_value,
 )
+from irpasses.ir.intrinsics import is_lifetime_marker
+from irpasses.ir.overloads import has_overloads, tested_space
+from irpasses.ir.pointers import GENERIC
 from irpasses.ir.values import globals_in, is_undefined
 
 Object = Value | int
@@ -67,15 +68,15 @@ class PointsTo:
     def _solve(self, functions: Sequence[Function]) -> None:
         steps = [(function, instruction) for function in functions for instruction in function.instructions()]
         # Without a load of a generic pointer, what memory holds decides nothing.
-        self._follows_memory = any(i.opcode == "load" and i.type == PointerType(Space.GENERIC) for _, i in steps)
+        self._follows_memory = any(i.opcode == "load" and i.type == GENERIC for _, i in steps)
         if not self._follows_memory:
             steps = [(f, i) for f, i in steps if isinstance(i.type, PointerType) or i.opcode in ("call", "ret")]
         for function in functions:
             for argument in function.arguments:
                 if function.is_kernel and "byval" in argument.attributes and isinstance(argument.type, PointerType):
-                    self._flow(argument, {argument: 0} if argument.type != PointerType(Space.GENERIC) else ANYWHERE)
+                    self._flow(argument, {argument: 0} if argument.type != GENERIC else ANYWHERE)
                     self._contents[argument][None].update(_FROM_HOST)
-                elif function.is_kernel and argument.type == PointerType(Space.GENERIC):
+                elif function.is_kernel and argument.type == GENERIC:
                     self._flow(argument, _FROM_HOST)
                 elif function not in self.closed or "byval" in argument.attributes:
                     self._flow(argument, ANYWHERE)

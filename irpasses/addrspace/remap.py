@@ -4,8 +4,6 @@ from collections.abc import Callable
 
 from irpasses.addrspace.kernel_info import ARGUMENT_SPACES, describe_arguments
 from irpasses.addrspace.maps import MAPS, AddressMap, map_name_of, spir_name_for
-from irpasses.addrspace.overloads import call_overload, has_overloads, overload_name, spir_spelling
-from irpasses.addrspace.retype import named_structs, parse_type, renumber
 from irpasses.errors import LoweringError
 from irpasses.ir import (
     Argument,
@@ -20,12 +18,16 @@ from irpasses.ir import (
     Type,
     Value,
 )
-from irpasses.ir.edit import copy_memory
+from irpasses.ir.intrinsics import copy_memory
 from irpasses.ir.layout import DataLayout
 from irpasses.ir.metadata import string_node
 from irpasses.ir.names import unquote
+from irpasses.ir.overloads import call_overload, has_overloads, overload_name, spir_spelling
+from irpasses.ir.retype import named_structs, renumber
+from irpasses.ir.tokens import passed_type
 from irpasses.ir.types import holds_pointer, space_of
 from irpasses.ir.values import is_undefined
+from irpasses.ir.walks import reachable
 from irpasses.passes import Pass
 
 _ORIGIN = "sycl_lower.origin"
@@ -106,7 +108,7 @@ def _home_of(variable: GlobalVariable, source: AddressMap) -> int:
 
 
 def _argument_homes(module: Module, kernel: Function, source: AddressMap) -> dict[Value, int]:
-    listed = [int(item.split()[1]) for item in module.metadata.items(kernel.metadata.get(ARGUMENT_SPACES, "!{}"))]
+    listed = module.metadata.numbers(kernel.metadata.get(ARGUMENT_SPACES, "!{}"))
     homes: dict[Value, int] = {}
     for position, argument in enumerate(kernel.arguments):
         number = space_of(argument.type)
@@ -130,7 +132,7 @@ def _pass_by_reference(module: Module, kernel: Function, argument: Argument) -> 
     argument.attributes["byref"] = argument.attributes.pop("byval")
     pointers, users = _addresses_within(kernel, argument), kernel.users()
     if not all(user in pointers or _only_reads(user, pointers) for pointer in pointers for user in users[pointer]):
-        held, builder = parse_type(module, argument.attributes["byref"][1:-1]), Builder.at_entry(kernel)
+        held, builder = passed_type(module, argument.attributes, "byref"), Builder.at_entry(kernel)
         copy = builder.alloca(held, align=max(module.layout.align_of(held), int(argument.attributes.get("align", 1))))
         copy.type, pointers = argument.type, [argument]
         kernel.replace_uses({argument: copy})
@@ -140,11 +142,9 @@ def _pass_by_reference(module: Module, kernel: Function, argument: Argument) -> 
 
 
 def _addresses_within(kernel: Function, argument: Argument) -> list[Value]:
-    pointers: list[Value] = [argument]
     users = kernel.users()
-    for pointer in pointers:
-        pointers += [user for user in users[pointer] if user.opcode == "getelementptr"]
-    return pointers
+    roots: list[Value] = [argument]
+    return reachable(roots, lambda pointer: (user for user in users[pointer] if user.opcode == "getelementptr"))
 
 
 def _only_reads(user: Instruction, pointers: list[Value]) -> bool:

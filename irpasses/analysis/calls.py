@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 
 from irpasses.analysis.graphs import nx
 from irpasses.ir import Module
+from irpasses.ir.walks import reachable
 
 
 class CallGraph:
@@ -16,13 +17,7 @@ class CallGraph:
 
     def reachable(self, roots: Iterable[str], stop: Callable[[str], bool] = lambda name: False) -> list[str]:
         """`roots` and all they lead to, in a stable order. A symbol where `stop` holds is listed but not entered."""
-        found = dict.fromkeys(roots)
-        queue = list(found)
-        for name in queue:
-            fresh = [] if stop(name) else [callee for callee in self.graph[name] if callee not in found]
-            found.update(dict.fromkeys(fresh))
-            queue += fresh
-        return queue
+        return reachable(roots, lambda name: () if stop(name) else self.graph[name])
 
     def reaching(self, targets: Iterable[str]) -> set[str]:
         """`targets` and all that lead to one of them."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from irpasses.analysis.graphs import nx
-from irpasses.ir import Block, Function
+from irpasses.ir import Block, Function, Instruction
 
 EXIT = Block("exit")
 """Follows every return, every `unreachable` and every endless loop."""
@@ -50,11 +50,6 @@ class ControlFlow:
         found = nx.immediate_dominators(self.graph, self.entry)
         return {block: parent for block, parent in found.items() if block is not self.entry}
 
-    def dominates(self, upper: Block, lower: Block) -> bool:
-        while self.rank[lower] > self.rank[upper]:
-            lower = self.dominator[lower]
-        return lower is upper
-
     @cached_property
     def post_dominator(self) -> dict[Block, Block]:
         """The immediate post-dominator of each block, which may be `EXIT`."""
@@ -92,6 +87,11 @@ class ControlFlow:
         """All loops, each before the one that holds it."""
         return [loop for outer in self.outer_loops for loop in outer.inner_first()]
 
+    def back_edges(self, loop: Loop) -> list[Instruction]:
+        """The branches that go round `loop` again."""
+        sources = dict.fromkeys(source for entry in loop.entries for source in self.graph.predecessors(entry))
+        return [source.terminator for source in sources if source in loop.blocks]
+
     def weight(self, block: Block) -> int:
         """A guess at how often `block` runs, good only for weighing instructions against each other."""
         return 1 << 3 * sum(block in loop.blocks for loop in self.loops)
@@ -105,10 +105,3 @@ class ControlFlow:
                 body = nx.DiGraph((a, b) for a in ordered for b in graph[a] if b in blocks and b not in entries)
                 loops.append(Loop(blocks, entries, self._loops_in(body)))
         return sorted(loops, key=lambda loop: self.rank[loop.entries[0]])
-
-
-def drop_unreachable_blocks(function: Function) -> None:
-    reached = ControlFlow(function).rank
-    function.blocks = [block for block in function.blocks if block in reached]
-    for phi in (phi for block in function.blocks for phi in block.phis):
-        phi.incoming = [(value, block) for value, block in phi.incoming if block in reached]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from enum import Enum, Flag, auto
+from enum import Enum, auto
 from typing import NamedTuple
 
 from irpasses.analysis.cfg import ControlFlow
@@ -12,18 +12,11 @@ from irpasses.analysis.ownership import Addresses, Slice, same_item
 from irpasses.analysis.points_to import GLOBAL_MEMORY, PointsTo, is_private
 from irpasses.analysis.uniformity import varying_values
 from irpasses.ir import VOID, Argument, Block, Call, Constant, Instruction, Value
+from irpasses.ir.barriers import Fence
 
 ALL_MEMORY = Constant(VOID, "any shared memory")
 OUTPUT = Constant(VOID, "the printed output")
 IMAGES = Constant(VOID, "an image")
-
-
-class Fence(Flag):
-    """The values are SPIR-V's memory semantics."""
-
-    LOCAL = 0x100
-    GLOBAL = 0x200
-    IMAGE = 0x800
 
 
 class Actor(Enum):

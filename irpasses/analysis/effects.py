@@ -5,13 +5,12 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from irpasses.ir import I32, VOID, Builder, Call, Instruction, Module, PointerType, Value, int_value, integer
+from irpasses.ir import Call, Instruction, Module, PointerType, Value, int_value
+from irpasses.ir.barriers import WORKGROUP_SCOPE
+from irpasses.ir.builtins import WITH_SECOND_RESULT
 from irpasses.ir.geometry import query_of
 from irpasses.ir.names import qualified_name
 
-BARRIER = "_Z22__spirv_ControlBarrieriii"
-WORKGROUP_SCOPE = 2
-_SEQUENTIALLY_CONSISTENT = 0x10
 _ORDERING_BITS = 0x1E  # SPIR-V memory semantics: acquire, release, both, sequentially consistent
 
 
@@ -36,6 +35,9 @@ class CallKind(Enum):
     """Touches no memory, but its result may differ between items."""
     UNKNOWN = auto()
 
+
+MADE_BY_ALL = (CallKind.BARRIER, CallKind.COLLECTIVE, CallKind.ASYNC_COPY, CallKind.ASYNC_WAIT)
+"""An item that makes such a call waits for the others to make it."""
 
 _MATHS = (
     "a?(sin|cos|tan)h?|atan2|cbrt|ceil|copysign|erfc?|exp(2|10|m1)?|fabs|fdim|floor|fma|fmax|fmin|fmod|hypot|ilogb|"
@@ -64,7 +66,7 @@ _KINDS = [
         (r"sycl\.is_leader|get_\w*sub_group\w*|get_global_linear_id|llvm\.read\w+counter", CallKind.ITEM_QUERY),
         (r"__spirv_(Group|Subgroup|ControlBarrier|\w*Matrix)\w*|(work|sub|intel_sub)_group_\w+", CallKind.COLLECTIVE),
         (r"__spirv_ocl_vload\w*|__sycl_getScalar\w*SpecConstantValue", CallKind.READS_ARGUMENTS),
-        (r"__spirv_ocl_(vstore\w*|fract|frexp|lgamma_r|modf|remquo|sincos)", CallKind.WRITES_ARGUMENTS),
+        (rf"__spirv_ocl_(vstore\w*|{'|'.join(WITH_SECOND_RESULT)})", CallKind.WRITES_ARGUMENTS),
         (r"__spirv_ocl_\w+|llvm\.fpbuiltin\..*|__spirv_(Sat|[FSU])?Convert\w*|__spirv_F(Ord|Unord)\w+", CallKind.PURE),
         (r"__spirv_(Is\w+|Dot|Any|All|Bit\w+|SignBitSet|Ordered|Unordered|LessOrGreater)", CallKind.PURE),
         (r"__spirv_SpecConstant\w*", CallKind.PURE),
@@ -159,10 +161,3 @@ def orders_all_memory(module: Module, instruction: Instruction) -> bool:
     return kind in (CallKind.UNKNOWN, CallKind.FENCE, CallKind.BARRIER, CallKind.COLLECTIVE) or any(
         word in ("acquire", "release", "acq_rel", "seq_cst") for word in instruction.ordering
     )
-
-
-def emit_barrier(module: Module, builder: Builder, fence: int) -> None:
-    """`fence` has SPIR-V's bits for the kinds of memory that it orders."""
-    arguments = (WORKGROUP_SCOPE, WORKGROUP_SCOPE, _SEQUENTIALLY_CONSISTENT | fence)
-    barrier = module.declare(BARRIER, VOID, [I32] * 3, "convergent", "nounwind")
-    builder.call(barrier, [integer(I32, argument) for argument in arguments]).attributes["convergent"] = ""

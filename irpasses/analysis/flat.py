@@ -26,6 +26,10 @@ def flat_kernels(module: Module) -> Iterator["FlatKernel"]:
     return (FlatKernel(module, kernel) for kernel in module.kernels() if kernel.attributes.string(FLAT) is not None)
 
 
+def is_lowered(kernel: Function) -> bool:
+    return kernel.attributes.string(LOWERED) is not None
+
+
 def dimensions_of(kernel: Function) -> int:
     return int(kernel.attributes.string(DIMENSIONS) or 3)
 

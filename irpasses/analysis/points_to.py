@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from irpasses.analysis.effects import CallKind, accesses_of, is_volatile, kind_of, orders_all_memory
 from irpasses.analysis.flat import IS_LEADER, FlatKernel
 from irpasses.ir import VOID, Argument, Call, Constant, GlobalRef, Instruction, IntType, PointerType, Space, Value
-from irpasses.ir.edit import address_root
 from irpasses.ir.instructions import COMPARISONS, TERMINATORS
+from irpasses.ir.pointers import address_root
 from irpasses.ir.types import FloatType, holds_pointer, scalar_of, space_of
 from irpasses.ir.values import globals_in
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from irpasses.cli.guard import guarded
-from irpasses.cli.tuning import add_shared_options
+from irpasses.cli.options import add_shared_options
 from irpasses.errors import LoweringError
 from irpasses.launcher import ccache, driver
 from irpasses.launcher.processes import JobFailed, captured, hand_over, relay

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from irpasses.cli.guard import guarded
-from irpasses.cli.tuning import add_shared_options
+from irpasses.cli.options import add_shared_options
 from irpasses.files import STREAM, input_name, read_input, write_output
 from irpasses.include import INCLUDE_DIR
 from irpasses.isolation import isolated

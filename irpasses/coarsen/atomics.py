@@ -5,6 +5,7 @@ from collections.abc import Callable
 from irpasses.analysis.effects import CallKind, kind_of, orders_all_memory
 from irpasses.analysis.points_to import GLOBAL_MEMORY, PointsTo
 from irpasses.ir import Builder, Call, Function, Instruction, Module, Value, integer
+from irpasses.ir.builtins import ATOMIC_OPERATIONS
 from irpasses.ir.names import qualified_name
 
 _ALONE = ('syncscope("singlethread")', "monotonic")
@@ -27,10 +28,8 @@ _UPDATES: dict[str, _Update] = {
     "umax": _keep_if("ugt"),
     "xchg": lambda builder, old, operand: operand,
 }
-_SPIRV_OPERATIONS = {
-    "IAdd": "add", "IIncrement": "add", "ISub": "sub", "IDecrement": "sub", "FAddEXT": "fadd", "And": "and", "Or": "or",
-    "Xor": "xor", "SMin": "min", "SMax": "max", "UMin": "umin", "UMax": "umax", "Exchange": "xchg",
-}  # fmt: skip
+_SPIRV_OPERATIONS = {name: operation for name, operation in ATOMIC_OPERATIONS.items() if operation in _UPDATES}
+_SPIRV_OPERATIONS |= {"IIncrement": "add", "IDecrement": "sub"}
 
 
 def mark_uncontended(module: Module, points_to: PointsTo, function: Function) -> None:

@@ -3,14 +3,23 @@
 from math import prod
 
 from irpasses.analysis.cfg import ControlFlow
-from irpasses.analysis.conflicts import Fence
-from irpasses.analysis.effects import CallKind, accesses_of, emit_barrier, kind_of
+from irpasses.analysis.effects import CallKind, accesses_of, kind_of
 from irpasses.analysis.flat import LOWERED
 from irpasses.coarsen.entries import Entry
-from irpasses.coarsen.plan import opencl_order
 from irpasses.ir import Block, Builder, Function, Module, Space, Value, integer
-from irpasses.ir.edit import address_root, clone_function, hint_unrolling
-from irpasses.ir.geometry import Geometry, emit_query, is_geometry_symbol, queries_to_calls, queries_to_loads, query_of
+from irpasses.ir.barriers import Fence, emit_barrier
+from irpasses.ir.cloning import clone_function
+from irpasses.ir.geometry import (
+    Geometry,
+    emit_query,
+    is_geometry_symbol,
+    opencl_order,
+    queries_to_calls,
+    queries_to_loads,
+    query_of,
+)
+from irpasses.ir.loop_hints import hint_unrolling
+from irpasses.ir.pointers import address_root
 from irpasses.ir.source import place_of
 from irpasses.ir.types import space_of
 from irpasses.passes import Pass

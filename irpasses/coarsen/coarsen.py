@@ -15,8 +15,8 @@ from irpasses.coarsen.unrolling import unroll_counted_loops
 from irpasses.coarsen.variant import Variant, make_variants
 from irpasses.coarsen.widen import Lockstep, widen
 from irpasses.ir import Function, Module, llvm
-from irpasses.ir.edit import remove_unused
 from irpasses.ir.source import place_of
+from irpasses.ir.symbols import remove_unused
 from irpasses.passes import Pass
 
 _CANONICAL_LOOPS = ["lower-switch", "loop-simplify", "lcssa"]

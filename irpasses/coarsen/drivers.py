@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from irpasses.coarsen.plan import Plan
 from irpasses.ir import Block, Builder, Call, Function, Module, Value, int_value, integer
-from irpasses.ir.edit import hint_unrolling
 from irpasses.ir.geometry import Geometry, emit_query
+from irpasses.ir.loop_hints import hint_unrolling
 
 _LONG = 1 << 30
 _MOST_UNROLLED = 2

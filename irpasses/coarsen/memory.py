@@ -8,7 +8,7 @@ from irpasses.coarsen.lanes import Lanes
 from irpasses.coarsen.masks import Mask
 from irpasses.coarsen.shapes import UNIFORM, VARYING
 from irpasses.ir import I1, I32, VOID, GlobalRef, Instruction, Value, VectorType, undef
-from irpasses.ir.edit import address_root
+from irpasses.ir.pointers import address_root
 
 
 def in_each_lane(lanes: Lanes, mask: Mask | None, emit: Callable[[int], Value]) -> list[Value]:

@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 from math import prod
 
-from irpasses.analysis.effects import BARRIER, CallKind, kind_of
+from irpasses.analysis.effects import CallKind, kind_of
 from irpasses.analysis.flat import IS_LEADER, FlatKernel
 from irpasses.analysis.points_to import PointsTo
 from irpasses.coarsen import private
 from irpasses.ir import ArrayType, Call, Space, Type
+from irpasses.ir.barriers import BARRIER
+from irpasses.ir.geometry import opencl_order
 from irpasses.ir.source import display_name
 from irpasses.passes import Options
 
@@ -71,11 +73,6 @@ def confirm(plan: Plan, work: Work, regions_run: int) -> None:
         raise StaysSpmd(
             "it has many accesses under conditions on data or to items' arrays, which the runtime widens better"
         )
-
-
-def opencl_order(group_size: tuple[int, ...]) -> tuple[int, int, int]:
-    x, y, z, *_ = *reversed(group_size), 1, 1
-    return x, y, z
 
 
 def choose(kernel: FlatKernel, points_to: PointsTo, options: Options) -> list[Plan]:

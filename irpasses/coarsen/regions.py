@@ -22,8 +22,8 @@ from irpasses.ir import (
     integer,
     undef,
 )
-from irpasses.ir.edit import address_root
 from irpasses.ir.geometry import Geometry, emit_first_global_id, emit_query, query_of
+from irpasses.ir.pointers import address_root
 from irpasses.ir.values import Local
 
 _MAX_GROUP_SIZE = 1 << 24

@@ -1,15 +1,11 @@
 """Unrolling that a GPU's compiler does not find by itself."""
 
-from irpasses.analysis.cfg import ControlFlow, Loop
+from irpasses.analysis.cfg import ControlFlow
 from irpasses.ir import Function, Instruction, Module, int_value
-from irpasses.ir.edit import hint_unrolling
+from irpasses.ir.loop_hints import hint_unrolling
 
 _SHORT_BODY = 48
 _ROUNDS_AT_ONCE = 16
-
-
-def _back_edges(flow: ControlFlow, loop: Loop) -> list[Instruction]:
-    return [block.terminator for block in flow.predecessors(loop.entries[0]) if block in loop.blocks]
 
 
 def unroll_halving_loops(module: Module, function: Function) -> None:
@@ -18,14 +14,14 @@ def unroll_halving_loops(module: Module, function: Function) -> None:
     for loop in flow.loops:
         steps = [value for phi in loop.entries[0].phis for value, block in phi.incoming if block in loop.blocks]
         if any(isinstance(step, Instruction) and step.opcode in ("shl", "lshr", "ashr", "sdiv") for step in steps):
-            hint_unrolling(module, _back_edges(flow, loop), "full")
+            hint_unrolling(module, flow.back_edges(loop), "full")
 
 
 def unroll_counted_loops(module: Module, function: Function) -> None:
     """A short body, run a constant number of times, overlaps its loads with the rounds before."""
     flow = ControlFlow(function)
     for loop in flow.loops:
-        branch, *others = _back_edges(flow, loop)
+        branch, *others = flow.back_edges(loop)
         test = branch.operands[0]
         is_counted = isinstance(test, Instruction) and test.opcode == "icmp" and int_value(test.operands[1]) is not None
         starts = [value for phi in loop.entries[0].phis for value, block in phi.incoming if block not in loop.blocks]

@@ -4,7 +4,6 @@ from functools import reduce
 from math import prod
 
 from irpasses.analysis.cfg import ControlFlow
-from irpasses.analysis.effects import BARRIER
 from irpasses.analysis.flat import IS_LEADER, FlatKernel
 from irpasses.analysis.points_to import PointsTo
 from irpasses.coarsen import atomics, private
@@ -28,8 +27,11 @@ from irpasses.ir import (
     Value,
     integer,
 )
-from irpasses.ir.edit import clone_function, erase_dead_pointers, substitute_globals
+from irpasses.ir.barriers import BARRIER
+from irpasses.ir.cloning import clone_function
+from irpasses.ir.dead_code import erase_dead_pointers
 from irpasses.ir.geometry import Geometry, emit_query, query_of
+from irpasses.ir.symbols import substitute_globals
 from irpasses.scopes.variables import add_local_variable
 
 _VECTOR_BYTES = 128

@@ -17,7 +17,7 @@ from irpasses.coarsen.operations import OperationWidener
 from irpasses.coarsen.plan import Work
 from irpasses.coarsen.shapes import VARYING, Section, Shapes
 from irpasses.ir import I1, VOID, Argument, Attributes, Block, Builder, Function, Module, Value
-from irpasses.ir.edit import address_root
+from irpasses.ir.pointers import address_root
 from irpasses.ir.values import Local
 
 

@@ -5,9 +5,8 @@ from math import gcd
 from irpasses.errors import LoweringError
 from irpasses.esimd.addresses import MEMORY, Addresses, is_forwarding
 from irpasses.esimd.exposure import expose_addresses, unlowered_uses
-from irpasses.esimd.inlining import Inliner, mentioning
+from irpasses.esimd.inlining import Inliner
 from irpasses.esimd.intrinsics import emit_vload, emit_vstore, is_access_function, is_lowered_access, make_plain
-from irpasses.esimd.memory import is_copy, is_fill
 from irpasses.esimd.parts import Parts, is_whole_bytes
 from irpasses.esimd.pins import Pin, find_pins, mark_pin, quoted, span
 from irpasses.ir import (
@@ -27,10 +26,12 @@ from irpasses.ir import (
     Value,
     VectorType,
     int_value,
-    undef,
 )
-from irpasses.ir.edit import erase_dead_pointers, remove_unused, split_block, substitute_globals
+from irpasses.ir.dead_code import erase_dead_pointers
+from irpasses.ir.edit import split_block
+from irpasses.ir.intrinsics import is_copy, is_fill
 from irpasses.ir.source import place_of
+from irpasses.ir.symbols import remove_unused, substitute_globals
 from irpasses.ir.values import globals_in
 from irpasses.passes import Pass
 
@@ -49,7 +50,7 @@ class LowerPinAccesses(Pass):
     def apply(self, module: Module) -> None:
         pins = find_pins(module)
         access_functions = [name for name in module.functions if is_access_function(name)]
-        for function in mentioning(module, access_functions):
+        for function in module.mentioning(access_functions):
             calls = [call for call in function.calls() if is_access_function(call.callee)]
             make_plain(function, [call for call in calls if not is_lowered_access(call, pins)])
         if access_functions:
@@ -59,7 +60,7 @@ class LowerPinAccesses(Pass):
         _refuse_stored_addresses(module, pins)
         expose_addresses(module)
         pins = find_pins(module)
-        for function in mentioning(module, pins):
+        for function in module.mentioning(pins):
             if unlowered_uses(function, pins):
                 _Rewriter(module, function, pins).run()
         for pin in pins.values():
@@ -230,9 +231,7 @@ class _Rewriter:
 
 
 def _splat(builder: Builder, byte: Value, count: int) -> Value:
-    if count == 1 or isinstance(byte, Constant):
-        return byte if count == 1 else Aggregate(VectorType(count, I8), (byte,) * count)
-    result: Value = undef(VectorType(count, I8))
-    for lane in range(count):
-        result = builder.insert_member(result, byte, lane)
-    return result
+    type_, lanes = VectorType(count, I8), (byte,) * count
+    if count == 1:
+        return byte
+    return Aggregate(type_, lanes) if isinstance(byte, Constant) else builder.join(type_, lanes)

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from irpasses.esimd.memory import base_of
 from irpasses.esimd.pins import Pin
 from irpasses.ir import I32, Builder, ConstantExpression, Function, GlobalRef, Instruction, Module, PointerType, Value
 from irpasses.ir.values import integer, is_undefined
 
 MEMORY = 0
 """The number that stands for anything but a pin. Pins count from 1."""
+_SAME_OBJECT = ("addrspacecast", "bitcast", "freeze", "getelementptr")
 
 
 class Targets(NamedTuple):
@@ -106,3 +106,10 @@ def is_forwarding(instruction: Instruction) -> bool:
     """Whether it gives a pointer into the same object as one of its operands."""
     chooses = instruction.opcode in ("phi", "select") and isinstance(instruction.type, PointerType)
     return chooses or base_of(instruction) is not None
+
+
+def base_of(pointer: Value) -> Value | None:
+    """The pointer that `pointer` is a cast of, or an offset from."""
+    if isinstance(pointer, Instruction | ConstantExpression) and pointer.opcode in _SAME_OBJECT:
+        return pointer.operands[0] if isinstance(pointer.type, PointerType) else None
+    return None

@@ -5,14 +5,15 @@ result of a `vload` is the register itself: each use of it sees what the pin hol
 """
 
 from irpasses.errors import LoweringError
-from irpasses.esimd.inlining import Inliner, mentioning, split_allocas
+from irpasses.esimd.inlining import Inliner, split_allocas
 from irpasses.esimd.intrinsics import is_access_function, loaded_pin, make_plain, stored_pin
 from irpasses.esimd.markers import MARKER, SUB_GROUP_SIZE, has_esimd, is_marked
 from irpasses.esimd.pins import Pin, find_pins, quoted
 from irpasses.ir import Aggregate, Block, Builder, Function, Instruction, IntType, Module, Value, VectorType, llvm
-from irpasses.ir.edit import expand_constants, remove_unused
+from irpasses.ir.edit import expand_constants
 from irpasses.ir.names import qualified_name
 from irpasses.ir.source import place_of
+from irpasses.ir.symbols import remove_unused
 from irpasses.ir.values import integer
 
 GARBAGE = 0xCD
@@ -33,7 +34,7 @@ def emulated(module: Module) -> Module:
         split_allocas(module, esimd)
     remove_unused(module, [name for name in esimd if name in module.functions and not module.functions[name].is_kernel])
     pins = find_pins(module)
-    for function in mentioning(module, private):
+    for function in module.mentioning(private):
         if is_marked(function):
             _give_storage(module, function, pins, private)
     remove_unused(module, [*private, *filter(is_access_function, module.functions)])

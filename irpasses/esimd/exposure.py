@@ -2,12 +2,12 @@
 
 from collections.abc import Collection
 
-from irpasses.esimd.inlining import Inliner, may_inline, mentioning, split_allocas
+from irpasses.esimd.inlining import Inliner, may_inline, split_allocas
 from irpasses.esimd.intrinsics import is_lowered_access
-from irpasses.esimd.memory import is_alloca, is_copy
 from irpasses.esimd.pins import Pin, find_pins
 from irpasses.ir import Call, Function, Instruction, Module, Value
-from irpasses.ir.edit import address_root
+from irpasses.ir.intrinsics import is_copy
+from irpasses.ir.pointers import address_root, is_alloca
 from irpasses.ir.types import holds_pointer
 from irpasses.ir.values import globals_in
 
@@ -49,7 +49,7 @@ def expose_addresses(module: Module) -> None:
 
 def _unlowered(module: Module) -> list[Function]:
     pins = find_pins(module)
-    return [function for function in mentioning(module, pins) if unlowered_uses(function, pins)]
+    return [function for function in module.mentioning(pins) if unlowered_uses(function, pins)]
 
 
 def _mentions(value: Value, pins: Collection[str]) -> bool:

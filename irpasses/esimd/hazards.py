@@ -9,10 +9,11 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from irpasses.analysis.cfg import ControlFlow
+from irpasses.esimd.addresses import base_of
 from irpasses.esimd.intrinsics import loaded_pin, stored_pin
-from irpasses.esimd.memory import base_of, is_alloca, is_copy, is_fill
 from irpasses.ir import VOID, Argument, Block, Call, Function, Instruction, PointerType, Space, Value
-from irpasses.ir.edit import address_root
+from irpasses.ir.intrinsics import is_copy, is_fill
+from irpasses.ir.pointers import address_root, is_alloca
 
 
 class _Cell(NamedTuple):

@@ -1,14 +1,16 @@
 """Inlines chosen calls, and no others."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
 
 from irpasses.analysis.calls import CallGraph
+from irpasses.analysis.dpcpp import is_exported
 from irpasses.analysis.graphs import nx
 from irpasses.errors import LoweringError
 from irpasses.esimd.pins import is_pin
 from irpasses.ir import Call, Function, Module, llvm
-from irpasses.ir.edit import remove_unused
+from irpasses.ir.intrinsics import erase_all_lifetime_markers
 from irpasses.ir.source import display_name, place_of
+from irpasses.ir.symbols import remove_unused
 
 MAX_INSTRUCTIONS = 500_000
 _FORCED = "alwaysinline"
@@ -16,11 +18,6 @@ _FORCED = "alwaysinline"
 
 def is_stack_call(function: Function) -> bool:
     return '"VCStackCall"' in function.attributes or '"referenced-indirectly"' in function.attributes
-
-
-def is_exported(function: Function) -> bool:
-    """Whether kernels of other files may call it: DPC++ gives this attribute to `SYCL_EXTERNAL` functions."""
-    return '"sycl-module-id"' in function.attributes
 
 
 def may_inline(function: Function) -> bool:
@@ -98,7 +95,7 @@ class Inliner:
         for name in module.functions.keys() & parked:
             module.functions[name].attributes[_FORCED] = ""
         remove_unused(module, spare)
-        drop_lifetimes(module)
+        erase_all_lifetime_markers(module)  # DPC++'s SPIR-V translator does not read LLVM 22's form of them
         split_allocas(module, module.functions.keys() & self._chosen.keys())
         remove_unused(module, [name for name in module.functions if name.startswith("llvm.")])
         return True
@@ -123,16 +120,3 @@ def split_allocas(module: Module, functions: Collection[str]) -> None:
         module.functions[name].attributes.discard("optnone")
     if functions:
         llvm.run_passes(module, ["sroa", "sroa"], functions)
-
-
-def drop_lifetimes(module: Module) -> None:
-    """DPC++'s SPIR-V translator does not read LLVM 22's form of these markers."""
-    markers = {name for name in module.functions if name.startswith("llvm.lifetime.")}
-    for function in mentioning(module, markers):
-        function.erase(call for call in function.calls() if call.callee in markers)
-    remove_unused(module, markers)
-
-
-def mentioning(module: Module, symbols: Iterable[str]) -> list[Function]:
-    names = set(symbols)
-    return [function for function in module.definitions() if names and not names.isdisjoint(function.references())]

@@ -1,13 +1,17 @@
 """Which functions are ESIMD, and what the vector back end needs to see on them."""
 
 from irpasses.analysis.calls import CallGraph
+from irpasses.analysis.dpcpp import MODULE_ID, is_exported
 from irpasses.analysis.flat import GROUP_SCOPE, REGION
 from irpasses.errors import LoweringError
-from irpasses.esimd.inlining import drop_lifetimes, is_exported, is_stack_call
+from irpasses.esimd.inlining import is_stack_call
 from irpasses.esimd.pins import Pin, find_pins, initialised, is_pin, quoted
 from irpasses.ir import Function, Module
-from irpasses.ir.edit import clone_function, redirect, remove_unused
+from irpasses.ir.cloning import clone_function
+from irpasses.ir.intrinsics import erase_all_lifetime_markers
 from irpasses.ir.source import place_of
+from irpasses.ir.symbols import redirect, remove_unused
+from irpasses.ir.walks import reachable
 from irpasses.passes import Pass
 from irpasses.scopes.library import opens_region
 
@@ -31,17 +35,16 @@ def has_esimd(module: Module) -> bool:
 
 def esimd_callers(module: Module) -> set[str]:
     """The marked functions, and all that call one. Taking its address, as `invoke_simd` does, is no call."""
-    found = [name for name, function in module.functions.items() if is_marked(function)]
-    seen = set(found)
-    if found:
-        mentions = CallGraph(module).graph
-        for callee in found:
-            for name in mentions.predecessors(callee):
-                caller = module.functions.get(name)
-                if caller and name not in seen and any(call.callee == callee for call in caller.calls()):
-                    seen.add(name)
-                    found.append(name)
-    return seen
+    marked = [name for name, function in module.functions.items() if is_marked(function)]
+    if not marked:
+        return set()
+    mentions = CallGraph(module).graph
+
+    def callers(callee: str) -> list[str]:
+        users = filter(None, map(module.functions.get, mentions.predecessors(callee)))
+        return [user.name for user in users if any(call.callee == callee for call in user.calls())]
+
+    return set(reachable(marked, callers))
 
 
 class SpreadEsimdMarkers(Pass):
@@ -67,7 +70,7 @@ class SpreadEsimdMarkers(Pass):
                 function.attributes["alwaysinline"] = ""
                 message = "the back end cannot widen code that uses a pin, so this function is to be inlined instead"
                 self.remark(place_of(module, function), message)
-        drop_lifetimes(module)
+        erase_all_lifetime_markers(module)  # DPC++'s SPIR-V translator does not read LLVM 22's form of them
         if module.triple.startswith("spirv64"):
             module.triple = "spir64-unknown-unknown"
 
@@ -142,7 +145,7 @@ def _separate(module: Module, graph: CallGraph, callers: set[str]) -> list[Funct
         if function.name not in shared and function.is_discardable:
             function.make_internal()
     for clone in clones.values():
-        clone.attributes.discard('"sycl-module-id"')
+        clone.attributes.discard(MODULE_ID)
     esimd = [clones.get(function.name, function) for function in esimd]
     targets = {name: clone.ref for name, clone in clones.items()}
     for function in esimd if targets else ():

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from math import gcd
 
-from irpasses.ir import I32, Aggregate, ArrayType, Builder, IntType, PointerType, StructType, Type, Value, VectorType
+from irpasses.ir import I32, ArrayType, Builder, IntType, PointerType, StructType, Type, Value, VectorType
 from irpasses.ir.layout import DataLayout
 from irpasses.ir.values import int_value, integer, undef
 
@@ -23,31 +23,26 @@ class Parts:
 
     def read(self, whole: Value, offset: Value, align: int, type_: Type) -> Value:
         if isinstance(type_, StructType | ArrayType):
-            result: Value = undef(type_)
-            for index, start in enumerate(self._starts(type_)):
-                member = self.read(whole, self._plus(offset, start), gcd(align, start), type_.member(index))
-                result = self.builder.insert_member(result, member, index)
-            return result
+            members = (
+                self.read(whole, self._plus(offset, start), gcd(align, start), member)
+                for member, start in self.layout.members(type_)
+            )
+            return self.builder.join(type_, members)
         if self.covers(whole.type, offset, type_):
             return self.reinterpret(whole, type_)
         view, piece, first = self._lanes(whole.type, offset, align, type_)
         lanes, known = self.reinterpret(whole, view), int_value(first)
         if known is not None and piece.count > 1:
             picked = [min(known + lane, view.count - 1) for lane in range(piece.count)]
-            return self.reinterpret(self._shuffle(lanes, undef(view), picked), type_)
+            return self.reinterpret(self.builder.shuffle(lanes, undef(view), picked), type_)
         indices = [self._plus(first, lane) for lane in range(piece.count)]
         elements = [self.builder.emit("extractelement", view.element, lanes, index) for index in indices]
-        if piece.count == 1:
-            return self.reinterpret(elements[0], type_)
-        result = undef(piece)
-        for lane, element in enumerate(elements):
-            result = self.builder.insert_member(result, element, lane)
-        return self.reinterpret(result, type_)
+        return self.reinterpret(elements[0] if piece.count == 1 else self.builder.join(piece, elements), type_)
 
     def write(self, whole: Value, offset: Value, align: int, part: Value) -> Value:
         """`whole` with `part` in place of its bytes at `offset`."""
         if isinstance(part.type, StructType | ArrayType):
-            for index, start in enumerate(self._starts(part.type)):
+            for index, (_, start) in enumerate(self.layout.members(part.type)):
                 member = self.builder.extract_member(part, index)
                 whole = self.write(whole, self._plus(offset, start), gcd(align, start), member)
             return whole
@@ -57,9 +52,11 @@ class Parts:
             return whole
         source = self.reinterpret(part, piece if piece.count > 1 else piece.element)
         if known is not None and piece.count > 1:
-            wide = self._shuffle(source, undef(piece), [min(lane, piece.count - 1) for lane in range(view.count)])
+            wide = self.builder.shuffle(
+                source, undef(piece), [min(lane, piece.count - 1) for lane in range(view.count)]
+            )
             mask = [view.count + at - known if 0 <= at - known < piece.count else at for at in range(view.count)]
-            return self.reinterpret(self._shuffle(lanes, wide, mask), whole.type)
+            return self.reinterpret(self.builder.shuffle(lanes, wide, mask), whole.type)
         for lane in range(piece.count):
             element = self.builder.extract_member(source, lane) if piece.count > 1 else source
             lanes = self.builder.emit("insertelement", view, lanes, element, self._plus(first, lane))
@@ -88,17 +85,8 @@ class Parts:
         first = self.builder.binary("udiv", offset, grain) if known is None else integer(I32, known // grain)
         return VectorType(whole.count * element_size // grain, lane), VectorType(size // grain, lane), first
 
-    def _starts(self, aggregate: StructType | ArrayType) -> list[int]:
-        if isinstance(aggregate, StructType):
-            return self.layout.offsets(aggregate)[:-1]
-        return [index * self.layout.size_of(aggregate.element) for index in range(aggregate.count)]
-
     def _plus(self, value: Value, step: int) -> Value:
         known = int_value(value)
         if known is not None:
             return integer(I32, known + step)
         return self.builder.binary("add", value, step) if step else value
-
-    def _shuffle(self, left: Value, right: Value, picked: list[int]) -> Value:
-        mask = Aggregate(VectorType(len(picked), I32), tuple(integer(I32, lane) for lane in picked))
-        return self.builder.emit("shufflevector", VectorType(len(picked), left.type.member(0)), left, right, mask)

@@ -4,13 +4,12 @@ from itertools import combinations
 
 from irpasses.analysis.calls import CallGraph
 from irpasses.errors import LoweringError
-from irpasses.esimd.gpus import REGISTER_FILES, RegisterFile
-from irpasses.esimd.inlining import mentioning
 from irpasses.esimd.pins import ANYWHERE, Pin, find_pins, quoted, span
+from irpasses.gpus import REGISTER_FILES, RegisterFile
 from irpasses.ir import Argument, Function, Module
 from irpasses.ir.geometry import Geometry
 from irpasses.ir.layout import round_up
-from irpasses.ir.tokens import passed_type
+from irpasses.ir.tokens import byval_type
 from irpasses.ir.types import scalar_of
 from irpasses.passes import Pass
 
@@ -37,7 +36,7 @@ class CheckRegisters(Pass):
         ends = {kernel.name: _arguments_end(module, graph, file, kernel) for kernel in module.kernels()}
         reserved = max(ends.values(), default=_FIRST_ARGUMENT_REGISTER * file.width + 8)
         owner = f"kernel {quoted(max(ends, key=ends.__getitem__))}" if ends else "every kernel"
-        used = {name for function in mentioning(module, pins) for name in function.references()}
+        used = {name for function in module.mentioning(pins) for name in function.references()}
         ordered = sorted(pins.values(), key=lambda pin: (pin.offset == ANYWHERE, pin.offset))
         taken = [pin for pin in ordered if pin.offset != ANYWHERE and pin.name in used]
         faults = [(fault, pin) for pin in ordered if (fault := _misplacement(file, reserved, owner, pin))]
@@ -99,5 +98,5 @@ def _arguments_end(module: Module, graph: CallGraph, file: RegisterFile, kernel:
 
 def _extent(module: Module, argument: Argument) -> tuple[int, int]:
     """Its size and alignment in the registers."""
-    type_ = passed_type(module, argument.attributes, "byval") if "byval" in argument.attributes else argument.type
+    type_ = byval_type(module, argument) or argument.type
     return module.layout.size_of(type_), min(module.layout.align_of(scalar_of(type_)), 8)

@@ -4,19 +4,18 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from irpasses.analysis.calls import CallGraph
-from irpasses.analysis.cfg import Loop
 from irpasses.esimd.hazards import Hazards
-from irpasses.esimd.inlining import Inliner, may_inline, mentioning
+from irpasses.esimd.inlining import Inliner, may_inline
 from irpasses.esimd.intrinsics import emit_vload, emit_vstore, loaded_pin, stored_pin
 from irpasses.esimd.markers import has_width
 from irpasses.esimd.pins import ANYWHERE, Pin, find_pins, mark_pin, quoted, read_pin
 from irpasses.ir import VOID, Attributes, Builder, Call, Constant, Function, GlobalVariable, Module, Value
+from irpasses.ir.loop_hints import force_unrolling
 from irpasses.ir.names import qualified_name
 from irpasses.ir.source import place_of
 from irpasses.passes import Pass
 
 _BUILT_IN = ("llvm.", "__esimd_", "__spirv_", "__devicelib_")
-_NO_UNROLLING = '!{!"llvm.loop.unroll.disable"}'
 
 
 class RepairStaleReads(Pass):
@@ -34,18 +33,18 @@ class RepairStaleReads(Pass):
             return
         _inline_around_hazards(module)
         facts = _Facts(module)
-        for function in mentioning(module, facts.pins):
+        for function in module.mentioning(facts.pins):
             hazards = facts.hazards(function)
             at_risk = {*hazards.stale, *hazards.escaping}
             self._copy(module, function, [c for c in function.calls() if c in at_risk and not facts.is_copy(c)])
         facts = _Facts(module)
-        for function in mentioning(module, facts.pins):
+        for function in module.mentioning(facts.pins):
             hazards = facts.hazards(function)
             # Only a later iteration can overwrite a copy. The loop's phi keeps the value apart, until it is unrolled.
             for load in filter(facts.is_copy, hazards.stale):
                 for loop in hazards.flow.loops:
                     if load.block in loop.blocks:
-                        _keep_rolled(module, function, loop)
+                        force_unrolling(module, hazards.flow.back_edges(loop), "disable")
 
     def _copy(self, module: Module, function: Function, loads: list[Call]) -> None:
         copies: dict[Value, Value] = {}
@@ -65,7 +64,7 @@ class _Facts:
 
     def __init__(self, module: Module) -> None:
         self.module, self.pins, self._graph = module, find_pins(module), CallGraph(module)
-        self._accesses = [call for function in mentioning(module, self.pins) for call in function.calls()]
+        self._accesses = [call for function in module.mentioning(self.pins) for call in function.calls()]
         self._written: dict[str, set[str]] = {}
 
     def hazards(self, function: Function) -> Hazards:
@@ -129,7 +128,7 @@ def _inline_around_hazards(module: Module) -> None:
 
     while True:
         facts, inliner = _Facts(module), Inliner(module)
-        for function in mentioning(module, facts.pins):
+        for function in module.mentioning(facts.pins):
             hazards = facts.hazards(function)
             if not all(map(facts.is_copy, hazards.stale)):
                 inliner.choose_all(function, is_wanted)
@@ -151,16 +150,3 @@ def _add_copy(module: Module, pin: Pin) -> Pin:
     variable.placement = Attributes(align=f" {module.layout.align_of(pin.type)}")
     mark_pin(variable, ANYWHERE)
     return read_pin(module, module.add_global(variable))
-
-
-def _keep_rolled(module: Module, function: Function, loop: Loop) -> None:
-    metadata = module.metadata
-    latches = [b.terminator for b in function.blocks if b in loop.blocks and set(b.successors) & set(loop.entries)]
-    hints = [hint for latch in latches for hint in metadata.items(latch.metadata.get("llvm.loop", "!{}"))[1:]]
-    texts = {hint: metadata.nodes.get(hint, hint) for hint in hints}
-    if _NO_UNROLLING not in texts.values():
-        node = metadata.reserve()
-        kept = [hint for hint, text in texts.items() if '"llvm.loop.unroll.' not in text]
-        metadata.nodes[node] = f"distinct !{{{', '.join([node, *kept, _NO_UNROLLING])}}}"
-        for latch in latches:
-            latch.metadata["llvm.loop"] = node

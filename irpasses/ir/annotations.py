@@ -3,10 +3,10 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from irpasses.ir.edit import remove_unused
 from irpasses.ir.module import Module
 from irpasses.ir.names import unquote
-from irpasses.ir.types import ArrayType, StructType
+from irpasses.ir.symbols import keep_rows, remove_unused
+from irpasses.ir.types import StructType
 from irpasses.ir.values import Aggregate, Constant, Value, globals_in, int_value
 
 TABLE = "llvm.global.annotations"
@@ -33,11 +33,7 @@ def drop_annotations(module: Module, texts: Collection[str]) -> None:
     table = module.globals[TABLE]
     mentioned = [module.globals[name] for name in table.references() if name in module.globals]
     mentioned += [module.globals[name] for data in mentioned for name in data.references() if name in module.globals]
-    if kept:
-        table.value_type = ArrayType(len(kept), kept[0].type)
-        table.initializer = Aggregate(table.value_type, kept)
-    else:
-        del module.globals[TABLE]
+    keep_rows(module, TABLE, kept)
     remove_unused(module, [data.name for data in mentioned if data.is_constant and data.linkage == "private"])
 
 

@@ -1,12 +1,12 @@
 """Creates instructions at an insertion point."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from irpasses.ir.instructions import Block, Call, Instruction
 from irpasses.ir.module import Function
 from irpasses.ir.types import I1, I32, VOID, IntType, PointerType, Type, VectorType, shaped_like
-from irpasses.ir.values import Attributes, Value, integer
+from irpasses.ir.values import Aggregate, Attributes, Value, integer, undef
 
 _Instruction = TypeVar("_Instruction", bound=Instruction)
 _ABI_ATTRIBUTES = ("byval", "byref", "sret", "zeroext", "signext", "inreg", "align")
@@ -106,6 +106,17 @@ class Builder:
         extracted = self.emit("extractvalue", whole.type.member(index), whole)
         extracted.indices = (index,)
         return extracted
+
+    def join(self, type_: Type, members: Iterable[Value]) -> Value:
+        """The vector or aggregate of `members`."""
+        whole: Value = undef(type_)
+        for index, member in enumerate(members):
+            whole = self.insert_member(whole, member, index)
+        return whole
+
+    def shuffle(self, left: Value, right: Value, lanes: Sequence[int]) -> Instruction:
+        mask = Aggregate(VectorType(len(lanes), I32), tuple(integer(I32, lane) for lane in lanes))
+        return self.emit("shufflevector", VectorType(len(lanes), left.type.member(0)), left, right, mask)
 
     def call(self, function: Function, arguments: Sequence[Value] = (), name: str = "") -> Call:
         call = Call(function.return_type, function.ref, arguments, function.convention, name)

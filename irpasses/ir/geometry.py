@@ -4,12 +4,13 @@ from enum import Enum
 from typing import NamedTuple
 
 from irpasses.ir.builder import Builder
+from irpasses.ir.dead_code import erase_dead
 from irpasses.ir.edit import expand_constants
 from irpasses.ir.instructions import Call, Instruction
 from irpasses.ir.module import Function, GlobalVariable, Module
 from irpasses.ir.names import qualified_name
 from irpasses.ir.types import I32, Space, VectorType
-from irpasses.ir.values import Attributes, GlobalRef, Value, int_value, integer, undef
+from irpasses.ir.values import Attributes, GlobalRef, Value, int_value, integer
 
 
 class Geometry(Enum):
@@ -37,6 +38,10 @@ class Query(NamedTuple):
     dimension: int
     """In OpenCL's order: 0 varies fastest, and is SYCL's last."""
 
+    @property
+    def differs_by_item(self) -> bool:
+        return self.kind in (Geometry.LOCAL_ID, Geometry.GLOBAL_ID)
+
 
 LINEAR_LOCAL_ID = "__spirv_BuiltInLocalInvocationIndex"
 _BY_VARIABLE = {kind.variable: kind for kind in Geometry}
@@ -48,6 +53,8 @@ _BY_AXIS_NAME = {
     for dimension, axis in enumerate("xyz")
 }
 _LINEAR_NAMES = (LINEAR_LOCAL_ID, "get_local_linear_id")
+_SPELLING = ("insertelement", "getelementptr", "addrspacecast")
+"""What may be left of a query's other spellings."""
 
 
 def query_of(value: Value) -> Query | None:
@@ -105,21 +112,8 @@ def queries_to_calls(module: Module, function: Function) -> None:
                 if int_value(member.operands[2]) == index:
                     replacements[instruction] = member.operands[1]
                 member = member.operands[0]
-    function.replace_uses(replacements)
-    function.erase(value for value in replacements if isinstance(value, Instruction))
-    _erase_unused_queries(function)
-
-
-def _erase_unused_queries(function: Function) -> None:
-    uses = {value: len(users) for value, users in function.users().items()}
-    unused = []
-    for instruction in reversed(function.instructions()):
-        removable = query_of(instruction) or instruction.opcode in ("insertelement", "getelementptr", "addrspacecast")
-        if removable and not uses.get(instruction):
-            unused.append(instruction)
-            for operand in instruction.operands:
-                uses[operand] -= 1
-    function.erase(unused)
+    function.replace(replacements)
+    erase_dead(function, lambda instruction: not query_of(instruction) and instruction.opcode not in _SPELLING)
 
 
 def _answer_load(module: Module, builder: Builder, load: Instruction) -> Value | None:
@@ -137,11 +131,8 @@ def _answer_load(module: Module, builder: Builder, load: Instruction) -> Value |
         return None
     kind = _BY_VARIABLE[name]
     if isinstance(load.type, VectorType):
-        vector: Value = undef(load.type)
-        for dimension in range(min(load.type.count, 3)):
-            answer = builder.resize(emit_query(module, builder, kind, dimension), load.type.element)
-            vector = builder.insert_member(vector, answer, dimension)
-        return vector
+        answers = (emit_query(module, builder, kind, dimension) for dimension in range(min(load.type.count, 3)))
+        return builder.join(load.type, (builder.resize(answer, load.type.element) for answer in answers))
     dimension = offset // module.layout.size_of(module.globals[name].value_type.member(0))
     index = builder.binary("add", scaled[0][0], dimension) if scaled else integer(I32, dimension)
     return builder.resize(_answer(module, builder, kind, index), load.type)
@@ -185,8 +176,7 @@ def queries_to_loads(module: Module, function: Function) -> None:
             answer = builder.extract_member(builder.load(variable.value_type, variable.ref), query.dimension)
             answer.name = call.name
             replacements[call] = builder.resize(answer, call.type)
-    function.replace_uses(replacements)
-    function.erase(call for call in replacements if isinstance(call, Call))
+    function.replace(replacements)
 
 
 def emit_is_first_item(module: Module, builder: Builder, dimensions: int) -> Value:
@@ -203,3 +193,9 @@ def emit_first_global_id(module: Module, builder: Builder, dimension: int) -> Va
         for kind in (Geometry.GROUP_ID, Geometry.LOCAL_SIZE, Geometry.GLOBAL_OFFSET)
     )
     return builder.binary("add", builder.binary("mul", group, size, "nuw"), offset, "nuw")
+
+
+def opencl_order(group_size: tuple[int, ...]) -> tuple[int, int, int]:
+    """A size in SYCL's order, as x, y and z."""
+    x, y, z, *_ = *reversed(group_size), 1, 1
+    return x, y, z

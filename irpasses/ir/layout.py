@@ -67,6 +67,14 @@ class DataLayout:
             end = offsets[-1] + self.size_of(field)
         return [*offsets, end]
 
+    def members(self, type_: Type) -> list[tuple[Type, int]]:
+        """The fields of a struct or the elements of an array or vector, each with its offset."""
+        if isinstance(type_, StructType):
+            return list(zip(type_.fields, self.offsets(type_), strict=False))
+        assert isinstance(type_, ArrayType | VectorType)
+        size = self.size_of(type_.element)
+        return [(type_.element, index * size) for index in range(type_.count)]
+
     def gep_offset(self, source: Type, indices: Sequence[Value]) -> tuple[int, list[tuple[Value, int]]]:
         """What a `getelementptr` adds, in bytes: a constant, and each variable index with its scale."""
         constant, scaled = 0, []

@@ -59,6 +59,10 @@ class Metadata:
             depth += piece in "({"
         return [item.strip() for item in items if item.strip()]
 
+    def numbers(self, node: str) -> list[int]:
+        """Those of a tuple such as `!{i32 16, i32 16}`."""
+        return [int(item.split()[1]) for item in self.items(node)]
+
     def fields(self, node: str) -> dict[str, str]:
         """The fields of a debug-info node, with strings unquoted."""
         return {key: unquote(value) for key, _, value in (item.partition(": ") for item in self.items(node))}

@@ -159,6 +159,11 @@ class Function(Symbol):
             if instruction.records:
                 instruction.records = tuple(r._replace(value=r.value and final(r.value)) for r in instruction.records)
 
+    def replace(self, replacements: Mapping[Value, Value]) -> None:
+        """Replace the uses of these values, and erase those that are instructions."""
+        self.replace_uses(replacements)
+        self.erase(value for value in replacements if isinstance(value, Instruction))
+
     def erase(self, instructions: Iterable[Instruction]) -> None:
         doomed = set(instructions)
         for block in {instruction.block for instruction in doomed}:
@@ -188,6 +193,11 @@ class Module:
 
     def kernels(self) -> list[Function]:
         return [function for function in self.functions.values() if function.is_kernel]
+
+    def mentioning(self, symbols: Iterable[str]) -> list[Function]:
+        """The functions that mention one of `symbols`. Does not parse their bodies."""
+        names = set(symbols)
+        return [function for function in self.definitions() if names and not names.isdisjoint(function.references())]
 
     def symbols(self) -> Iterator[Function | GlobalVariable]:
         yield from self.globals.values()

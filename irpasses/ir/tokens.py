@@ -17,7 +17,7 @@ from irpasses.ir.types import (
     Type,
     VectorType,
 )
-from irpasses.ir.values import Aggregate, Attributes, Constant, ConstantExpression, GlobalRef, Value
+from irpasses.ir.values import Aggregate, Argument, Attributes, Constant, ConstantExpression, GlobalRef, Value
 
 _TOKEN = re.compile(r'ptr addrspace\(\d+\)|align \d+|[%@!$c]?"[^"]*"|[%@!#$]?[-+\w$.\\]+|;.*|\S')
 _TYPE_WORD = re.compile(
@@ -230,14 +230,20 @@ class Tokens:
         return attachments
 
 
-def named_type(module: Module, name: str) -> Type:
+def parse_type(module: Module, text: str) -> Type:
     tokens = Tokens(module)
-    tokens.start(f"%{spell(name)}")
+    tokens.start(text)
     return tokens.type()
+
+
+def named_type(module: Module, name: str) -> Type:
+    return parse_type(module, f"%{spell(name)}")
 
 
 def passed_type(module: Module, attributes: Attributes, name: str) -> Type:
     """The type in an attribute such as `byval(T)` or `sret(T)`."""
-    tokens = Tokens(module)
-    tokens.start(attributes[name][1:-1])
-    return tokens.type()
+    return parse_type(module, attributes[name][1:-1])
+
+
+def byval_type(module: Module, parameter: Argument) -> Type | None:
+    return passed_type(module, parameter.attributes, "byval") if "byval" in parameter.attributes else None

@@ -111,6 +111,7 @@ class FunctionType(Type):
 
 VOID, LABEL, METADATA = Type("void"), Type("label"), Type("metadata")
 I1, I8, I32, I64 = IntType(1), IntType(8), IntType(32), IntType(64)
+SAMPLER = Type('target("spirv.Sampler")')
 
 
 def scalar_of(type_: Type) -> Type:
@@ -130,3 +131,7 @@ def space_of(type_: Type) -> int | None:
 
 def holds_pointer(type_: Type) -> bool:
     return isinstance(type_, PointerType) or any(map(holds_pointer, type_.parts))
+
+
+def is_image(type_: Type) -> bool:
+    return type_.text.startswith('target("spirv.Image"')

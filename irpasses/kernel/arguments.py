@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 from irpasses.ir import FloatType, Function, Module, PointerType, Space, Type, VectorType
 from irpasses.ir.metadata import string_node
-from irpasses.ir.types import scalar_of
+from irpasses.ir.types import SAMPLER, scalar_of
 from irpasses.kernel.source_types import SourceType, number_name
 
 IMAGE = Type('target("spirv.Image", void, 1, 0, 0, 0, 0, 0, 0)')
-SAMPLER = Type('target("spirv.Sampler")')
 SOURCE_ARGUMENTS = "sycl_lower.arguments"
 """For each argument: the source's number or element type ("" if unknown), its size, and the special class it is for."""
 _OPAQUE_NAMES = {IMAGE: "image2d_t", SAMPLER: "sampler_t"}

@@ -1,11 +1,11 @@
 """Finishes the kernels of our header that the passes for hierarchical kernels leave alone."""
 
 from irpasses.analysis.calls import CallGraph
-from irpasses.analysis.flat import GROUP_SCOPE, LOWERED
+from irpasses.analysis.flat import GROUP_SCOPE, is_lowered
 from irpasses.esimd.markers import MARKER as ESIMD
 from irpasses.ir import Function, Module, llvm
-from irpasses.ir.edit import remove_unused
 from irpasses.ir.geometry import is_geometry_symbol, queries_to_calls, queries_to_loads
+from irpasses.ir.symbols import remove_unused
 from irpasses.kernel.wrappers import SOURCE_NAME
 from irpasses.passes import Pass
 
@@ -43,6 +43,6 @@ class FlattenKernels(Pass):
 
 
 def _is_pending(kernel: Function) -> bool:
-    is_finished = any(kernel.attributes.string(mark) is not None for mark in (LOWERED, _FLAT))
+    is_finished = is_lowered(kernel) or kernel.attributes.string(_FLAT) is not None
     is_plain = ESIMD not in kernel.metadata and GROUP_SCOPE not in kernel.metadata
     return kernel.attributes.string(SOURCE_NAME) is not None and is_plain and not is_finished

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from itertools import product
 
 from irpasses.errors import LoweringError
-from irpasses.ir import Block, Builder, Call, Function, Module, Type, Value, VectorType, int_value, undef
-from irpasses.ir.edit import remove_unused, split_block
+from irpasses.ir import Block, Builder, Call, Function, Module, Type, Value, VectorType, int_value
+from irpasses.ir.edit import split_block
 from irpasses.ir.source import place_of
-from irpasses.kernel.arguments import IMAGE, SAMPLER
+from irpasses.ir.symbols import remove_unused
+from irpasses.ir.types import SAMPLER
+from irpasses.kernel.arguments import IMAGE
 from irpasses.passes import Pass
 
 _READS = {
@@ -27,11 +29,10 @@ class BindImages(Pass):
     def apply(self, module: Module) -> None:
         if _READS.keys().isdisjoint(module.functions):
             return
-        for function in module.definitions():
-            if not _READS.keys().isdisjoint(function.references()):
-                for call in function.calls():
-                    if call.callee in _READS:
-                        _bind(module, function, call)
+        for function in module.mentioning(_READS):
+            for call in function.calls():
+                if call.callee in _READS:
+                    _bind(module, function, call)
         remove_unused(module, _READS)
 
 
@@ -43,7 +44,7 @@ def _bind(module: Module, function: Function, call: Call) -> None:
         remedy = "pass both to the kernel, and do not read images in a recursive function"
         raise LoweringError(cause, remedy, place_of(module, function, call))
     builder = Builder(call)
-    point = builder.insert_member(builder.insert_member(undef(VectorType(2, x.type)), x, 0), y, 1)
+    point = builder.join(VectorType(2, x.type), [x, y])
     read = module.declare(_READS[call.callee], call.type, [IMAGE, SAMPLER, point.type], "nounwind", "memory(read)")
     # OpenCL has no variables of these types, so where the choice is made at run time, each pair gets its own read.
     results: list[tuple[Value, Block]] = []

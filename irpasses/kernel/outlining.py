@@ -1,11 +1,9 @@
 """Separates device code from the rest."""
 
-from dataclasses import replace
-
 from irpasses.analysis.calls import CallGraph
-from irpasses.ir import Aggregate, ArrayType, Module
+from irpasses.ir import Aggregate, Module, Value
 from irpasses.ir.annotations import TABLE
-from irpasses.ir.edit import remove_unused
+from irpasses.ir.symbols import keep_rows, remove_unused
 from irpasses.ir.values import globals_in
 from irpasses.kernel import markers
 from irpasses.kernel.wrappers import SOURCE_NAME
@@ -31,7 +29,7 @@ class OutlineKernels(Pass):
         roots = module.kernels() or [function for function in definitions if not function.is_discardable]
         reached = set(CallGraph(module).reachable(root.name for root in roots))
         for name in _TABLES:
-            _keep_rows(module, name, reached)
+            _keep_rows_about(module, name, reached)
         kept = reached.union(_TABLES)
         remove_unused(module, [symbol.name for symbol in module.symbols() if symbol.name not in kept])
         for function in module.definitions():
@@ -42,16 +40,11 @@ class OutlineKernels(Pass):
                 function.attributes.discard("optnone", "noinline")
 
 
-def _keep_rows(module: Module, name: str, symbols: set[str]) -> None:
-    """Keep the rows of one of LLVM's tables that are about `symbols`."""
+def _keep_rows_about(module: Module, name: str, symbols: set[str]) -> None:
     table = module.globals.get(name)
-    if table is None or not isinstance(table.initializer, Aggregate):
-        return
-    rows = tuple(
-        row for row in table.initializer.operands if any(ref.name in symbols for ref in [*globals_in(row)][:1])
-    )
-    if rows:
-        table.value_type = ArrayType(len(rows), rows[0].type)
-        table.initializer = replace(table.initializer, type=table.value_type, operands=rows)
-    else:
-        del module.globals[name]
+    if table and isinstance(table.initializer, Aggregate):
+        keep_rows(module, name, [row for row in table.initializer.operands if _subject(row) in symbols])
+
+
+def _subject(row: Value) -> str | None:
+    return next((ref.name for ref in globals_in(row)), None)

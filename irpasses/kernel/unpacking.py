@@ -23,9 +23,10 @@ from irpasses.ir import (
     integer,
 )
 from irpasses.ir import types as ir_types
-from irpasses.ir.tokens import passed_type
+from irpasses.ir.tokens import byval_type
+from irpasses.ir.types import SAMPLER
 from irpasses.kernel import source_types
-from irpasses.kernel.arguments import IMAGE, SAMPLER, EntryArgument, ir_number_name
+from irpasses.kernel.arguments import IMAGE, EntryArgument, ir_number_name
 from irpasses.kernel.source_types import SourceType
 from irpasses.kernel.special_classes import SpecialClass, SpecialClasses, class_name
 
@@ -48,10 +49,6 @@ class Origin:
 
     def member(self, name: str, type_: SourceType) -> "Origin":
         return replace(self, path=".".join(filter(None, (self.path, name))), type=type_)
-
-
-def byval_type(module: Module, parameter: Argument) -> Type | None:
-    return passed_type(module, parameter.attributes, "byval") if "byval" in parameter.attributes else None
 
 
 @dataclass

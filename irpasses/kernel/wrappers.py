@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from irpasses.analysis.calls import CallGraph
+from irpasses.analysis.dpcpp import is_exported
 from irpasses.analysis.flat import DIMENSIONS, GROUP_SCOPE
 from irpasses.errors import LoweringError
 from irpasses.esimd.markers import MARKER as ESIMD
@@ -21,14 +22,16 @@ from irpasses.ir import (
     Type,
     Value,
 )
-from irpasses.ir.edit import clone_function, redirect, substitute_globals
+from irpasses.ir.cloning import clone_function
 from irpasses.ir.names import qualified_name, quote
 from irpasses.ir.source import place_of
+from irpasses.ir.symbols import redirect, substitute_globals
+from irpasses.ir.tokens import byval_type
 from irpasses.kernel import markers, naming
 from irpasses.kernel.arguments import describe
 from irpasses.kernel.source_types import parameters_of
 from irpasses.kernel.special_classes import SpecialClasses, class_name
-from irpasses.kernel.unpacking import Origin, Unpacker, byval_type
+from irpasses.kernel.unpacking import Origin, Unpacker
 from irpasses.passes import Pass
 
 SOURCE_NAME = "sycl-lower-name"
@@ -107,7 +110,7 @@ def _is_raw_entry(module: Module, function: Function, probes: list[Function]) ->
     described = any(kind.startswith("kernel_arg_") for kind in function.metadata)
     if not function.is_kernel or described or not function.name.startswith("_ZTS"):
         return False
-    if function.attributes.string("sycl-module-id") is not None or "sycl_fixed_targets" in function.metadata:
+    if is_exported(function) or "sycl_fixed_targets" in function.metadata:
         return False
     passed = [byval_type(module, argument) for argument in function.arguments]
     return bool(probes) or any(type_ and _holds_generic_pointer(type_) for type_ in passed)
@@ -126,8 +129,7 @@ def _launch(module: Module, body: Function, reached: list[Function]) -> Launch:
     if body.is_kernel:
         for function in reached:
             if node := function.metadata.get(markers.DIMENSIONS):
-                dimensions = int(module.metadata.items(node)[0].split()[1])
-                return Launch(GROUP_SCOPE in function.metadata, dimensions)
+                return Launch(GROUP_SCOPE in function.metadata, module.metadata.numbers(node)[0])
         return Launch()
     spellings = naming.parameter_types(body.name)
     passed = byval_type(module, body.arguments[0]) if body.arguments else None
@@ -158,7 +160,7 @@ def _make_callable(module: Module, body: Function, entry_name: str, graph: CallG
     body.metadata.pop(markers.KERNEL, None)
     # Copies made for earlier kernels are not in the graph, so it only tells whether to look.
     if any(name in module.functions or name not in module.globals for name in graph.graph.predecessors(body.name)):
-        callers = [function for function in module.definitions() if body.name in function.references()]
+        callers = module.mentioning([body.name])
         twin = clone_function(module, body, f"{body.name}.called")
         for caller in (*callers, twin):
             redirect(caller, {body.name: twin.ref})

@@ -3,20 +3,11 @@
 from collections.abc import Iterable
 
 from irpasses.analysis.cfg import ControlFlow, Loop
-from irpasses.analysis.conflicts import (
-    Barrier,
-    Conflict,
-    Fence,
-    Step,
-    Touch,
-    Touches,
-    fence_between,
-    unordered_conflicts,
-)
-from irpasses.analysis.effects import emit_barrier
+from irpasses.analysis.conflicts import Barrier, Conflict, Step, Touch, Touches, fence_between, unordered_conflicts
 from irpasses.analysis.flat import FlatKernel, flat_kernels
 from irpasses.analysis.points_to import PointsTo
 from irpasses.ir import Block, Builder, Instruction, Module
+from irpasses.ir.barriers import Fence, emit_barrier
 from irpasses.ir.source import place_of
 from irpasses.passes import Pass
 from irpasses.pfwi.steps import barrier_of, describe

@@ -1,6 +1,6 @@
 """Inlines the regions, which leaves plain SPMD code."""
 
-from irpasses.analysis.effects import BARRIER, CallKind, kind_of_builtin
+from irpasses.analysis.effects import CallKind, kind_of_builtin
 from irpasses.analysis.flat import (
     ENTRY_OF,
     FLAT,
@@ -13,8 +13,10 @@ from irpasses.analysis.flat import (
     flat_kernels,
 )
 from irpasses.ir import Builder, Function, Module, llvm
-from irpasses.ir.edit import define_phis, remove_unused
+from irpasses.ir.barriers import BARRIER
+from irpasses.ir.edit import define_phis
 from irpasses.ir.geometry import emit_is_first_item, is_geometry_symbol, queries_to_loads
+from irpasses.ir.symbols import remove_unused
 from irpasses.passes import Pass
 from irpasses.scopes.variables import VARIABLE
 

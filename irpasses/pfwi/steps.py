@@ -1,9 +1,9 @@
 """Barriers and conflicts as the IR and the user see them."""
 
-from irpasses.analysis.conflicts import ALL_MEMORY, Actor, Barrier, Conflict, Fence, Touch
-from irpasses.analysis.effects import BARRIER
+from irpasses.analysis.conflicts import ALL_MEMORY, Actor, Barrier, Conflict, Touch
 from irpasses.analysis.flat import FlatKernel
 from irpasses.ir import Argument, Call, GlobalRef, Instruction, int_value
+from irpasses.ir.barriers import BARRIER, Fence
 from irpasses.ir.source import place_of
 from irpasses.scopes.variables import source_name
 

@@ -17,3 +17,11 @@ class LaunchError(LoweringError, ValueError):
 
 class UnsupportedQueryError(LoweringError, NotImplementedError):
     """The device cannot answer a question about a kernel."""
+
+
+def refusal(path: str, cause: str, remedy: str) -> ArgumentError:
+    return ArgumentError(f"the argument '{path}' {cause}", remedy)
+
+
+def wrong_kind(path: str, value: object, wanted: str) -> ArgumentError:
+    return refusal(path, f"has the type {type(value).__name__}", f"pass {wanted}")

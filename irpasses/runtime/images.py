@@ -6,8 +6,8 @@ from typing import Any, Literal
 import numpy as np
 import pyopencl as cl
 
+from irpasses.runtime.errors import refusal, wrong_kind
 from irpasses.runtime.memory import Binder
-from irpasses.runtime.numbers import refusal, wrong_kind
 from irpasses.runtime.signature import Slot
 from irpasses.runtime.transfers import Launch
 

@@ -6,7 +6,8 @@ from typing import get_args
 from irpasses import pipeline
 from irpasses.errors import LoweringError
 from irpasses.ir import Module, llvm
-from irpasses.ir.edit import remove_unused
+from irpasses.ir.geometry import opencl_order
+from irpasses.ir.symbols import remove_unused
 from irpasses.isolation import isolated
 from irpasses.job import Job
 from irpasses.kernel.wrappers import WrapKernels
@@ -45,7 +46,7 @@ def make_binary(ir: bytes, name: str, options: Options, encode: Callable[[Module
     entries = reflection.tuned_entries(module)
     if options.tuned_kernel and options.group_size:
         if all(entry.batch > 1 or entry.groups_per_unit for entry in entries):  # none suits every count of groups
-            size = (*reversed(options.group_size), 1, 1)[:3]
+            size = opencl_order(options.group_size)
             entries += (TunedEntry(options.tuned_kernel, options.tuned_kernel, size, size),)
         _keep_kernels(module, {entry.symbol for entry in entries})
     kernels = reflection.signatures(module)

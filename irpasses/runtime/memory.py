@@ -9,7 +9,8 @@ import numpy as np
 import pyopencl as cl
 from pyopencl.array import Array
 
-from irpasses.runtime.numbers import dtype_and_lanes, element_size, refusal, stored_lanes, wrong_kind
+from irpasses.runtime.errors import refusal, wrong_kind
+from irpasses.runtime.numbers import dtype_and_lanes, element_size, stored_lanes
 from irpasses.runtime.signature import Slot
 from irpasses.runtime.transfers import HostArray, Launch
 

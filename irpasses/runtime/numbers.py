@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from irpasses.runtime.errors import ArgumentError
+from irpasses.runtime.errors import ArgumentError, refusal, wrong_kind
 from irpasses.runtime.signature import NUMBER_TYPE, Slot
 
 DTYPES: dict[str, np.dtype[Any]] = {
@@ -17,14 +17,6 @@ DTYPES: dict[str, np.dtype[Any]] = {
         ("uint", "u4"), ("long", "i8"), ("ulong", "u8"), ("half", "f2"), ("float", "f4"), ("double", "f8"),
     )
 }  # fmt: skip
-
-
-def refusal(path: str, cause: str, remedy: str) -> ArgumentError:
-    return ArgumentError(f"the argument '{path}' {cause}", remedy)
-
-
-def wrong_kind(path: str, value: object, wanted: str) -> ArgumentError:
-    return refusal(path, f"has the type {type(value).__name__}", f"pass {wanted}")
 
 
 def dtype_and_lanes(type_name: str) -> tuple[np.dtype[Any] | None, int]:

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyopencl as cl
 
-from irpasses.runtime.errors import ArgumentError
+from irpasses.runtime.errors import ArgumentError, refusal, wrong_kind
 from irpasses.runtime.images import image_binder, sampler_binder
 from irpasses.runtime.memory import Binder, global_binder, local_binder
-from irpasses.runtime.numbers import bytes_check, dtype_and_lanes, refusal, scalar_check, struct_check, wrong_kind
+from irpasses.runtime.numbers import bytes_check, dtype_and_lanes, scalar_check, struct_check
 from irpasses.runtime.signature import Slot
 from irpasses.runtime.stream import stream_binder
 from irpasses.runtime.transfers import Launch

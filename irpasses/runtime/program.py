@@ -6,6 +6,7 @@ from functools import cache, partial
 
 import pyopencl as cl
 
+from irpasses.ir.geometry import opencl_order
 from irpasses.passes import Device
 from irpasses.runtime.kernel import Kernel
 from irpasses.runtime.launch import Entry, gpu_units
@@ -53,7 +54,7 @@ class Program:
 
         def tuned_entry(signature: Signature, groups: tuple[int, ...], group_size: tuple[int, ...]) -> Entry | None:
             def entries_in(holder: Binary) -> list[TunedEntry]:
-                wanted = signature.symbol, (*reversed(group_size), 1, 1)[:3]
+                wanted = signature.symbol, opencl_order(group_size)
                 return [entry for entry in holder.entries if (entry.of, entry.group_size) == wanted]
 
             tunes = tuning != "any" and signature.is_hierarchical and not entries_in(binary)

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from irpasses.analysis.flat import DIMENSIONS, ENTRY_OF, LOWERED
+from irpasses.analysis.flat import DIMENSIONS, ENTRY_OF, is_lowered
 from irpasses.coarsen.entries import Entry
 from irpasses.ir import Argument, ArrayType, Function, Module, PointerType, Space, StructType, Type
 from irpasses.ir.names import unquote
+from irpasses.ir.tokens import byval_type
 from irpasses.kernel import naming
 from irpasses.kernel.arguments import SOURCE_ARGUMENTS, ir_number_name
-from irpasses.kernel.unpacking import byval_type
 from irpasses.kernel.wrappers import SOURCE_DIMENSIONS, SOURCE_NAME
 from irpasses.runtime.signature import NUMBER_TYPE, Signature, Slot, TunedEntry
 
@@ -32,7 +32,7 @@ def _signature(module: Module, kernel: Function) -> Signature:
         tuple(dict.fromkeys(names)),
         tuple(_slot(module, kernel, position, argument) for position, argument in enumerate(kernel.arguments)),
         int(dimensions) if dimensions else None,
-        kernel.attributes.string(LOWERED) is not None,
+        is_lowered(kernel),
     )
 
 
@@ -65,11 +65,8 @@ def _slot(module: Module, kernel: Function, position: int, argument: Argument) -
 
 
 def _numbers_in(module: Module, type_: Type, offset: int) -> Iterator[tuple[int, str]]:
-    if isinstance(type_, StructType):
-        for start, field in zip(module.layout.offsets(type_), type_.fields, strict=False):
-            yield from _numbers_in(module, field, offset + start)
-    elif isinstance(type_, ArrayType):
-        for index in range(type_.count):
-            yield from _numbers_in(module, type_.element, offset + index * module.layout.size_of(type_.element))
+    if isinstance(type_, StructType | ArrayType):
+        for member, start in module.layout.members(type_):
+            yield from _numbers_in(module, member, offset + start)
     else:
         yield offset, ir_number_name(type_)

@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 import pyopencl as cl
 
+from irpasses.runtime.errors import refusal, wrong_kind
 from irpasses.runtime.memory import Binder
-from irpasses.runtime.numbers import refusal, wrong_kind
 from irpasses.runtime.transfers import Launch
 
 DEFAULT_CAPACITY = 1 << 16

@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 import pyopencl as cl
 
-from irpasses.runtime.errors import ArgumentError, LaunchError
-from irpasses.runtime.numbers import refusal
+from irpasses.runtime.errors import ArgumentError, LaunchError, refusal
 
 SETTING_ARGUMENTS = threading.Lock()
 """Held from setting a kernel's arguments to its launch: nothing else in OpenCL is unsafe for threads."""

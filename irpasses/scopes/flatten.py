@@ -6,9 +6,12 @@ from irpasses.analysis.flat import GROUP_SCOPE, REGION, WAS_OPTNONE, group_kerne
 from irpasses.analysis.graphs import nx
 from irpasses.errors import LoweringError
 from irpasses.ir import VOID, Builder, Call, Function, Instruction, Module, Type, Value, integer, llvm
-from irpasses.ir.edit import address_root, clone_function, copy_memory, redirect, remove_unused
+from irpasses.ir.cloning import clone_function
 from irpasses.ir.geometry import Geometry, emit_first_global_id, queries_to_calls, query_of
+from irpasses.ir.intrinsics import copy_memory
+from irpasses.ir.pointers import address_root
 from irpasses.ir.source import place_of
+from irpasses.ir.symbols import redirect, remove_unused
 from irpasses.ir.tokens import passed_type
 from irpasses.passes import Pass
 from irpasses.scopes import library

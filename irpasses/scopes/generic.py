@@ -1,8 +1,8 @@
 """Makes a flat kernel's private pointers generic, so that a variable can move to another address space."""
 
-from irpasses.addrspace.overloads import call_overload, overload_name
 from irpasses.analysis.flat import FlatKernel
 from irpasses.ir import Builder, Call, Constant, Function, Instruction, Module, PointerType, Space, Value
+from irpasses.ir.overloads import call_overload, overload_name
 
 _PRIVATE, _GENERIC = PointerType(Space.PRIVATE), PointerType(Space.GENERIC)
 _TRANSPARENT = ("getelementptr", "phi", "select", "load", "freeze", "inttoptr", "addrspacecast")

@@ -1,22 +1,14 @@
 """Refuses the calls of group code that the leader cannot make alone."""
 
 from irpasses.analysis.calls import CallGraph
-from irpasses.analysis.effects import CallKind, kind_of, kind_of_builtin
+from irpasses.analysis.effects import MADE_BY_ALL, CallKind, kind_of, kind_of_builtin
 from irpasses.analysis.flat import FlatKernel, flat_kernels
 from irpasses.analysis.points_to import PointsTo, is_private
 from irpasses.errors import LoweringError, NeedsLinking
-from irpasses.ir import (
-    Call,
-    Instruction,
-    Module,
-)
+from irpasses.ir import Call, Instruction, Module
 from irpasses.ir.source import display_name, place_of
 from irpasses.passes import Pass
 from irpasses.scopes import library
-
-_WIDEST_LOAD = 16
-"""Arrays start on such a boundary, so that a GPU can merge neighbouring loads."""
-_MADE_BY_ALL = (CallKind.BARRIER, CallKind.COLLECTIVE, CallKind.ASYNC_COPY, CallKind.ASYNC_WAIT)
 
 
 class RefuseHiddenRegions(Pass):
@@ -52,7 +44,7 @@ def _check_leader_calls(kernel: FlatKernel, calls: list[Call]) -> None:
     if not defined:
         return
     builtins = [function.name for function in module.functions.values() if function.is_declaration]
-    waiting = CallGraph(module).reaching(name for name in builtins if kind_of_builtin(name) in _MADE_BY_ALL)
+    waiting = CallGraph(module).reaching(name for name in builtins if kind_of_builtin(name) in MADE_BY_ALL)
     for call in defined:
         if call.callee in waiting:
             raise LoweringError(

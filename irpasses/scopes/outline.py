@@ -1,6 +1,5 @@
 """Turns the code between a region's markers into a function of plain values."""
 
-from irpasses.analysis.cfg import drop_unreachable_blocks
 from irpasses.analysis.effects import CallKind, kind_of
 from irpasses.analysis.flat import DIMENSIONS, FLAT, ITEM_BODY, dimensions_of, flat_kernels, group_kernels
 from irpasses.ir import (
@@ -17,8 +16,9 @@ from irpasses.ir import (
     llvm,
     undef,
 )
-from irpasses.ir.edit import remove_unused, split_block
+from irpasses.ir.edit import drop_unreachable_blocks, split_block
 from irpasses.ir.geometry import Geometry, query_of
+from irpasses.ir.symbols import remove_unused
 from irpasses.passes import Pass
 from irpasses.scopes.placeholders import BEGIN, END, ITEM_PREFIX, KEPT_WHOLE, PRIVATE_SLOT, WRITTEN, is_placeholder
 

@@ -8,8 +8,11 @@ from irpasses.analysis.flat import ITEM_SCOPE, FlatKernel, group_kernels, is_per
 from irpasses.analysis.points_to import ANYWHERE, PointsTo
 from irpasses.errors import LoweringError, NeedsLinking
 from irpasses.ir import I8, Builder, Call, Function, Instruction, Module, PointerType, Space, Type, Value, int_value
-from irpasses.ir.edit import address_root, copy_memory, expand_constants, remove_unused
+from irpasses.ir.edit import expand_constants
+from irpasses.ir.intrinsics import copy_memory
+from irpasses.ir.pointers import address_root
 from irpasses.ir.source import display_name, place_of
+from irpasses.ir.symbols import remove_unused
 from irpasses.passes import Pass
 from irpasses.scopes import library
 from irpasses.scopes.placeholders import ITEM_PREFIX, PRIVATE_SLOT, WRITTEN, in_regions, is_placeholder

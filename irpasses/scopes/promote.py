@@ -7,18 +7,8 @@ from irpasses.analysis.flat import FlatKernel, flat_kernels, is_per_item
 from irpasses.analysis.points_to import ANYWHERE, PointsTo, is_private
 from irpasses.analysis.uniformity import varying_values
 from irpasses.errors import LoweringError
-from irpasses.ir import (
-    ArrayType,
-    Builder,
-    Call,
-    Instruction,
-    Module,
-    PointerType,
-    Space,
-    Type,
-    Value,
-)
-from irpasses.ir.edit import copy_memory
+from irpasses.ir import ArrayType, Builder, Call, Instruction, Module, PointerType, Space, Type, Value
+from irpasses.ir.intrinsics import copy_memory
 from irpasses.ir.source import display_name, place_of
 from irpasses.ir.tokens import passed_type
 from irpasses.ir.types import space_of
@@ -27,8 +17,6 @@ from irpasses.passes import Pass
 from irpasses.scopes.generic import generalise
 from irpasses.scopes.variables import add_local_variable, name_and_place
 
-_WIDEST_LOAD = 16
-"""Arrays start on such a boundary, so that a GPU can merge neighbouring loads."""
 MAX_REPLICATED_BYTES = 256
 """A larger variable goes to local memory even if items only read it: a copy for each would swamp private memory."""
 

@@ -7,10 +7,11 @@ from irpasses.analysis.effects import is_group_barrier
 from irpasses.analysis.flat import GROUP_SCOPE, LOWERED
 from irpasses.errors import LoweringError
 from irpasses.ir import Builder, Function, GlobalRef, GlobalVariable, Instruction, Module, PointerType, Space, Value
-from irpasses.ir.edit import expand_constants, remove_unused
+from irpasses.ir.edit import expand_constants
 from irpasses.ir.geometry import LINEAR_LOCAL_ID
 from irpasses.ir.names import demangle
 from irpasses.ir.source import place_of
+from irpasses.ir.symbols import remove_unused
 from irpasses.ir.tokens import passed_type
 from irpasses.ir.values import integer, is_undefined
 from irpasses.passes import Pass

@@ -7,8 +7,10 @@ from irpasses.analysis.effects import CallKind, accesses_of, kind_of_builtin
 from irpasses.analysis.flat import ITEM_SCOPE, REGION, dimensions_of
 from irpasses.errors import LoweringError
 from irpasses.ir import VOID, Builder, Call, Function, Instruction, Module, PointerType, Value
-from irpasses.ir.edit import address_root, copy_memory, split_block
+from irpasses.ir.edit import split_block
 from irpasses.ir.geometry import emit_is_first_item, is_geometry_symbol
+from irpasses.ir.intrinsics import copy_memory
+from irpasses.ir.pointers import address_root
 from irpasses.ir.source import place_of
 from irpasses.ir.tokens import passed_type
 from irpasses.scopes import library

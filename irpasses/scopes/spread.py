@@ -4,8 +4,8 @@ from irpasses.analysis.calls import CallGraph
 from irpasses.analysis.flat import DIMENSIONS, GROUP_SCOPE, ITEM_SCOPE, REGION
 from irpasses.errors import LoweringError, NeedsLinking
 from irpasses.ir import Call, Function, Instruction, Module
-from irpasses.ir.edit import remove_unused
 from irpasses.ir.source import display_name, place_of
+from irpasses.ir.symbols import remove_unused
 from irpasses.ir.values import globals_in
 from irpasses.passes import Pass
 from irpasses.scopes import library

@@ -13,8 +13,8 @@ from irpasses.ir import (
     int_value,
     undef,
 )
-from irpasses.ir.edit import address_root
 from irpasses.ir.names import demangle
+from irpasses.ir.pointers import address_root
 from irpasses.ir.source import place_of, place_of_node
 from irpasses.scopes.library import ALLOCATE_LOCAL_MEMORY
 

@@ -9,7 +9,6 @@ from irpasses.ir import (
     VOID,
     Block,
     Builder,
-    Call,
     FloatType,
     Function,
     Instruction,
@@ -194,10 +193,7 @@ class Code:
         """The vector or aggregate of `members`, or the one member if `type_` is its type."""
         if len(members) == 1 and members[0].type == type_:
             return members[0]
-        whole: Value = undef(type_)
-        for index, member in enumerate(members):
-            whole = self.builder.insert_member(whole, member.value, index)
-        return Term(self, whole)
+        return Term(self, self.builder.join(type_, (member.value for member in members)))
 
     def by_lane(self, formula: Callable[..., Term], *arguments: Term) -> Term:
         results = [formula(*lane) for lane in zip(*(argument.lanes() for argument in arguments), strict=True)]
@@ -265,27 +261,9 @@ def rewrite(module: Module, function: Function, rule: Callable[[Code, Instructio
         result = rule(Code(module, function, instruction), instruction)
         if result is not None:
             replacements[instruction] = result.value
-    function.replace_uses(replacements)
-    function.erase(value for value in replacements if isinstance(value, Instruction))
+    function.replace(replacements)
     return bool(replacements)
 
 
 def nothing(code: Code) -> Term:
     return code.term(undef(VOID))
-
-
-def erase_dead(function: Function) -> None:
-    """Erase what has no effect and leads to none."""
-    live = [instruction for instruction in function.instructions() if has_effect(instruction)]
-    seen = set(live)
-    for instruction in live:
-        fresh = [op for op in dict.fromkeys(instruction.operands) if isinstance(op, Instruction) and op not in seen]
-        seen.update(fresh)
-        live += fresh
-    function.erase(instruction for instruction in function.instructions() if instruction not in seen)
-
-
-def has_effect(instruction: Instruction) -> bool:
-    if isinstance(instruction, Call):
-        return instruction.attributes.get("memory") != "(none)"
-    return instruction.type == VOID or bool(instruction.ordering) or "volatile" in instruction.flags

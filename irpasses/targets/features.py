@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from irpasses.errors import LoweringError
 from irpasses.ir import Call, Function, Instruction, Module, Type
 from irpasses.ir.source import display_name, place_of
-from irpasses.ir.types import scalar_of
+from irpasses.ir.types import is_image, scalar_of
 from irpasses.ir.values import globals_in
+from irpasses.ir.walks import reachable
 
 Culprit = Callable[[Instruction], bool]
 
@@ -38,15 +39,17 @@ class Unsupported(Exception):
 
     def placed_in(self, module: Module) -> LoweringError:
         """The error for the user. `module` is the one from before flattening."""
-        functions = [module.functions[self.kernel]] if self.kernel in module.functions else []
-        defined = {function.name for function in module.definitions()}
-        for function in functions:
+        kernel = module.functions.get(self.kernel)
+        defined = {function.name: function for function in module.definitions()}
+
+        def callees(function: Function) -> list[Function]:
+            return [defined[name] for name in function.references() if name in defined]
+
+        for function in reachable([kernel] if kernel else [], callees):
             own = (i for i in function.instructions() if not (isinstance(i, Call) and i.callee in defined))
             for instruction in filter(self.culprit, own):
                 return self._error(module, function, instruction)
-            callees = (module.functions.get(name) for name in dict.fromkeys(function.references()))
-            functions += [callee for callee in callees if callee and callee not in functions]
-        return self._error(module, functions[0] if functions else None, None)
+        return self._error(module, kernel, None)
 
     def _error(self, module: Module, function: Function | None, instruction: Instruction | None) -> LoweringError:
         place = place_of(module, function, instruction)
@@ -74,7 +77,7 @@ def require_features(kernel: Function, features: Features) -> None:
     needs: dict[str, tuple[bool, Culprit]] = {
         "double precision": (features.doubles, working_on(lambda type_: scalar_of(type_).text == "double")),
         "64-bit atomics": (features.long_atomics, lambda instruction: is_atomic(instruction) and on_longs(instruction)),
-        "images": (features.images, working_on(lambda type_: type_.text.startswith('target("spirv.Image"'))),
+        "images": (features.images, working_on(is_image)),
     }
     for feature, (present, culprit) in needs.items():
         if not present and any(map(culprit, kernel.instructions())):

@@ -2,14 +2,16 @@
 
 from irpasses.addrspace.inference import infer
 from irpasses.addrspace.remap import to_spir
-from irpasses.addrspace.retype import is_lifetime_marker, retype
 from irpasses.analysis.calls import CallGraph
 from irpasses.errors import LoweringError
 from irpasses.ir import Attributes, Call, Function, Module, Value, integer, llvm
-from irpasses.ir.edit import clone_function, redirect, remove_unused
+from irpasses.ir.cloning import clone_function
 from irpasses.ir.geometry import Geometry, queries_to_calls, query_of
+from irpasses.ir.intrinsics import erase_lifetime_markers
 from irpasses.ir.reader import parse
+from irpasses.ir.retype import retype
 from irpasses.ir.source import display_name, place_of
+from irpasses.ir.symbols import redirect, remove_unused
 
 _KERNEL_METADATA = (
     "reqd_work_group_size", "work_group_size_hint", "vec_type_hint", "intel_reqd_sub_group_size", "intel_vec_len_hint",
@@ -56,7 +58,7 @@ def _is_untidy(module: Module, kernel: Function) -> bool:
 def required_size(module: Module, kernel: Function) -> list[int] | None:
     """Its `reqd_work_group_size`, in three dimensions."""
     node = kernel.metadata.get("reqd_work_group_size")
-    return [*(int(item.split()[1]) for item in module.metadata.items(node)), 1, 1][:3] if node else None
+    return [*module.metadata.numbers(node), 1, 1][:3] if node else None
 
 
 def _bound_local_ids(module: Module, kernel: Function) -> bool:
@@ -98,12 +100,11 @@ def _mark_for_inlining(module: Module) -> None:
 def _call_as_function(module: Module, kernel: Function) -> None:
     helper = clone_function(module, kernel, kernel.name)
     helper.keywords = ["internal", "spir_func"]
-    for caller in module.definitions():
-        if kernel.name in caller.references():
-            redirect(caller, {kernel.name: helper.ref})
-            for call in caller.calls():
-                if call.callee == helper.name:
-                    call.flags = helper.convention
+    for caller in module.mentioning([kernel.name]):
+        redirect(caller, {kernel.name: helper.ref})
+        for call in caller.calls():
+            if call.callee == helper.name:
+                call.flags = helper.convention
 
 
 def _refuse_unbounded_inlining(module: Module) -> None:
@@ -135,7 +136,7 @@ def _strip(module: Module) -> None:
             argument.attributes = Attributes(
                 (k, v) for k, v in argument.attributes.items() if k in _ARGUMENT_ATTRIBUTES
             )
-        kernel.erase(filter(is_lifetime_marker, kernel.instructions()))
+        erase_lifetime_markers(kernel)
         for instruction in kernel.instructions():
             instruction.records = ()
             instruction.metadata = {k: node for k, node in instruction.metadata.items() if k in _INSTRUCTION_METADATA}

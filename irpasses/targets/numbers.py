@@ -44,7 +44,7 @@ def float_bits(value: Constant) -> int:
     return int.from_bytes(struct.pack(PACKING[value.type.text], number), "little")
 
 
-def member_count(type_: Type) -> int:
+def _member_count(type_: Type) -> int:
     if isinstance(type_, StructType):
         return len(type_.fields)
     return type_.count if isinstance(type_, ArrayType | VectorType) else 0
@@ -56,7 +56,7 @@ def constant_members(value: Aggregate | Constant) -> list[Value]:
         return list(value.operands)
     if value.text.endswith('"'):
         return [integer(value.type.member(0), byte) for byte in unquote_bytes(value.text)]
-    return [Constant(value.type.member(index), value.text) for index in range(member_count(value.type))]
+    return [Constant(value.type.member(index), value.text) for index in range(_member_count(value.type))]
 
 
 def lanes_of(type_: Type) -> int:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from irpasses.errors import LoweringError
 from irpasses.ir import I32, I64, Argument, Attributes, Call, Function, Instruction, Module, integer, llvm
+from irpasses.ir.intrinsics import LIFETIME
 from irpasses.ir.reader import parse
 from irpasses.ir.tokens import Tokens
 from irpasses.ir.writer import write
@@ -20,9 +21,9 @@ _FLAGS = {"samesign": 20}
 _DEBUG_FIELDS = {"atomGroup": 22, "atomRank": 22, "keyInstructions": 22, "dataSize": 22, "enumKind": 21}
 _WITHOUT_EQUIVALENT = {"fmaximum": 21, "fminimum": 21, "usub_cond": 20, "usub_sat": 20}
 
-_LIFETIME = "llvm.lifetime."
 # The position of the pointer, whose alignment was an operand of its own, right after it.
 _MASKED_POINTER = {"llvm.masked.load.": 0, "llvm.masked.gather.": 0, "llvm.masked.store.": 1, "llvm.masked.scatter.": 1}
+_EMPTY_GROUP = '"sycl-lower-no-attributes"'  # a group must hold something
 
 
 def text_for(module: Module, version: int) -> str:
@@ -50,7 +51,7 @@ class _Downgrade:
         return [spelling for spelling, first in table.items() if first > self.version]
 
     def apply(self) -> None:
-        words = [_LIFETIME, "llvm.masked.", "ptrtoaddr", *self._too_new(_HINTS | _FLAGS | _WITHOUT_EQUIVALENT)]
+        words = [LIFETIME, "llvm.masked.", "ptrtoaddr", *self._too_new(_HINTS | _FLAGS | _WITHOUT_EQUIVALENT)]
         words += ["fpext", "fptrunc"] * (self.version < 20)
         for function in list(self.module.functions.values()):
             if function.body_text and any(word in function.body_text for word in words):
@@ -84,7 +85,7 @@ class _Downgrade:
             self.module.attribute_groups[group] = f"{attributes or ' ' + _EMPTY_GROUP} "
 
     def _signature(self, function: Function) -> None:
-        if function.name.startswith(_LIFETIME):
+        if function.name.startswith(LIFETIME):
             if function.arguments[0].type == I64:  # left over from reading older bitcode
                 del self.module.functions[function.name]
             function.arguments.insert(0, Argument(I64, attributes=Attributes(immarg="")))
@@ -110,7 +111,7 @@ class _Downgrade:
             self._call(instruction)
 
     def _call(self, call: Call) -> None:
-        if call.callee.startswith(_LIFETIME):
+        if call.callee.startswith(LIFETIME):
             call.operands.insert(0, integer(I64, self._size_of_variable(call)))
             call.argument_attributes.insert(0, Attributes())
         for position in _alignment_positions(call.callee):
@@ -132,9 +133,6 @@ class _Downgrade:
             if any(field in text for field in fields) and metadata.kind(node):
                 kept = (item for item in metadata.items(node) if not item.startswith(fields))
                 metadata.nodes[node] = f"{text.partition('(')[0]}({', '.join(kept)})"
-
-
-_EMPTY_GROUP = '"sycl-lower-no-attributes"'  # a group must hold something
 
 
 def _alignment_positions(name: str) -> Iterator[int]:

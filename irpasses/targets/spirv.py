@@ -16,8 +16,8 @@ from irpasses.ir import (
     VectorType,
     llvm,
 )
-from irpasses.ir.edit import redirect
 from irpasses.ir.geometry import Geometry, queries_to_loads
+from irpasses.ir.symbols import redirect
 from irpasses.targets.builtins.printing import PRINTF
 from irpasses.targets.code import Code, Term, bits_of
 from irpasses.targets.codegen import machine_for, set_option

@@ -14,7 +14,7 @@ from irpasses import pipeline
 from irpasses.coarsen.coarsen import Coarsen
 from irpasses.errors import LoweringError
 from irpasses.ir import llvm
-from irpasses.ir.edit import remove_unused
+from irpasses.ir.symbols import remove_unused
 from irpasses.isolation import isolated
 from irpasses.passes import Options
 from irpasses.runtime import reflection

@@ -1,9 +1,9 @@
 """Pipelines with a fault put in on purpose."""
 
 from irpasses import pipeline
-from irpasses.analysis.effects import BARRIER
 from irpasses.analysis.flat import flat_kernels
 from irpasses.ir import I1, integer
+from irpasses.ir.barriers import BARRIER
 from irpasses.pfwi.barriers import PlaceBarriers
 from irpasses.pfwi.check import CheckLowering
 from irpasses.pfwi.guard import GuardSideEffects

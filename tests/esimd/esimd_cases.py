@@ -12,7 +12,7 @@ import toolchain
 
 from irpasses.include import DEVICE_FLAGS, INCLUDE_DIR, UNOPTIMISED_FLAGS
 from irpasses.ir import llvm
-from irpasses.ir.edit import remove_unused
+from irpasses.ir.symbols import remove_unused
 
 FOLDER = Path(__file__).parent / "cases"
 IR_CASES, SOURCE_CASES = sorted(FOLDER.glob("*.ll")), sorted(FOLDER.glob("*.cpp"))

@@ -3,16 +3,13 @@
 from typing import NamedTuple
 
 from irpasses.ir import I1, I32, VOID, Instruction, StructType, Type
+from irpasses.ir.builtins import ATOMIC_OPERATIONS
 from irpasses.targets.builtins.rules import Site, Table
 from irpasses.targets.code import Code, Term, is_float, nothing
 
 TABLE = Table()
 GROUP_SCOPE, DEVICE_SCOPE = 'syncscope("workgroup")', 'syncscope("device")'
 SPIRV_ORDERS = {"seq_cst": 0x10, "acq_rel": 0x8, "release": 0x4, "acquire": 0x2}
-SPIRV_OPERATIONS = {
-    "Exchange": "xchg", "IAdd": "add", "ISub": "sub", "SMin": "min", "UMin": "umin", "SMax": "max", "UMax": "umax",
-    "And": "and", "Or": "or", "Xor": "xor", "FAddEXT": "fadd", "FMinEXT": "fmin", "FMaxEXT": "fmax",
-}  # fmt: skip
 _OPENCL_ORDERS = {0: "monotonic", 2: "acquire", 3: "release", 4: "acq_rel"}
 _READING = {"release": "monotonic", "acq_rel": "acquire"}
 _WRITING = {"acquire": "monotonic", "acq_rel": "release"}
@@ -88,7 +85,7 @@ def _operation(name: str, site: Site, value: Term) -> str:
     return f"u{name}" if name in ("min", "max") and site.is_unsigned() else name
 
 
-@TABLE.rule(rf"__spirv_Atomic({'|'.join(SPIRV_OPERATIONS)}|Load|Store|I(?:In|De)crement|CompareExchange)(?:Weak)?")
+@TABLE.rule(rf"__spirv_Atomic({'|'.join(ATOMIC_OPERATIONS)}|Load|Store|I(?:In|De)crement|CompareExchange)(?:Weak)?")
 def _spirv(site: Site) -> Term:
     pointer, value = site.arguments[0], site.arguments[-1]
     ordering = spirv_ordering(site.constant(1, 0), site.constant(2, SPIRV_ORDERS["seq_cst"]))
@@ -101,7 +98,7 @@ def _spirv(site: Site) -> Term:
             return _update("add", pointer, site.code.number(site.type, 1 if site[1] == "IIncrement" else -1), ordering)
         case "CompareExchange":
             return _compare_exchange(pointer, value, site.arguments[-2], ordering)[0]
-    return _update(SPIRV_OPERATIONS[site[1]], pointer, value, ordering)
+    return _update(ATOMIC_OPERATIONS[site[1]], pointer, value, ordering)
 
 
 @TABLE.rule("atom(?:ic)?_(add|sub|xchg|min|max|and|or|xor|inc|dec|cmpxchg)")

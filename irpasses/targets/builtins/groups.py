@@ -17,6 +17,7 @@ from irpasses.ir import (
     VectorType,
     undef,
 )
+from irpasses.ir.barriers import BARRIER, WORKGROUP_SCOPE, Fence
 from irpasses.ir.geometry import Geometry, emit_linear_local_id, emit_query
 from irpasses.ir.mangling import parameters_of
 from irpasses.ir.types import space_of
@@ -26,9 +27,8 @@ from irpasses.targets.builtins.rules import Site, Table
 from irpasses.targets.code import Code, Term, bits_of, is_float
 
 TABLE = Table()
-BARRIER = "_Z22__spirv_ControlBarrieriii"
-LOCAL_MEMORY, GLOBAL_MEMORY, _IMAGE_MEMORY = 0x100, 0x200, 0x800
-_GROUP, _SUB_GROUP = 2, 3
+LOCAL_MEMORY, GLOBAL_MEMORY, _IMAGE_MEMORY = Fence.LOCAL.value, Fence.GLOBAL.value, Fence.IMAGE.value
+_GROUP, _SUB_GROUP = WORKGROUP_SCOPE, 3
 _SCRATCH_SLOTS = 256
 _BYTES = {"bool": 1, "char": 1, "short": 2, "half": 2, "_Float16": 2, "int": 4, "float": 4, "long": 8, "double": 8}
 _SPIRV_OPERATIONS = {"IAdd": "add", "FAdd": "fadd", "IMulKHR": "mul", "FMulKHR": "fmul", "BitwiseAndKHR": "and",

@@ -3,22 +3,17 @@
 from irpasses.ir import I32, Call, Type, VectorType
 from irpasses.ir.mangling import Parameter, mangle
 from irpasses.ir.names import demangle
-from irpasses.ir.types import scalar_of
+from irpasses.ir.types import SAMPLER, is_image, scalar_of
 from irpasses.targets.builtins.library import parameter_for
 from irpasses.targets.builtins.rules import Site, Table
 from irpasses.targets.code import FLOAT, Term, is_float
 from irpasses.targets.numbers import lanes_of
 
 TABLE = Table()
-SAMPLER = Type('target("spirv.Sampler")')
 CONSTANT_SAMPLER = "__translate_sampler_initializer"
 _DIMENSIONS = {"0": "1d", "1": "2d", "2": "3d", "5": "1d_buffer"}
 _ACCESSES = ("ro", "wo", "rw")
 _FIRST_ENUMERATOR = {"Format": 0x10D0, "Order": 0x10B0}
-
-
-def is_image(type_: Type) -> bool:
-    return type_.text.startswith('target("spirv.Image"')
 
 
 def image_kind(type_: Type) -> tuple[str, str]:

@@ -1,9 +1,10 @@
 """Calls into OpenCL C's library, and the spellings that lead there."""
 
 from irpasses.ir import I32, Call, IntType, Type, VectorType
+from irpasses.ir.builtins import WITH_SECOND_RESULT
 from irpasses.ir.mangling import Parameter, mangle, parameters_of
 from irpasses.ir.types import scalar_of, shaped_like, space_of
-from irpasses.targets.builtins.names import GEOMETRIC, LIBRARY, WITH_SECOND_RESULT
+from irpasses.targets.builtins.names import GEOMETRIC, LIBRARY
 from irpasses.targets.builtins.rules import Site, Table
 from irpasses.targets.code import FLOAT, HALF, Code, Term, bits_of, is_float
 from irpasses.targets.features import Unsupported, working_on

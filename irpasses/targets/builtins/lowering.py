@@ -2,14 +2,15 @@
 
 import re
 
-from irpasses.addrspace.overloads import has_overloads, tested_space
 from irpasses.ir import Call, Function, Instruction, Module
+from irpasses.ir.dead_code import erase_dead
 from irpasses.ir.geometry import query_of
 from irpasses.ir.names import qualified_name
+from irpasses.ir.overloads import has_overloads, tested_space
 from irpasses.ir.source import display_name
 from irpasses.targets.builtins import arithmetic, atomics, conversions, groups, images, library, printing
 from irpasses.targets.builtins.rules import DeviceForm, Rule, Site
-from irpasses.targets.code import Code, Term, erase_dead, rewrite
+from irpasses.targets.code import Code, Term, rewrite
 from irpasses.targets.features import Unsupported, mentioning
 
 _PARTS = (library, arithmetic, conversions, atomics, groups, images, printing)

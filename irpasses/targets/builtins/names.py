@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from irpasses.ir.builtins import WITH_SECOND_RESULT
+
 
 class Builtin(NamedTuple):
     """The LLVM intrinsics that compute the same on each kind of number, where there are any."""
@@ -25,12 +27,10 @@ _APPROXIMATE = "cos divide exp exp10 exp2 log log10 log2 powr recip rsqrt sin sq
 GEOMETRIC = frozenset(
     ["cross", "distance", "dot", "fast_distance", "fast_length", "fast_normalize", "length", "normalize"]
 )
-WITH_SECOND_RESULT = frozenset(["fract", "frexp", "lgamma_r", "modf", "remquo", "sincos"])
-"""These store it through their last argument."""
 
 LIBRARY: dict[str, Builtin] = {
     **{name: Builtin(name) for name in _ALSO_INTRINSICS.split()},
-    **dict.fromkeys([*_FLOAT.split(), *_INTEGER.split(), *sorted(GEOMETRIC | WITH_SECOND_RESULT)], Builtin()),
+    **dict.fromkeys([*_FLOAT.split(), *_INTEGER.split(), *sorted(GEOMETRIC.union(WITH_SECOND_RESULT))], Builtin()),
     **{f"{speed}_{name}": Builtin() for speed in ("half", "native") for name in _APPROXIMATE.split()},
     "abs": Builtin(signed="abs"),
     "add_sat": Builtin(signed="sadd.sat", unsigned="uadd.sat"),

@@ -3,8 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from irpasses.addrspace.narrow import ADDRESS_OPERAND
-from irpasses.addrspace.retype import parse_type
 from irpasses.analysis.graphs import nx
 from irpasses.ir import (
     I8,
@@ -28,21 +26,18 @@ from irpasses.ir import (
     integer,
     undef,
 )
+from irpasses.ir.dead_code import erase_dead
 from irpasses.ir.layout import DataLayout
+from irpasses.ir.pointers import ADDRESS_OPERAND, accessed_type
 from irpasses.ir.source import display_name
+from irpasses.ir.tokens import byval_type
 from irpasses.ir.types import scalar_of
 from irpasses.ir.values import is_undefined
-from irpasses.targets.code import Code, Term, erase_dead, rewrite
+from irpasses.targets.code import Code, Term, rewrite
 from irpasses.targets.features import Unsupported, mentioning
 from irpasses.targets.numbers import constant_members, float_bits, float_with_bits
 
 _DERIVING = {"getelementptr": slice(1), "phi": slice(None, None, 2), "select": slice(1, 3), "freeze": slice(1)}
-
-
-def accessed_type(instruction: Instruction) -> Type | None:
-    if instruction.opcode in ("load", "store"):
-        return instruction.type if instruction.opcode == "load" else instruction.operands[0].type
-    return None
 
 
 def pointees(module: Module) -> dict[Value, Type]:
@@ -101,8 +96,7 @@ def shape_memory(module: Module) -> None:
             _shape_variable(layout, variable, as_array(variable.ref, layout.size_of(variable.value_type)))
     for kernel in module.kernels():
         for argument in kernel.arguments:
-            if "byval" in argument.attributes:
-                held = parse_type(module, argument.attributes["byval"][1:-1])
+            if held := byval_type(module, argument):
                 size, align = layout.size_of(held), int(argument.attributes.get("align", layout.align_of(held)))
                 unit = min(align, size & -size or 1, 8)
                 word = elements[argument] if layout.size_of(elements[argument]) == unit else IntType(8 * unit)
@@ -167,13 +161,8 @@ def _encoded(layout: DataLayout, variable: GlobalVariable, value: Value, offset:
     if is_undefined(value) or getattr(value, "text", "") in ("zeroinitializer", "null"):
         return
     if isinstance(value, Constant) and isinstance(value.type, IntType | FloatType):
-        bits = (
-            float_bits(value) if isinstance(value.type, FloatType) else (int_value(value) or 0) % (1 << value.type.bits)
-        )
-        yield offset, bits.to_bytes(-(-value.type.bits // 8), "little")
+        bits = float_bits(value) if isinstance(value.type, FloatType) else int_value(value) or 0
+        yield offset, (bits % (1 << value.type.bits)).to_bytes(-(-value.type.bits // 8), "little")
         return
-    offsets = layout.offsets(value.type) if isinstance(value.type, StructType) else None
-    for index, member in enumerate(constant_members(value)):
-        yield from _encoded(
-            layout, variable, member, offset + (offsets[index] if offsets else index * layout.size_of(member.type))
-        )
+    for member, (_, start) in zip(constant_members(value), layout.members(value.type), strict=True):
+        yield from _encoded(layout, variable, member, offset + start)

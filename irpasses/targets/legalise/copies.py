@@ -1,8 +1,8 @@
 """`memcpy`, `memmove` and `memset` as loads and stores."""
 
-from irpasses.addrspace.narrow import GENERIC
-from irpasses.addrspace.overloads import has_overloads
 from irpasses.ir import Call, Function, Instruction, IntType, Module, int_value
+from irpasses.ir.overloads import has_overloads
+from irpasses.ir.pointers import GENERIC
 from irpasses.targets.code import Code, Term, nothing, rewrite
 
 _WIDEST_UNIT = 8

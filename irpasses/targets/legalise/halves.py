@@ -1,8 +1,8 @@
 """Half precision where there is none: values are kept as their encodings, and computed with as floats."""
 
-from irpasses.addrspace.retype import retype
 from irpasses.ir import I32, Aggregate, Constant, Instruction, IntType, Module, Value, integer
 from irpasses.ir.instructions import BINARY
+from irpasses.ir.retype import retype
 from irpasses.ir.types import scalar_of, shaped_like
 from irpasses.ir.values import is_undefined
 from irpasses.targets.builtins.conversions import convert

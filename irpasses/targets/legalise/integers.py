@@ -4,6 +4,7 @@ from functools import reduce
 
 from irpasses.ir import I1, I8, VOID, Function, Instruction, IntType, Module, Type, Value, int_value
 from irpasses.ir.instructions import BINARY
+from irpasses.ir.pointers import accessed_type
 from irpasses.ir.types import scalar_of, shaped_like
 from irpasses.ir.values import Local
 from irpasses.targets.code import Code, Term, bits_of, nothing, rewrite
@@ -29,9 +30,7 @@ def _container(type_: Type) -> Type:
 
 def access_bytewise(code: Code, access: Instruction) -> Term | None:
     """A load or store of an integer that no OpenCL type is as wide as."""
-    if access.opcode not in ("load", "store"):
-        return None
-    type_ = access.type if access.opcode == "load" else access.operands[0].type
+    type_ = accessed_type(access)
     if not isinstance(type_, IntType) or type_.bits in _WIDTHS:
         return None
     pointer, align = code.term(access.operands[-1]), access.align or 1

@@ -1,10 +1,10 @@
 """Barriers for PoCL, whose compiler aborts on some paths that join after a conditional barrier."""
 
 from irpasses.analysis.cfg import ControlFlow
-from irpasses.analysis.conflicts import Fence
-from irpasses.analysis.effects import emit_barrier, is_group_barrier
+from irpasses.analysis.effects import is_group_barrier
 from irpasses.ir import Block, Builder, Call, Function, Instruction, Module, Space, Value
-from irpasses.ir.geometry import Geometry, query_of
+from irpasses.ir.barriers import Fence, emit_barrier
+from irpasses.ir.geometry import query_of
 from irpasses.ir.types import space_of
 
 _SHARED = (Space.GLOBAL, Space.CONSTANT, Space.LOCAL)
@@ -59,7 +59,7 @@ def _divergent_blocks(flow: ControlFlow) -> set[Block]:
         if instruction.block in divergent or not varying.isdisjoint(instruction.operands):
             return True
         if query := query_of(instruction):
-            return query.kind in (Geometry.LOCAL_ID, Geometry.GLOBAL_ID)
+            return query.differs_by_item
         if instruction.opcode == "phi":
             return not divergent.isdisjoint(flow.predecessors(instruction.block))
         if instruction.opcode == "load":

@@ -2,8 +2,9 @@
 
 from irpasses.analysis.cfg import ControlFlow
 from irpasses.ir import I64, Function, Instruction, IntType, Module, Type, Value, int_value
+from irpasses.ir.dead_code import erase_dead
 from irpasses.targets.builtins.library import library
-from irpasses.targets.code import Code, Term, bits_of, erase_dead
+from irpasses.targets.code import Code, Term, bits_of
 from irpasses.targets.features import Unsupported, working_on
 from irpasses.targets.legalise.integers import is_signed
 

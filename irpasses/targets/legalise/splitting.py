@@ -22,12 +22,13 @@ from irpasses.ir import (
     int_value,
     undef,
 )
+from irpasses.ir.dead_code import erase_dead
 from irpasses.ir.layout import DataLayout
 from irpasses.ir.types import scalar_of
 from irpasses.targets.builtins.arithmetic import lane_at
 from irpasses.targets.builtins.library import LEGAL_LANES
-from irpasses.targets.code import Code, Term, bits_of, erase_dead
-from irpasses.targets.numbers import constant_members, lanes_of, member_count
+from irpasses.targets.code import Code, Term, bits_of
+from irpasses.targets.numbers import constant_members, lanes_of
 
 _LANE_TYPES = ("i1", "i8", "i16", "i32", "i64", "float", "double")
 
@@ -63,10 +64,8 @@ def _leaves(layout: DataLayout, type_: Type, offset: int = 0) -> Iterator[tuple[
     if not _is_compound(type_):
         yield type_, offset
         return
-    offsets = layout.offsets(type_) if isinstance(type_, StructType) else None
-    for index in range(member_count(type_)):
-        member = type_.member(index)
-        yield from _leaves(layout, member, offset + (offsets[index] if offsets else index * layout.size_of(member)))
+    for member, start in layout.members(type_):
+        yield from _leaves(layout, member, offset + start)
 
 
 class _Splitter:

@@ -5,21 +5,21 @@ from contextlib import contextmanager
 from functools import partial
 
 from irpasses.addrspace.inference import infer
-from irpasses.addrspace.narrow import GENERIC
-from irpasses.addrspace.retype import renumber
-from irpasses.analysis.cfg import drop_unreachable_blocks
 from irpasses.ir import ArrayType, Function, Instruction, Module, PointerType, Space, StructType, Value
-from irpasses.ir.edit import define_phis, expand_constants, remove_unused
+from irpasses.ir.barriers import BARRIER
+from irpasses.ir.edit import define_phis, drop_unreachable_blocks, expand_constants
+from irpasses.ir.pointers import GENERIC, accessed_type
+from irpasses.ir.retype import renumber
 from irpasses.ir.source import display_name
+from irpasses.ir.symbols import remove_unused
 from irpasses.ir.types import holds_pointer, space_of
-from irpasses.targets.builtins.groups import BARRIER
 from irpasses.targets.builtins.library import multiply_add
 from irpasses.targets.builtins.lowering import lower_builtins
 from irpasses.targets.builtins.rules import DeviceForm
 from irpasses.targets.code import Code, Term, rewrite
 from irpasses.targets.features import Features, Unsupported, mentioning, require_features
 from irpasses.targets.flatten import flattened
-from irpasses.targets.legalise.arrays import accessed_type, shape_memory
+from irpasses.targets.legalise.arrays import shape_memory
 from irpasses.targets.legalise.atomics import lower_atomic
 from irpasses.targets.legalise.copies import expand_copies
 from irpasses.targets.legalise.halves import emulate_halves

@@ -1,12 +1,13 @@
 """The core builtins in OpenCL C."""
 
 from irpasses.ir import I64, VOID, Call, Instruction, Value, int_value
+from irpasses.ir.barriers import BARRIER
 from irpasses.ir.geometry import query_of
 from irpasses.ir.mangling import Parameter, parameters_of
 from irpasses.ir.names import qualified_name
 from irpasses.ir.types import space_of
 from irpasses.targets.builtins.atomics import Ordering
-from irpasses.targets.builtins.groups import BARRIER, GLOBAL_MEMORY, LOCAL_MEMORY
+from irpasses.targets.builtins.groups import GLOBAL_MEMORY, LOCAL_MEMORY
 from irpasses.targets.builtins.images import CONSTANT_SAMPLER
 from irpasses.targets.builtins.printing import PRINTF
 from irpasses.targets.opencl.expressions import Expressions

@@ -20,11 +20,11 @@ from irpasses.ir import (
     int_value,
 )
 from irpasses.ir.names import unquote
+from irpasses.ir.pointers import accessed_type
 from irpasses.ir.types import scalar_of, space_of
 from irpasses.ir.values import is_undefined
 from irpasses.targets.code import bits_of
 from irpasses.targets.features import Unsupported
-from irpasses.targets.legalise.arrays import accessed_type
 from irpasses.targets.legalise.integers import is_signed
 from irpasses.targets.numbers import constant_members, lanes_of
 from irpasses.targets.opencl.prelude import Prelude

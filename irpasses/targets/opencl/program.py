@@ -3,7 +3,6 @@
 from dataclasses import replace
 from textwrap import fill, indent
 
-from irpasses.addrspace.retype import parse_type
 from irpasses.ir import (
     I1,
     Aggregate,
@@ -21,8 +20,9 @@ from irpasses.ir import (
 )
 from irpasses.ir.names import unquote
 from irpasses.ir.source import display_name
-from irpasses.ir.types import space_of
-from irpasses.targets.builtins.images import CONSTANT_SAMPLER, SAMPLER, image_kind, is_image
+from irpasses.ir.tokens import byval_type, parse_type
+from irpasses.ir.types import SAMPLER, is_image, space_of
+from irpasses.targets.builtins.images import CONSTANT_SAMPLER, image_kind
 from irpasses.targets.builtins.printing import PRINTF, string_at
 from irpasses.targets.features import Features
 from irpasses.targets.legalise.arrays import pointees
@@ -103,8 +103,8 @@ class _Program:
         return "\n".join([*heading, *self._attributes(kernel), signature, *memory, *body, "}"])
 
     def _parameter(self, expressions: KernelExpressions, argument: Argument, name: str) -> str:
-        if "byval" in argument.attributes:
-            words = parse_type(self.module, argument.attributes["byval"][1:-1]).member(0)
+        if held := byval_type(self.module, argument):
+            words = held.member(0)
             assert isinstance(words, ArrayType)
             element, size = c_type(words.element), self.module.layout.size_of(words)
             expressions.named[argument] = Expression(f"{name}.words", element._replace(space=Space.PRIVATE))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from irpasses.analysis.cfg import ControlFlow, Loop
 from irpasses.ir import VOID, Block, Instruction, Value
+from irpasses.ir.loop_hints import loop_hints
 from irpasses.ir.names import unquote
 from irpasses.ir.values import Local, is_undefined
 from irpasses.targets.opencl.calls import KernelExpressions
@@ -141,13 +142,8 @@ class Body:
         return lines
 
     def _pragmas(self, header: Block, depth: int) -> list[str]:
-        metadata = self.expressions.module.metadata
-        latches = [block for block in self.flow.predecessors(header) if block in self.loops[header].blocks]
-        hints = [
-            metadata.items(node)
-            for latch in latches
-            for node in metadata.items(latch.terminator.metadata.get("llvm.loop", "!{}"))[1:]
-        ]
+        module = self.expressions.module
+        hints = map(module.metadata.items, loop_hints(module, self.flow.back_edges(self.loops[header])))
         values = {unquote(hint[0]): hint[-1].split()[-1] for hint in hints if hint}
         counts = {"llvm.loop.unroll.disable": " 1", "llvm.loop.unroll.full": "", "llvm.loop.unroll.enable": ""}
         counts["llvm.loop.unroll.count"] = f" {values.get('llvm.loop.unroll.count')}"

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from irpasses.ir import Block, Call, Function, GlobalRef, Instruction, PointerType, Type, Value, VectorType, int_value
+from irpasses.ir.dead_code import has_effect
 from irpasses.ir.names import qualified_name
-from irpasses.targets.code import has_effect
 from irpasses.targets.legalise.integers import is_signed
 from irpasses.targets.opencl.syntax import CType, c_type
 from irpasses.targets.symbols import is_reserved

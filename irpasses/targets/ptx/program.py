@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from irpasses.addrspace.inference import infer
 from irpasses.addrspace.maps import MAPS
-from irpasses.addrspace.overloads import tested_space
 from irpasses.addrspace.remap import from_spir
 from irpasses.ir import (
     I1,
@@ -19,18 +18,19 @@ from irpasses.ir import (
     Function,
     Instruction,
     Module,
-    PointerType,
     Space,
     StructType,
     llvm,
 )
+from irpasses.ir.barriers import BARRIER
 from irpasses.ir.edit import expand_constants
 from irpasses.ir.geometry import Geometry, query_of
 from irpasses.ir.layout import DataLayout
 from irpasses.ir.names import qualified_name
+from irpasses.ir.overloads import tested_space
+from irpasses.ir.pointers import GENERIC
 from irpasses.ir.types import scalar_of
 from irpasses.targets.builtins.atomics import DEVICE_SCOPE, Ordering
-from irpasses.targets.builtins.groups import BARRIER
 from irpasses.targets.builtins.printing import PRINTF, literal, string_at
 from irpasses.targets.code import DOUBLE, FLOAT, Code, Term, is_float, rewrite
 from irpasses.targets.codegen import machine_for, optimise
@@ -153,8 +153,8 @@ def _print(code: Code, call: Call) -> Term:
     """`vprintf` takes the values in a struct, and floats as doubles."""
     values = [term.to(DOUBLE) if is_float(term.type) else term for term in map(code.term, call.arguments[1:])]
     packed = StructType(tuple(value.type for value in values))
-    buffer, generic = code.variable(ArrayType(len(values) + 1, I64)), PointerType(Space.GENERIC)
+    buffer = code.variable(ArrayType(len(values) + 1, I64))
     for value, offset in zip(values, code.module.layout.offsets(packed), strict=False):
         buffer.plus_bytes(offset).store(value)
     format_ = literal(code, string_at(code.module, call.arguments[0]) or b"", Space.GLOBAL)
-    return code.call("vprintf", I32, format_.cast("addrspacecast", generic), buffer.cast("addrspacecast", generic))
+    return code.call("vprintf", I32, format_.cast("addrspacecast", GENERIC), buffer.cast("addrspacecast", GENERIC))

@@ -4,14 +4,17 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from irpasses.ir import Argument, Attributes, Call, Function, Module, Space
+from irpasses.ir.builtins import WITH_SECOND_RESULT
+from irpasses.ir.instructions import Call
 from irpasses.ir.mangling import mangle, parameters_of
+from irpasses.ir.module import Function, Module
 from irpasses.ir.names import demangle, qualified_name
-from irpasses.ir.types import space_of
+from irpasses.ir.types import Space, space_of
+from irpasses.ir.values import Argument, Attributes
 
 _MEMORY_INTRINSIC = re.compile(r"llvm\.mem(?:cpy|move|set)(?:\.inline)?(?=\.p)")
 _OVERLOADED = re.compile(
-    r"__spirv_Atomic\w+|atom(?:ic)?_\w+|(?:__spirv_ocl_)?(?:v(?:load|store)\w*|fract|frexp|lgamma_r|modf|remquo|sincos)"
+    rf"__spirv_Atomic\w+|atom(?:ic)?_\w+|(?:__spirv_ocl_)?(?:v(?:load|store)\w*|{'|'.join(WITH_SECOND_RESULT)})"
 )
 _SPACE_TESTS = {
     name: space

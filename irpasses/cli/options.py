@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, ArgumentTypeError
 
-from irpasses.esimd.gpus import DEFAULT_GPU, REGISTER_FILES
+from irpasses.gpus import DEFAULT_GPU, REGISTER_FILES
 from irpasses.version import __version__
 
 

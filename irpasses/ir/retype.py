@@ -3,42 +3,17 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from irpasses.ir import (
-    Aggregate,
-    ArrayType,
-    Builder,
-    Call,
-    Constant,
-    ConstantExpression,
-    Function,
-    FunctionType,
-    GlobalRef,
-    Instruction,
-    Module,
-    PointerType,
-    StructType,
-    Type,
-    Value,
-    VectorType,
-)
-from irpasses.ir.names import spell
-from irpasses.ir.tokens import Tokens
-from irpasses.ir.values import Local
-
-
-def parse_type(module: Module, text: str) -> Type:
-    """The type in an attribute such as `byval(T)`, or in metadata."""
-    tokens = Tokens(module)
-    tokens.start(text)
-    return tokens.type()
+from irpasses.ir.builder import Builder
+from irpasses.ir.instructions import Call, Instruction
+from irpasses.ir.intrinsics import erase_lifetime_markers
+from irpasses.ir.module import Function, Module
+from irpasses.ir.tokens import named_type
+from irpasses.ir.types import ArrayType, FunctionType, PointerType, StructType, Type, VectorType
+from irpasses.ir.values import Aggregate, Constant, ConstantExpression, GlobalRef, Local, Value
 
 
 def named_structs(module: Module) -> list[Type]:
-    return [parse_type(module, f"%{spell(name)}") for name, body in module.types.items() if body != "opaque"]
-
-
-def is_lifetime_marker(instruction: Instruction) -> bool:
-    return isinstance(instruction, Call) and instruction.callee.startswith("llvm.lifetime.")
+    return [named_type(module, name) for name, body in module.types.items() if body != "opaque"]
 
 
 def renumber(module: Module, numbers: Callable[[int], int], homes: Mapping[Value, int]) -> None:
@@ -98,7 +73,7 @@ class _Retyper:
 
     def function(self, function: Function) -> None:
         # A lifetime marker must name its alloca directly, which a cast would come between.
-        function.erase(filter(is_lifetime_marker, function.instructions()))
+        erase_lifetime_markers(function)
         instructions = function.instructions()
         function.return_type = self.type(function.return_type)
         locals_: list[Local] = [*function.arguments, *instructions]
@@ -115,8 +90,7 @@ class _Retyper:
         for local in moved:
             local.type = self.home_of(local)
         idle = [i for i in instructions if i.opcode == "addrspacecast" and i.type == i.operands[0].type]
-        function.replace_uses({cast: cast.operands[0] for cast in idle})
-        function.erase(idle)
+        function.replace({cast: cast.operands[0] for cast in idle})
 
     def _operands(self, instruction: Instruction) -> None:
         count = len(instruction.operands) - isinstance(instruction, Call)

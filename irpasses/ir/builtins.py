@@ -1,0 +1,10 @@
+"""Names of builtins that several passes and back ends know."""
+
+WITH_SECOND_RESULT = ("fract", "frexp", "lgamma_r", "modf", "remquo", "sincos")
+"""OpenCL's functions that store one through their last argument."""
+
+ATOMIC_OPERATIONS = {
+    "Exchange": "xchg", "IAdd": "add", "ISub": "sub", "SMin": "min", "UMin": "umin", "SMax": "max", "UMax": "umax",
+    "And": "and", "Or": "or", "Xor": "xor", "FAddEXT": "fadd", "FMinEXT": "fmin", "FMaxEXT": "fmax",
+}  # fmt: skip
+"""`atomicrmw`'s operation for each `__spirv_Atomic*` that takes a value."""
