@@ -5,6 +5,7 @@ from dataclasses import replace
 from irpasses.addrspace.maps import MAPS
 from irpasses.ir import (
     Builder,
+    Call,
     Function,
     GlobalRef,
     GlobalVariable,
@@ -14,10 +15,12 @@ from irpasses.ir import (
     Space,
     Value,
     VectorType,
+    int_value,
     llvm,
 )
 from irpasses.ir.geometry import Geometry, queries_to_loads
 from irpasses.ir.symbols import redirect
+from irpasses.targets.builtins.library import library
 from irpasses.targets.builtins.printing import PRINTF
 from irpasses.targets.code import Code, Term, bits_of
 from irpasses.targets.codegen import machine_for, set_option
@@ -58,7 +61,16 @@ def _avoid_mishandled(code: Code, instruction: Instruction) -> Term | None:
         return (code.term(whole).to(instruction.type) << spare).op(
             "lshr" if instruction.opcode == "zext" else "ashr", spare
         )
+    if _is_bounded(instruction, "_Z3minjj") and _is_bounded(operands[0].value, "_Z3maxii"):
+        # LLVM spells a clamp with an unsigned minimum, which Intel's vectoriser gets wrong.
+        return library("min", operands[0], operands[1], unsigned=False)
     return None
+
+
+def _is_bounded(value: Value, callee: str) -> bool:
+    """Whether `value` is `callee(x, c)`, with a constant that is not negative."""
+    bound = int_value(value.arguments[1]) if isinstance(value, Call) and value.callee == callee else None
+    return bound is not None and bound >= 0
 
 
 def _untruncated(value: Value) -> Value:
