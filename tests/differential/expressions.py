@@ -46,8 +46,8 @@ def _binary(scope, depth):
 def _division(scope, depth):
     left, divisor, operator = number(scope, depth), f"({below(scope, 5, 0)})", scope.unit.pick("/", "%")
     if scope.unit.chance(0.5):
-        return f"[](unsigned x, unsigned y) {{ return y ? x {operator} y : x; }}({left}, {divisor})"
-    return f"[](int x, int y) {{ return unsigned(y != 0 && y != -1 ? x {operator} y : x); }}({left}, {divisor} - 2)"
+        return f"([](unsigned x, unsigned y) {{ return y ? x {operator} y : x; }})({left}, {divisor})"
+    return f"([](int x, int y) {{ return unsigned(y != 0 && y != -1 ? x {operator} y : x); }})({left}, {divisor} - 2)"
 
 
 def _choice(scope, depth):
