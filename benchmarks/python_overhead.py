@@ -7,10 +7,13 @@ import json
 import os
 import subprocess
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 from time import perf_counter
+from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 import pyopencl as cl
@@ -19,6 +22,7 @@ import pyopencl.array
 from irpasses import build
 from irpasses.runtime import devices
 from irpasses.runtime import program as programs
+from irpasses.runtime.native import native_program
 
 EXAMPLES = Path(__file__).resolve().parents[1] / "examples"
 BUILDS, ROUNDS, CALLS = 5, 201, 50
@@ -26,19 +30,19 @@ BUILDS, ROUNDS, CALLS = 5, 201, 50
 
 def time_build(name: str) -> tuple[float, float]:
     """The milliseconds of one build that are ours, and those that are the driver's."""
-    in_driver, build_program = 0.0, programs.native_program
+    in_driver = 0.0
 
-    def timed(*arguments):
+    def timed(*arguments: Any) -> cl.Program:
         nonlocal in_driver
         start = perf_counter()
-        program = build_program(*arguments)
+        program = native_program(*arguments)
         in_driver += perf_counter() - start
         return program
 
-    programs.native_program = timed
     context = cl.Context([devices.default_device()])
     queue, start = cl.CommandQueue(context), perf_counter()
-    build(EXAMPLES / f"{name}.cpp", queue, defines={"TILE": 16})[name]
+    with patch.object(programs, "native_program", timed):
+        build(EXAMPLES / f"{name}.cpp", queue, defines={"TILE": 16})[name]
     return 1e3 * (perf_counter() - start - in_driver), 1e3 * in_driver
 
 
@@ -57,7 +61,8 @@ def report_builds(name: str) -> None:
 def report_calls() -> None:
     program = build(EXAMPLES / "reduce.cpp", device="any")
     queue, flags = program.queue, cl.mem_flags
-    bare, untyped = (cl.Kernel(program.native, program.reduce.native.function_name) for _ in range(2))
+    kernels: list[Any] = [cl.Kernel(program.native, program.reduce.native.function_name) for _ in range(2)]
+    bare, untyped = kernels
     count = np.uint64(256)
     bare.set_scalar_arg_dtypes([None, None, np.uint64])  # pyopencl's fastest way to pass a number
     x, out = np.ones(256, np.float32), np.empty(1, np.float32)
@@ -89,7 +94,7 @@ def report_calls() -> None:
         print(f"call with {kind}: {ours:.1f} us, bare pyopencl {theirs:.1f} us, ratio {ours / theirs:.2f}")
 
 
-def microseconds(call) -> float:
+def microseconds(call: Callable[[], object]) -> float:
     start = perf_counter()
     for _ in range(CALLS):
         call()

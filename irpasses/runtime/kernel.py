@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
 import pyopencl as cl
@@ -12,7 +12,7 @@ from irpasses.runtime.errors import ArgumentError, LaunchError, UnsupportedQuery
 from irpasses.runtime.kernel_info import KernelInfo
 from irpasses.runtime.launch import Entry, Plan, Size
 from irpasses.runtime.parameters import Parameters
-from irpasses.runtime.shortcut import Shortcut, shortcut
+from irpasses.runtime.shortcut import Shortcut, UsualCall, shortcut
 from irpasses.runtime.signature import NUMBER_TYPE, Kind, Signature, Slot
 from irpasses.runtime.transfers import SETTING_ARGUMENTS, Launch
 
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from irpasses.runtime.program import Program
 
 _MAX_PLANS = 256
-_UsualCall = Callable[[Sequence[Any]], cl.Event | None]
 _EntryChoice = Callable[[tuple[int, ...], tuple[int, ...]], Entry | None]
 """Gives the tuned entry for so many groups of such a size, if there is one."""
 
@@ -153,7 +152,7 @@ class Kernel(KernelInfo):
             finish(event)
         return event
 
-    def _new_plan(self, groups: Size, group_size: Size | None) -> tuple[Plan, _UsualCall | None]:
+    def _new_plan(self, groups: Size, group_size: Size | None) -> tuple[Plan, UsualCall | None]:
         device, counts = self.queue.device, sizes.as_size("groups", groups, self.dimensions, 0)
         if group_size is None:
             group_size = sizes.default_group_size(self._entry, device, len(counts))
@@ -168,7 +167,7 @@ class Kernel(KernelInfo):
         plan = sizes.plan(entry, device, counts, size)
         if self._shortcut is None or plan.local_bytes > plan.local_limit:
             return plan, None
-        return plan, partial(self._shortcut, entry.native, plan.global_size, plan.local_size)
+        return plan, self._shortcut(entry.native, plan.global_size, plan.local_size)
 
 
 def _events(wait_for: Any) -> list[cl.Event]:

@@ -1,6 +1,7 @@
 """Calls that must give the right values."""
 
 import io
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -42,6 +43,22 @@ def test_device_arrays_buffers_and_events(program):
     second = program.saxpy(10, x.data, y.data, groups=1, group_size=2, wait_for=[first])
     assert_array_equal(y.get(), [11, 22])
     assert second.profile.end >= second.profile.start > 0
+
+
+@pytest.mark.parametrize("gated", [0, 1])
+def test_a_repeated_call_waits_for_an_array_s_new_event(program, gated):
+    arrays = [pyopencl.array.to_device(program.queue, floats(1)) for _ in range(2)]
+    for _ in range(2):
+        program.saxpy(1, *arrays, **ONE).wait()
+    gate = cl.UserEvent(program.context)
+    arrays[gated].add_event(gate)
+    launch = program.saxpy(1, *arrays, **ONE)
+    program.queue.flush()
+    time.sleep(0.05)
+    status = launch.command_execution_status
+    gate.set_status(cl.command_execution_status.COMPLETE)
+    assert status != cl.command_execution_status.COMPLETE
+    assert arrays[1].get() == 4
 
 
 def test_zero_groups_do_nothing(program):
