@@ -77,7 +77,8 @@ def infer(module: Module, functions: Sequence[Function]) -> None:
 def _forget_returned(function: Function, callers: Sequence[Function]) -> None:
     """`returned` needs an argument of the result's type."""
     calls = [call for caller in callers for call in caller.calls() if call.callee == function.name]
-    for attributes in [a.attributes for a in function.arguments] + [a for c in calls for a in c.argument_attributes]:
+    passed = (attributes for call in calls for attributes in call.argument_attributes)
+    for attributes in [*(argument.attributes for argument in function.arguments), *passed]:
         attributes.discard("returned")
 
 
@@ -118,9 +119,8 @@ class _Specialiser:
     def _pass_narrow(self, call: Call, signature: Signature) -> None:
         for position, space in enumerate(signature):
             if space is not None:
-                call.operands[position] = Builder(call).cast(
-                    "addrspacecast", call.operands[position], PointerType(space)
-                )
+                generic = call.operands[position]
+                call.operands[position] = Builder(call).cast("addrspacecast", generic, PointerType(space))
                 call.argument_attributes[position].discard("nonnull", "returned")
 
     def _clone(self, callee: Function, signature: Signature) -> Function:

@@ -70,9 +70,9 @@ class _Narrowing:
         spaces = self.facts.spaces(pointer)
         if wanted is None or Space.GENERIC in spaces:
             return False
-        passing = {
-            s for s in spaces if (passes_test(s, wanted, instruction) if isinstance(instruction, Call) else s == wanted)
-        }
+        passing = spaces & {wanted}
+        if isinstance(instruction, Call):
+            passing = {space for space in spaces if passes_test(space, wanted, instruction)}
         if not passing:
             self.replacements[instruction] = Constant(instruction.type, "null")
         elif passing == spaces and not (is_cast and self._is_opaque(pointer)):

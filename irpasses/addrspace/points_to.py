@@ -16,7 +16,7 @@ from irpasses.ir import (
     Value,
     int_value,
 )
-from irpasses.ir.intrinsics import is_lifetime_marker
+from irpasses.ir.intrinsics import is_copy, is_fill, is_lifetime_marker
 from irpasses.ir.overloads import has_overloads, tested_space
 from irpasses.ir.pointers import GENERIC
 from irpasses.ir.values import globals_in, is_undefined
@@ -162,7 +162,10 @@ class PointsTo:
                     self._flow(instruction, self._of(operand))
         elif opcode == "load" and self._follows_memory:
             for _, targets in self._held(operands[0], self.module.layout.size_of(instruction.type)):
-                self._flow(instruction, targets) if is_pointer else self._escape(targets)
+                if is_pointer:
+                    self._flow(instruction, targets)
+                else:
+                    self._escape(targets)
         elif opcode == "store":
             self._store(*operands)
         elif opcode == "ret" and operands and isinstance(operands[0].type, PointerType):
@@ -190,10 +193,10 @@ class PointsTo:
                 if "byval" in parameter.attributes or not isinstance(argument.type, PointerType):
                     self._give_away(argument)
             self._flow(call, self._of(callee))
-        elif call.callee.startswith(("llvm.memcpy", "llvm.memmove")) and has_overloads(call.callee):
+        elif is_copy(call) and has_overloads(call.callee):
             for span, targets in self._held(arguments[1], int_value(arguments[2])):
                 self._write(arguments[0], span, targets)
-        elif call.callee.startswith("llvm.memset") and _starts_empty(arguments[1]):
+        elif is_fill(call) and _starts_empty(arguments[1]):
             pass
         elif tested_space(self.module, call) is not None:
             self._flow(call, self._of(arguments[0]))

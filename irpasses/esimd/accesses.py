@@ -31,7 +31,7 @@ from irpasses.ir.dead_code import erase_dead_pointers
 from irpasses.ir.edit import split_block
 from irpasses.ir.intrinsics import is_copy, is_fill
 from irpasses.ir.source import place_of
-from irpasses.ir.symbols import remove_unused, substitute_globals
+from irpasses.ir.symbols import redirect_initializers, remove_unused, substitute_globals
 from irpasses.ir.values import globals_in
 from irpasses.passes import Pass
 
@@ -85,9 +85,8 @@ def _unwrap(module: Module, pin: Pin) -> None:
     variable.space, variable.is_constant = 0, False
     mark_pin(variable, pin.offset)
     if space:
-        moved = {pin.name: ConstantExpression(PointerType(space), "addrspacecast", (variable.ref,))}
-        for table in module.globals.values():
-            table.initializer = table.initializer and substitute_globals(table.initializer, moved)
+        cast = ConstantExpression(PointerType(space), "addrspacecast", (variable.ref,))
+        redirect_initializers(module, {pin.name: cast})
 
 
 class _Rewriter:

@@ -11,6 +11,7 @@ from irpasses.ir import Call, Function, Module, llvm
 from irpasses.ir.intrinsics import erase_all_lifetime_markers
 from irpasses.ir.source import display_name, place_of
 from irpasses.ir.symbols import remove_unused
+from irpasses.ir.walks import reachable
 
 MAX_INSTRUCTIONS = 500_000
 _FORCED = "alwaysinline"
@@ -39,13 +40,13 @@ class Inliner:
         callee = self.module.functions.get(call.callee)
         if callee is None:
             return "a function that is called through a pointer"
+        passed = tuple(argument.type for argument in call.arguments)
         obstacles = {
             "whose body is not in this file": callee.is_declaration,
             "which is recursive": callee.name in self._recursive,
             'which is a "VCStackCall" function': is_stack_call(callee),
             "which is variadic": callee.variadic,
-            "which is defined with other parameters": callee.signature.parameters
-            != tuple(argument.type for argument in call.arguments),
+            "which is defined with other parameters": callee.signature.parameters != passed,
         }
         return next((f"'{display_name(callee.name)}', {why}" for why, holds in obstacles.items() if holds), None)
 
@@ -62,11 +63,12 @@ class Inliner:
 
     def choose_all(self, root: Function, is_wanted: Callable[[Call], bool]) -> None:
         """The wanted calls of `root`, those of their callees, and so on."""
-        pending = [root]
-        for caller in pending:
-            for call in caller.calls():
-                if call.callee in self.module.functions and is_wanted(call) and self.choose(caller, call):
-                    pending += {self.module.functions[call.callee]}.difference(pending)
+
+        def choose_in(caller: Function) -> list[Function]:
+            wanted = (call for call in caller.calls() if call.callee in self.module.functions and is_wanted(call))
+            return [self.module.functions[call.callee] for call in wanted if self.choose(caller, call)]
+
+        reachable([root], choose_in)
 
     def choose_calls_of(self, callee: Function) -> None:
         for caller in self.callers(callee):

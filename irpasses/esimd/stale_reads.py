@@ -102,9 +102,8 @@ class _Facts:
     def _find_written(self, callee: str) -> set[str]:
         """Code in other files may write the pins that it can name. No function whose address is taken uses a pin."""
         functions = self.module.functions
-        reached = [
-            functions[name] for name in self._graph.reachable([callee] * (callee in functions)) if name in functions
-        ]
+        roots = [callee] if callee in functions else []
+        reached = [functions[name] for name in self._graph.reachable(roots) if name in functions]
         users = [function for function in reached if not self.pins.keys().isdisjoint(self._graph.graph[function.name])]
         written = {pin for function in users for call in function.calls() if (pin := stored_pin(call))}
         if any(function.is_declaration and not self._is_built_in(function.name) for function in reached):

@@ -30,6 +30,11 @@ def redirect(function: Function, targets: Mapping[str, GlobalRef]) -> None:
         )
 
 
+def redirect_initializers(module: Module, replacements: Mapping[str, Value]) -> None:
+    for variable in module.globals.values():
+        variable.initializer = variable.initializer and substitute_globals(variable.initializer, replacements)
+
+
 def remove_unused(module: Module, candidates: Iterable[str]) -> None:
     """Delete those of `candidates` that no other symbol leads to."""
     doomed = set(candidates)

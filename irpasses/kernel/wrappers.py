@@ -25,7 +25,7 @@ from irpasses.ir import (
 from irpasses.ir.cloning import clone_function
 from irpasses.ir.names import qualified_name, quote
 from irpasses.ir.source import place_of
-from irpasses.ir.symbols import redirect, substitute_globals
+from irpasses.ir.symbols import redirect, redirect_initializers
 from irpasses.ir.tokens import byval_type
 from irpasses.kernel import markers, naming
 from irpasses.kernel.arguments import describe
@@ -171,10 +171,7 @@ def _make_callable(module: Module, body: Function, entry_name: str, graph: CallG
     if body.name == entry_name:
         body.name = f"{module.functions.pop(entry_name).name}.body"
         module.add_function(body)
-        for variable in module.globals.values():
-            variable.initializer = variable.initializer and substitute_globals(
-                variable.initializer, {entry_name: body.ref}
-            )
+        redirect_initializers(module, {entry_name: body.ref})
 
 
 def _place(module: Module, body: Function, reached: list[Function]) -> str:

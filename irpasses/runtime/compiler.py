@@ -25,19 +25,10 @@ _INSTALL = (
     f"install clang {_VERSION}, the version that works (apt install clang-{_VERSION}, or conda install "
     f"-c conda-forge clangxx={_VERSION}), and put it on PATH or name it in {CLANG_VARIABLE}"
 )
+_OPENCL_FLAGS = ("--target=spir64", "-cl-kernel-arg-info", "-cl-uniform-work-group-size")
 _LANGUAGE_FLAGS = {
     "c++": ("-x", "c++", "-std=c++20", *CLANG_FLAGS),
-    "opencl": (
-        "-x",
-        "cl",
-        "-cl-std=CL2.0",
-        "--target=spir64",
-        "-cl-kernel-arg-info",
-        "-cl-uniform-work-group-size",
-        "-O2",
-        "-c",
-        "-emit-llvm",
-    ),
+    "opencl": ("-x", "cl", "-cl-std=CL2.0", *_OPENCL_FLAGS, "-O2", "-c", "-emit-llvm"),
 }
 _SEARCH_VARIABLES = ("CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH", "CCC_OVERRIDE_OPTIONS")
 _NEEDED_NEXT = ("networkx", "irpasses.runtime.lowering")

@@ -100,11 +100,8 @@ class KernelInfo:
         version = tuple(map(int, device.version.split()[1].split(".")))
         if version < (2, 1) or not device.max_num_sub_groups:
             raise _unsupported(device, name, "it has no sub-groups")
-        return int(
-            self._ask(
-                name, on, lambda device: self.native.get_sub_group_info(device, getattr(_SUB_GROUP, name), *sizes)
-            )
-        )
+        key = getattr(_SUB_GROUP, name)
+        return int(self._ask(name, on, lambda device: self.native.get_sub_group_info(device, key, *sizes)))
 
     def _ask(self, question: str, on: Where, answer: Callable[[cl.Device], Any]) -> Any:
         device = self._device(on)

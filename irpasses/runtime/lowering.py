@@ -55,7 +55,5 @@ def make_binary(ir: bytes, name: str, options: Options, encode: Callable[[Module
 
 def _keep_kernels(module: Module, names: set[str]) -> None:
     others = [kernel.name for kernel in module.kernels() if kernel.name not in names]
-    remove_unused(
-        module,
-        [*others, *(symbol.name for symbol in module.symbols() if symbol.is_discardable and symbol.name not in names)],
-    )
+    helpers = [symbol.name for symbol in module.symbols() if symbol.is_discardable and symbol.name not in names]
+    remove_unused(module, others + helpers)

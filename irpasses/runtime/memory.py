@@ -59,16 +59,10 @@ def global_binder(slot: Slot, path: str, dimensions: int, context: cl.Context) -
 def _check_dtype(slot: Slot, path: str, array: Any) -> None:
     (dtype, lanes), given = dtype_and_lanes(slot.type), array.dtype
     if dtype is None:
-        suits = (
-            not given.hasobject
-            and given.isnative
-            and (not slot.size or (given.kind, given.itemsize) == ("V", slot.size))
-        )
-        wanted = (
-            f"a structured dtype of {slot.size} bytes, as {slot.type} has"
-            if slot.size
-            else "plain data in native byte order"
-        )
+        is_plain = not given.hasobject and given.isnative
+        suits = is_plain and (not slot.size or (given.kind, given.itemsize) == ("V", slot.size))
+        struct = f"a structured dtype of {slot.size} bytes, as {slot.type} has"
+        wanted = struct if slot.size else "plain data in native byte order"
     elif lanes > 1 and given.names:
         suits, wanted = given[0] == dtype and given.itemsize == element_size(slot), f"the dtype {dtype}"
     else:

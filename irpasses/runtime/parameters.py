@@ -153,8 +153,8 @@ def _spread(leaves: Sequence[Leaf], depth: int, value: Any) -> list[Any]:
         parts = [value]
     else:
         path = leaves[0].path[: steps[depth].start() - 1]
-        remedy = f"pass a tuple of {len(names)} values" + f", or a dict of {', '.join(names)}" * (
-            not names[0].isdigit()
-        )
+        remedy = f"pass a tuple of {len(names)} values"
+        if not names[0].isdigit():
+            remedy += f", or a dict of {', '.join(names)}"
         raise refusal(path, f"is not given as its {len(names)} parts", remedy)
     return [leaf for (_, group), part in zip(children, parts, strict=True) for leaf in _spread(group, depth + 1, part)]

@@ -9,7 +9,6 @@ from irpasses.ir import (
     VOID,
     Block,
     Builder,
-    FloatType,
     Function,
     Instruction,
     IntType,
@@ -21,20 +20,7 @@ from irpasses.ir import (
 )
 from irpasses.ir.edit import split_block
 from irpasses.ir.types import scalar_of, shaped_like
-from irpasses.targets.numbers import constant, lanes_of
-
-HALF, FLOAT, DOUBLE = FloatType("half"), FloatType("float"), FloatType("double")
-
-
-def bits_of(type_: Type) -> int:
-    """The width of a number, or of each lane of a vector of numbers."""
-    scalar = scalar_of(type_)
-    assert isinstance(scalar, IntType | FloatType)
-    return scalar.bits
-
-
-def is_float(type_: Type) -> bool:
-    return isinstance(scalar_of(type_), FloatType)
+from irpasses.targets.numbers import bits_of, constant, is_float, lanes_of
 
 
 class Term:
@@ -142,9 +128,8 @@ class Term:
         return self.step(I8, offset)
 
     def load(self, type_: Type, align: int | None = None) -> "Term":
-        return Term(
-            self.code, self.code.builder.load(type_, self.value, align or self.code.module.layout.align_of(type_))
-        )
+        align = align or self.code.module.layout.align_of(type_)
+        return Term(self.code, self.code.builder.load(type_, self.value, align))
 
     def store(self, value: "Term", align: int | None = None) -> Instruction:
         return self.code.builder.store(value.value, self.value, align or self.code.module.layout.align_of(value.type))

@@ -8,6 +8,7 @@ from irpasses.ir import Attributes, Call, Function, Module, Value, integer, llvm
 from irpasses.ir.cloning import clone_function
 from irpasses.ir.geometry import Geometry, queries_to_calls, query_of
 from irpasses.ir.intrinsics import erase_lifetime_markers
+from irpasses.ir.pointers import is_alloca
 from irpasses.ir.reader import parse
 from irpasses.ir.retype import retype
 from irpasses.ir.source import display_name, place_of
@@ -50,9 +51,8 @@ def flattened(source: Module) -> Module:
 def _is_untidy(module: Module, kernel: Function) -> bool:
     """Whether it has helpers or variables. One that has neither is printed in the shape that it was given."""
     callees = (module.functions.get(name) for name in kernel.references())
-    return any(callee and not callee.is_declaration for callee in callees) or any(
-        i.opcode == "alloca" for i in kernel.blocks[0]
-    )
+    has_helpers = any(callee and not callee.is_declaration for callee in callees)
+    return has_helpers or any(map(is_alloca, kernel.blocks[0]))
 
 
 def required_size(module: Module, kernel: Function) -> list[int] | None:
@@ -91,8 +91,8 @@ def _mark_for_inlining(module: Module) -> None:
         function.make_internal()
         if function.name in kernels:
             function.keywords.remove("internal")
-            continue
-        function.attributes["alwaysinline"] = ""
+        else:
+            function.attributes["alwaysinline"] = ""
     for group, text in module.attribute_groups.items():  # of calls, in bodies that are still text
         module.attribute_groups[group] = " ".join(word for word in text.split(" ") if word != "noinline") + " nounwind"
 

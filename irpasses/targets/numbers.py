@@ -1,13 +1,15 @@
-"""Numeric constants, to and from their spelling in IR."""
+"""Types of numbers, and numeric constants to and from their spelling in IR."""
 
 import math
 import struct
 
 from irpasses.ir import Aggregate, ArrayType, Constant, FloatType, IntType, StructType, Type, Value, VectorType, integer
 from irpasses.ir.names import unquote_bytes
+from irpasses.ir.types import scalar_of
 from irpasses.ir.values import is_undefined
 
-PACKING = {"half": "<e", "float": "<f", "double": "<d"}
+HALF, FLOAT, DOUBLE = FloatType("half"), FloatType("float"), FloatType("double")
+_PACKING = {"half": "<e", "float": "<f", "double": "<d"}
 
 
 def constant(type_: Type, number: float) -> Value:
@@ -16,10 +18,10 @@ def constant(type_: Type, number: float) -> Value:
         return Aggregate(type_, (constant(type_.element, number),) * type_.count)
     if isinstance(type_, IntType):
         return integer(type_, int(number))
-    packed = struct.pack(PACKING[type_.text], number)
+    packed = struct.pack(_PACKING[type_.text], number)
     if type_.text == "half":
         return Constant(type_, f"0xH{packed[::-1].hex().upper()}")
-    return Constant(type_, f"0x{struct.pack('>d', *struct.unpack(PACKING[type_.text], packed)).hex().upper()}")
+    return Constant(type_, f"0x{struct.pack('>d', *struct.unpack(_PACKING[type_.text], packed)).hex().upper()}")
 
 
 def float_value(value: Constant) -> float:
@@ -41,7 +43,7 @@ def float_bits(value: Constant) -> int:
     if math.isnan(number) and value.type.bits == 32:
         wide = int(value.text, 16)
         return wide >> 63 << 31 | 0x7F800000 | wide >> 29 & 0x7FFFFF
-    return int.from_bytes(struct.pack(PACKING[value.type.text], number), "little")
+    return int.from_bytes(struct.pack(_PACKING[value.type.text], number), "little")
 
 
 def _member_count(type_: Type) -> int:
@@ -72,3 +74,14 @@ def float_with_bits(type_: FloatType, bits: int) -> Constant:
     elif type_.bits == 32:
         bits = int.from_bytes(struct.pack("<d", *struct.unpack("<f", bits.to_bytes(4, "little"))), "little")
     return Constant(type_, f"0x{bits:016X}")
+
+
+def bits_of(type_: Type) -> int:
+    """The width of a number, or of each lane of a vector of numbers."""
+    scalar = scalar_of(type_)
+    assert isinstance(scalar, IntType | FloatType)
+    return scalar.bits
+
+
+def is_float(type_: Type) -> bool:
+    return isinstance(scalar_of(type_), FloatType)

@@ -22,10 +22,13 @@ from irpasses.ir.geometry import Geometry, queries_to_loads
 from irpasses.ir.symbols import redirect
 from irpasses.targets.builtins.library import library
 from irpasses.targets.builtins.printing import PRINTF
-from irpasses.targets.code import Code, Term, bits_of
+from irpasses.targets.code import Code, Term
 from irpasses.targets.codegen import machine_for, set_option
+from irpasses.targets.core import reduced_to_core
 from irpasses.targets.features import Features
-from irpasses.targets.legalise.steps import drop_unused, each_instruction, for_each_kernel, legalise, reduced_to_core
+from irpasses.targets.kernels import drop_unused, each_instruction, for_each_kernel
+from irpasses.targets.legalise.steps import legalise
+from irpasses.targets.numbers import bits_of
 
 
 def emit(source: Module, features: Features) -> bytes:
@@ -58,9 +61,8 @@ def _avoid_mishandled(code: Code, instruction: Instruction) -> Term | None:
     if instruction.opcode in ("zext", "sext") and (whole := _untruncated(operands[0].value)) is not operands[0].value:
         # The back end would merge the two casts into a mask that it cannot select.
         spare = bits_of(instruction.type) - bits_of(operands[0].type)
-        return (code.term(whole).to(instruction.type) << spare).op(
-            "lshr" if instruction.opcode == "zext" else "ashr", spare
-        )
+        shifted = code.term(whole).to(instruction.type) << spare
+        return shifted.op("lshr" if instruction.opcode == "zext" else "ashr", spare)
     if _is_bounded(instruction, "_Z3minjj") and _is_bounded(operands[0].value, "_Z3maxii"):
         # LLVM spells a clamp with an unsigned minimum, which Intel's vectoriser gets wrong.
         return library("min", operands[0], operands[1], unsigned=False)

@@ -7,8 +7,8 @@ from library_cases import library
 from irpasses.ir import Call, llvm
 from irpasses.runtime import devices
 from irpasses.targets.builtins.lowering import lower_builtins
+from irpasses.targets.core import reduced_to_core
 from irpasses.targets.features import Features
-from irpasses.targets.legalise.steps import reduced_to_core
 from irpasses.targets.opencl.program import print_program
 from irpasses.targets.ptx.program import write_out_library
 

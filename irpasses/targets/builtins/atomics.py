@@ -5,7 +5,8 @@ from typing import NamedTuple
 from irpasses.ir import I1, I32, VOID, Instruction, StructType, Type
 from irpasses.ir.builtins import ATOMIC_OPERATIONS
 from irpasses.targets.builtins.rules import Site, Table
-from irpasses.targets.code import Code, Term, is_float, nothing
+from irpasses.targets.code import Code, Term, nothing
+from irpasses.targets.numbers import is_float
 
 TABLE = Table()
 GROUP_SCOPE, DEVICE_SCOPE = 'syncscope("workgroup")', 'syncscope("device")'
@@ -23,6 +24,11 @@ class Ordering(NamedTuple):
     @property
     def is_within_group(self) -> bool:
         return any(word in "".join(self.scope) for word in ("group", "block", "wavefront", "singlethread"))
+
+    @property
+    def reading(self) -> str:
+        """The order that is left for an access which only reads."""
+        return _READING.get(self.order, self.order)
 
     @staticmethod
     def of(instruction: Instruction) -> "Ordering":
@@ -57,8 +63,7 @@ def fence(code: Code, ordering: Ordering) -> Term:
 
 
 def load(pointer: Term, type_: Type, ordering: Ordering) -> Term:
-    order = _READING.get(ordering.order, ordering.order)
-    return _atomic(pointer.code, "load", type_, (*ordering.scope, order), pointer, flag="atomic")
+    return _atomic(pointer.code, "load", type_, (*ordering.scope, ordering.reading), pointer, flag="atomic")
 
 
 def _store(pointer: Term, value: Term, ordering: Ordering) -> Term:
@@ -73,7 +78,7 @@ def _update(operation: str, pointer: Term, value: Term, ordering: Ordering) -> T
 
 def _compare_exchange(pointer: Term, expected: Term, desired: Term, ordering: Ordering) -> tuple[Term, Term]:
     """The old value, and whether it was replaced."""
-    words = (*ordering.scope, ordering.order, _READING.get(ordering.order, ordering.order))
+    words = (*ordering.scope, ordering.order, ordering.reading)
     old, new = expected.encoding(), desired.encoding()
     pair = _atomic(pointer.code, "cmpxchg", StructType((old.type, I1)), words, pointer, old, new)
     return pair[0].cast("bitcast", expected.type), pair[1]

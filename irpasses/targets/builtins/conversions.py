@@ -5,8 +5,8 @@ from irpasses.ir.types import scalar_of, shaped_like
 from irpasses.targets.builtins.arithmetic import sign_bit
 from irpasses.targets.builtins.library import library
 from irpasses.targets.builtins.rules import Site, Table
-from irpasses.targets.code import FLOAT, HALF, Term, bits_of, is_float, nothing
-from irpasses.targets.numbers import lanes_of
+from irpasses.targets.code import Term, nothing
+from irpasses.targets.numbers import FLOAT, HALF, bits_of, is_float, lanes_of
 
 TABLE = Table()
 _SUFFIXES = r"(_sat)?(?:_(rt[eznp]))?"

@@ -24,7 +24,8 @@ from irpasses.ir.types import space_of
 from irpasses.targets.builtins.arithmetic import combine
 from irpasses.targets.builtins.atomics import SPIRV_ORDERS, Ordering, fence, spirv_ordering
 from irpasses.targets.builtins.rules import Site, Table
-from irpasses.targets.code import Code, Term, bits_of, is_float
+from irpasses.targets.code import Code, Term
+from irpasses.targets.numbers import bits_of, is_float
 
 TABLE = Table()
 LOCAL_MEMORY, GLOBAL_MEMORY, _IMAGE_MEMORY = Fence.LOCAL.value, Fence.GLOBAL.value, Fence.IMAGE.value
@@ -116,7 +117,10 @@ def _copy(site: Site) -> Term:
     """The items share the copying at once; waiting for it is then a barrier."""
     code, first = site.code, int(site.match[0].startswith("__spirv"))
     target, source, count, *strides, event = site.arguments[first:]
-    pointee = parameters_of(site.call.callee)[first]
+    declared = parameters_of(site.call.callee)
+    if not declared or declared[first].base.split()[-1] not in _BYTES:
+        raise site.refuse("has no mangled name that tells its element type", "copy numbers or vectors of numbers")
+    pointee = declared[first]
     scalar = IntType(8 * _BYTES[pointee.base.split()[-1]])
     element = VectorType(4 if pointee.lanes == 3 else pointee.lanes, scalar) if pointee.lanes > 1 else scalar
     if Space.GENERIC in (space_of(target.type), space_of(source.type)):
@@ -171,13 +175,11 @@ def _fold(kind: str, operation: str, x: Term) -> Term:
         code.choose((item - first).test("ult", _SCRATCH_SLOTS), lambda: show(item - first))
         barrier(code, LOCAL_MEMORY)
         end = combine("umin", stop, first + _SCRATCH_SLOTS)
-        totals = code.count(
-            first,
-            end,
-            1,
-            lambda n, so_far: [combine(operation, so_far, scratch.step(x.type, n - first).load(x.type))],
-            total,
-        )
+
+        def add_slot(n: Term, so_far: Term) -> list[Term]:
+            return [combine(operation, so_far, scratch.step(x.type, n - first).load(x.type))]
+
+        totals = code.count(first, end, 1, add_slot, total)
         barrier(code, LOCAL_MEMORY)
         return [(first + _SCRATCH_SLOTS).test("ult", size), first + _SCRATCH_SLOTS, *totals]
 

@@ -6,8 +6,8 @@ from irpasses.ir.names import demangle
 from irpasses.ir.types import SAMPLER, is_image, scalar_of
 from irpasses.targets.builtins.library import parameter_for
 from irpasses.targets.builtins.rules import Site, Table
-from irpasses.targets.code import FLOAT, Term, is_float
-from irpasses.targets.numbers import lanes_of
+from irpasses.targets.code import Term
+from irpasses.targets.numbers import FLOAT, is_float, lanes_of
 
 TABLE = Table()
 CONSTANT_SAMPLER = "__translate_sampler_initializer"
@@ -19,29 +19,27 @@ _FIRST_ENUMERATOR = {"Format": 0x10D0, "Order": 0x10B0}
 def image_kind(type_: Type) -> tuple[str, str]:
     """Such as "image2d_array" and "ro"."""
     _, _, dimensions, depth, arrayed, _, _, _, access = (word.strip(" )") for word in type_.text.split(","))
-    return f"image{_DIMENSIONS[dimensions]}{'_array' * (arrayed == '1')}{'_depth' * (depth == '1')}", _ACCESSES[
-        int(access)
-    ]
+    kind = f"image{_DIMENSIONS[dimensions]}{'_array' * (arrayed == '1')}{'_depth' * (depth == '1')}"
+    return kind, _ACCESSES[int(access)]
+
+
+def _parameter(type_: Type, unsigned: bool) -> Parameter:
+    if is_image(type_):
+        return Parameter("ocl_{}_{}".format(*image_kind(type_)))
+    return Parameter("ocl_sampler") if type_ == SAMPLER else parameter_for(type_, unsigned)
 
 
 def _call(name: str, result: Type, *arguments: Term, unsigned: bool = False) -> Term:
     """`unsigned` is said of the last argument."""
-    parameters = [
-        Parameter("ocl_{}_{}".format(*image_kind(argument.type)))
-        if is_image(argument.type)
-        else Parameter("ocl_sampler")
-        if argument.type == SAMPLER
-        else parameter_for(argument.type, unsigned and argument is arguments[-1])
-        for argument in arguments
-    ]
+    parameters = [_parameter(argument.type, unsigned and argument is arguments[-1]) for argument in arguments]
     return arguments[0].code.call(mangle(name, parameters), result, *arguments, attributes=("nounwind",))
 
 
 def _four_lanes(term: Term) -> Term:
     lanes = term.lanes()
-    return (
-        term if len(lanes) == 4 else term.code.join(VectorType(4, lanes[0].type), [*lanes, *[lanes[0].like(0)] * 3][:4])
-    )
+    if len(lanes) == 4:
+        return term
+    return term.code.join(VectorType(4, lanes[0].type), [*lanes, *[lanes[0].like(0)] * 3][:4])
 
 
 def _coordinates(term: Term) -> Term:
@@ -87,10 +85,8 @@ def _fetch(site: Site) -> Term:
 
 @TABLE.rule("__spirv_ImageWrite")
 def _write(site: Site) -> Term:
-    (image, where, texel), unsigned = (
-        site.arguments[:3],
-        site.is_unsigned(2) or "unsigned" in demangle(site.call.callee),
-    )
+    image, where, texel = site.arguments[:3]
+    unsigned = site.is_unsigned(2) or "unsigned" in demangle(site.call.callee)
     texel = _four_lanes(texel.to(FLOAT if is_float(texel.type) else I32, not unsigned))
     name = f"write_image{_suffix(texel.type, unsigned)}"
     return _call(name, site.type, image, _coordinates(where), texel, unsigned=unsigned)

@@ -6,9 +6,9 @@ from irpasses.ir.mangling import Parameter, mangle, parameters_of
 from irpasses.ir.types import scalar_of, shaped_like, space_of
 from irpasses.targets.builtins.names import GEOMETRIC, LIBRARY
 from irpasses.targets.builtins.rules import Site, Table
-from irpasses.targets.code import FLOAT, HALF, Code, Term, bits_of, is_float
+from irpasses.targets.code import Code, Term
 from irpasses.targets.features import Unsupported, working_on
-from irpasses.targets.numbers import lanes_of
+from irpasses.targets.numbers import FLOAT, HALF, bits_of, is_float, lanes_of
 
 TABLE = Table()
 LEGAL_LANES = (2, 3, 4, 8, 16)

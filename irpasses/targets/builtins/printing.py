@@ -21,10 +21,12 @@ from irpasses.ir import (
 from irpasses.ir.names import quote, unquote_bytes
 from irpasses.ir.types import space_of
 from irpasses.targets.builtins.rules import Site, Table
-from irpasses.targets.code import FLOAT, HALF, Code, Term, nothing
+from irpasses.targets.code import Code, Term, nothing
+from irpasses.targets.numbers import FLOAT, HALF
 
 TABLE = Table()
 PRINTF = "printf"
+_STEPS = ("addrspacecast", "getelementptr")
 CONVERSION = re.compile(rb"%%|%([-+ #0]*[\d.]*)(?:v(\d+))?(hh|hl|h|ll|l|z)?([a-zA-Z])")
 """Its groups are flags and widths, the number of lanes, the length and the conversion."""
 
@@ -32,10 +34,7 @@ CONVERSION = re.compile(rb"%%|%([-+ #0]*[\d.]*)(?:v(\d+))?(hh|hl|h|ll|l|z)?([a-z
 def string_at(module: Module, pointer: Value) -> bytes | None:
     """The text that `pointer` points to, if it is constant."""
     offset = 0
-    while isinstance(pointer, Instruction | ConstantExpression) and pointer.opcode in (
-        "addrspacecast",
-        "getelementptr",
-    ):
+    while isinstance(pointer, Instruction | ConstantExpression) and pointer.opcode in _STEPS:
         distance, scaled = module.layout.gep_offset(pointer.element_type or I8, pointer.operands[1:])
         if scaled:
             return None

@@ -7,6 +7,7 @@ from irpasses.analysis.graphs import nx
 from irpasses.ir import (
     I8,
     I64,
+    VOID,
     Aggregate,
     ArrayType,
     Builder,
@@ -34,7 +35,7 @@ from irpasses.ir.tokens import byval_type
 from irpasses.ir.types import scalar_of
 from irpasses.ir.values import is_undefined
 from irpasses.targets.code import Code, Term, rewrite
-from irpasses.targets.features import Unsupported, mentioning
+from irpasses.targets.features import Unsupported, is_atomic, mentioning
 from irpasses.targets.numbers import constant_members, float_bits, float_with_bits
 
 _DERIVING = {"getelementptr": slice(1), "phi": slice(None, None, 2), "select": slice(1, 3), "freeze": slice(1)}
@@ -50,13 +51,9 @@ def pointees(module: Module) -> dict[Value, Type]:
             families.union(instruction, *(origin for origin in origins if not isinstance(origin, Constant)))
         elif type_ := accessed_type(instruction):
             uses.append((instruction.operands[ADDRESS_OPERAND[instruction.opcode]], scalar_of(type_)))
-        elif isinstance(instruction, Call) and "tom" in instruction.callee:
-            uses.append(
-                (
-                    instruction.operands[0],
-                    instruction.arguments[-1].type if instruction.type.text == "void" else instruction.type,
-                )
-            )
+        elif isinstance(instruction, Call) and is_atomic(instruction):
+            held = instruction.arguments[-1].type if instruction.type == VOID else instruction.type
+            uses.append((instruction.operands[0], held))
     counts: dict[Value, Counter[Type]] = defaultdict(Counter)
     for pointer, type_ in uses:
         counts[families[pointer]][type_ if isinstance(type_, IntType | FloatType) else I64] += 1
@@ -113,10 +110,8 @@ def _single_step(code: Code, step: Instruction, element: Type) -> Term:
     if any(amount % layout.size_of(element) for amount in (distance, *(scale for _, scale in scaled))):
         element = I8
     unit, flags, index_type = layout.size_of(element), ("nsw",) * (inbounds and scaled == written), layout.index_type()
-    terms = [code.term(index).to(index_type, signed=True) for index, _ in scaled]
-    terms = [
-        t if scale == unit else t.op("mul", scale // unit, *flags) for t, (_, scale) in zip(terms, scaled, strict=True)
-    ]
+    indices = [(code.term(index).to(index_type, signed=True), scale // unit) for index, scale in scaled]
+    terms = [index if factor == 1 else index.op("mul", factor, *flags) for index, factor in indices]
     if distance:
         terms.append(code.number(index_type, distance // unit))
     pointer = step.operands[0]

@@ -10,8 +10,9 @@ from irpasses.targets.builtins.atomics import SPIRV_ORDERS, Ordering, fence
 from irpasses.targets.builtins.groups import GLOBAL_MEMORY, LOCAL_MEMORY
 from irpasses.targets.builtins.library import parameter_for
 from irpasses.targets.builtins.rules import DeviceForm
-from irpasses.targets.code import Code, Term, bits_of, nothing
+from irpasses.targets.code import Code, Term, nothing
 from irpasses.targets.features import Unsupported, is_atomic
+from irpasses.targets.numbers import bits_of
 
 _NATIVE = {operation: name for name, operation in ATOMIC_OPERATIONS.items() if not name.endswith("EXT")}
 _SPIRV_NAMES = {**_NATIVE, "load": "Load", "store": "Store", "cmpxchg": "CompareExchange"}
@@ -59,30 +60,26 @@ def lower_atomic(code: Code, atomic: Instruction, form: DeviceForm) -> Term | No
         found = call("cmpxchg", word, pointer, [expected, desired], ordering)
         return [found.test("ne", expected), found]
 
-    return code.loop([call("load", word, pointer, [], ordering._replace(order="monotonic"))], attempt)[0].cast(
-        "bitcast", held
-    )
+    first = call("load", word, pointer, [], ordering._replace(order="monotonic"))
+    return code.loop([first], attempt)[0].cast("bitcast", held)
 
 
 def _unshared(atomic: Instruction, operation: str, pointer: Term, values: list[Term]) -> Term:
     if operation == "store":
         return pointer.code.term(pointer.store(values[0]))
     old = pointer.load(atomic.type)
-    if operation != "load":
-        pointer.store(
-            old.test("eq", values[0]).pick(values[1], old) if values[1:] else _updated(operation, old, values[0])
-        )
+    if operation == "cmpxchg":
+        pointer.store(old.test("eq", values[0]).pick(values[1], old))
+    elif operation != "load":
+        pointer.store(_updated(operation, old, values[0]))
     return old
 
 
 def _builtin(name: str, word: IntType, unsigned: bool, pointer: Term, *arguments: Term, returns: bool = True) -> Term:
-    space, is_spirv = space_of(pointer.type), name.startswith("__spirv")
-    address = parameter_for(word, unsigned)._replace(
-        is_pointer=True, space=f"AS{space}", qualifiers="" if is_spirv else "V"
-    )
-    symbol = mangle(
-        name, [address, *(parameter_for(argument.type, unsigned and not is_spirv) for argument in arguments)]
-    )
+    space, is_spirv = f"AS{space_of(pointer.type)}", name.startswith("__spirv")
+    address = parameter_for(word, unsigned)._replace(is_pointer=True, space=space, qualifiers="" if is_spirv else "V")
+    values = [parameter_for(argument.type, unsigned and not is_spirv) for argument in arguments]
+    symbol = mangle(name, [address, *values])
     return pointer.code.call(symbol, word if returns else VOID, pointer, *arguments, attributes=("nounwind",))
 
 
@@ -92,10 +89,8 @@ def _opencl_call(operation: str, word: IntType, pointer: Term, values: list[Term
     name = {"load": "add", "store": "xchg"}.get(operation, operation.removeprefix("u"))
     if ordering.order != "acquire":
         fence(code, ordering)
-    prefix = "atomic" if word == I32 else "atom"
-    result = _builtin(
-        f"{prefix}_{name}", word, operation not in ("min", "max"), pointer, *values or [code.number(word, 0)]
-    )
+    prefix, is_unsigned = "atomic" if word == I32 else "atom", operation not in ("min", "max")
+    result = _builtin(f"{prefix}_{name}", word, is_unsigned, pointer, *values or [code.number(word, 0)])
     if ordering.order != "release":
         fence(code, ordering)
     return result
@@ -113,8 +108,6 @@ def _spirv_call(operation: str, word: IntType, pointer: Term, values: list[Term]
     code = pointer.code
     arguments = [_scope(code, ordering), _semantics(code, ordering.order)]
     if operation == "cmpxchg":
-        arguments.append(
-            _semantics(code, {"release": "monotonic", "acq_rel": "acquire"}.get(ordering.order, ordering.order))
-        )
+        arguments.append(_semantics(code, ordering.reading))
     name = f"__spirv_Atomic{_SPIRV_NAMES[operation]}"
     return _builtin(name, word, False, pointer, *arguments, *reversed(values), returns=operation != "store")

@@ -6,9 +6,9 @@ from irpasses.ir.retype import retype
 from irpasses.ir.types import scalar_of, shaped_like
 from irpasses.ir.values import is_undefined
 from irpasses.targets.builtins.conversions import convert
-from irpasses.targets.code import DOUBLE, FLOAT, HALF, Code, Term, rewrite
+from irpasses.targets.code import Code, Term, rewrite
 from irpasses.targets.features import working_on
-from irpasses.targets.numbers import float_bits
+from irpasses.targets.numbers import DOUBLE, FLOAT, HALF, float_bits
 
 _ENCODING = IntType(16)
 _COMPUTING = BINARY | {"fneg", "fcmp", "fpext", "fptrunc", "fptosi", "fptoui", "sitofp", "uitofp"}

@@ -7,7 +7,8 @@ from irpasses.ir.instructions import BINARY
 from irpasses.ir.pointers import accessed_type
 from irpasses.ir.types import scalar_of, shaped_like
 from irpasses.ir.values import Local
-from irpasses.targets.code import Code, Term, bits_of, nothing, rewrite
+from irpasses.targets.code import Code, Term, nothing, rewrite
+from irpasses.targets.numbers import bits_of
 
 _WIDTHS = (8, 16, 32, 64)
 _SIGNED = ("ashr", "sdiv", "srem", "sext", "sitofp", "slt", "sle", "sgt", "sge")

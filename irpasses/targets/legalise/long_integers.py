@@ -4,9 +4,10 @@ from irpasses.analysis.cfg import ControlFlow
 from irpasses.ir import I64, Function, Instruction, IntType, Module, Type, Value, int_value
 from irpasses.ir.dead_code import erase_dead
 from irpasses.targets.builtins.library import library
-from irpasses.targets.code import Code, Term, bits_of
+from irpasses.targets.code import Code, Term
 from irpasses.targets.features import Unsupported, working_on
 from irpasses.targets.legalise.integers import is_signed
+from irpasses.targets.numbers import bits_of
 
 Pair = tuple[Term, Term]
 """The low half, and the high half with its spare bits zero."""
@@ -75,9 +76,8 @@ def _compute(instruction: Instruction, operands: list[Pair]) -> Term | Pair:
         case "sub":
             return low - other_low, high - other_high - low.test("ult", other_low).to(I64)
         case "mul":
-            return low * other_low, library(
-                "mul_hi", low, other_low, unsigned=True
-            ) + low * other_high + high * other_low
+            product, carry = low * other_low, library("mul_hi", low, other_low, unsigned=True)
+            return product, carry + low * other_high + high * other_low
         case "shl" | "lshr" | "ashr":
             return _shift(opcode, low, high, other_low)
         case "select":

@@ -27,8 +27,8 @@ from irpasses.ir.layout import DataLayout
 from irpasses.ir.types import scalar_of
 from irpasses.targets.builtins.arithmetic import lane_at
 from irpasses.targets.builtins.library import LEGAL_LANES
-from irpasses.targets.code import Code, Term, bits_of
-from irpasses.targets.numbers import constant_members, lanes_of
+from irpasses.targets.code import Code, Term
+from irpasses.targets.numbers import bits_of, constant_members, lanes_of
 
 _LANE_TYPES = ("i1", "i8", "i16", "i32", "i64", "float", "double")
 

@@ -51,9 +51,8 @@ class KernelExpressions(Expressions):
 
     def _library_call(self, site: Call, name: str) -> Expression:
         if name.startswith("atom_"):
-            self.prelude.enable(
-                f"cl_khr_int64_{'extended' if name[5:] in ('min', 'max', 'and', 'or', 'xor') else 'base'}_atomics"
-            )
+            family = "extended" if name.removeprefix("atom_") in ("min", "max", "and", "or", "xor") else "base"
+            self.prelude.enable(f"cl_khr_int64_{family}_atomics")
         parameters = parameters_of(site.callee)
         arguments = [self._argument(*pair) for pair in zip(site.arguments, parameters, strict=True)]
         signed = name in _SIGNED_RESULTS or (name not in _UNSIGNED_RESULTS and not parameters[0].is_unsigned)

@@ -23,10 +23,9 @@ from irpasses.ir.names import unquote
 from irpasses.ir.pointers import accessed_type
 from irpasses.ir.types import scalar_of, space_of
 from irpasses.ir.values import is_undefined
-from irpasses.targets.code import bits_of
 from irpasses.targets.features import Unsupported
 from irpasses.targets.legalise.integers import is_signed
-from irpasses.targets.numbers import constant_members, lanes_of
+from irpasses.targets.numbers import bits_of, constant_members, lanes_of
 from irpasses.targets.opencl.prelude import Prelude
 from irpasses.targets.opencl.syntax import (
     BOOL,
@@ -142,15 +141,8 @@ class Expressions:
         condition = instruction.operands[0]
         if_true, if_false = self._alike(*instruction.operands[1:])
         mask = mask_type(if_true.type.bits, if_true.type.lanes) if isinstance(condition.type, VectorType) else BOOL
-        text = " ".join(
-            [
-                self.of(condition, mask).within(Binding.SUM),
-                "?",
-                if_true.within(Binding.SUM),
-                ":",
-                if_false.within(Binding.SUM),
-            ]
-        )
+        test, first, second = (part.within(Binding.SUM) for part in (self.of(condition, mask), if_true, if_false))
+        text = f"{test} ? {first} : {second}"
         return Expression(text, if_true.type.promoted, Binding.LOOSE).cast(if_true.type)
 
     def _conversion(self, instruction: Instruction) -> Expression:
@@ -184,13 +176,7 @@ class Expressions:
         array, known = self.of(base, c_type(step.element_type)._replace(space=space_of(base.type))), int_value(index)
         if known is not None:
             return array, Expression(str(known), CType("long"))
-        is_folded = index in self.variables.folded
-        if (
-            is_folded
-            and isinstance(index, Instruction)
-            and index.opcode in ("sext", "zext")
-            and index.operands[0].type != I1
-        ):
+        if isinstance(index, Instruction) and index in self.variables.folded and _extends_number(index):
             return array, self._extended(index)  # C extends an index by itself
         return array, self.of(index) if bits_of(index.type) == 64 else self.signed(index, True)
 
@@ -272,6 +258,10 @@ class Expressions:
         source, index = instruction.operands
         lane = (int_value(index) or 0) % lanes_of(source.type)
         return self._lane(source, lane, self.variables.natural_type(instruction))
+
+
+def _extends_number(instruction: Instruction) -> bool:
+    return instruction.opcode in ("sext", "zext") and instruction.operands[0].type != I1
 
 
 def _float_comparison(predicate: str, left: Expression, right: Expression, result: CType) -> Expression:

@@ -24,9 +24,11 @@ from irpasses.ir.tokens import byval_type, parse_type
 from irpasses.ir.types import SAMPLER, is_image, space_of
 from irpasses.targets.builtins.images import CONSTANT_SAMPLER, image_kind
 from irpasses.targets.builtins.printing import PRINTF, string_at
+from irpasses.targets.core import reduced_to_core
 from irpasses.targets.features import Features
+from irpasses.targets.kernels import working_on_kernel
 from irpasses.targets.legalise.arrays import pointees
-from irpasses.targets.legalise.steps import legalise, reduced_to_core, working_on_kernel
+from irpasses.targets.legalise.steps import legalise
 from irpasses.targets.opencl.calls import KernelExpressions, sampler_flags
 from irpasses.targets.opencl.prelude import Prelude
 from irpasses.targets.opencl.statements import INDENT, LINE_WIDTH, Body

@@ -127,13 +127,8 @@ class Body:
             inner = context._replace(following=pending[-1] if pending else context.following)
             if starts_loop:
                 body = self._sequence([block], _Context(block, block, inner.following), depth + 1)
-                lines += (
-                    block,
-                    *self._pragmas(block, depth),
-                    f"{INDENT * depth}for (;;) {{",
-                    *body[1:],
-                    f"{INDENT * depth}}}",
-                )
+                indent = INDENT * depth
+                lines += block, *self._pragmas(block, depth), f"{indent}for (;;) {{", *body[1:], f"{indent}}}"
                 continue
             lines += block, *(INDENT * depth + statement for statement in self.code[block])
             ending, tail = self._terminator(block, inner, depth)

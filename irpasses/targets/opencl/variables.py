@@ -7,6 +7,7 @@ from typing import NamedTuple
 from irpasses.ir import Block, Call, Function, GlobalRef, Instruction, PointerType, Type, Value, VectorType, int_value
 from irpasses.ir.dead_code import has_effect
 from irpasses.ir.names import qualified_name
+from irpasses.targets.builtins.printing import PRINTF
 from irpasses.targets.legalise.integers import is_signed
 from irpasses.targets.opencl.syntax import CType, c_type
 from irpasses.targets.symbols import is_reserved
@@ -118,4 +119,4 @@ def _may_hold(user: Instruction, operand: Instruction) -> bool:
         return operand is user.operands[0]
     if user.opcode == "fcmp":
         return user.flags[-1] not in ("one", "ueq", "ord", "uno")
-    return not (isinstance(user, Call) and user.callee == "printf")
+    return not (isinstance(user, Call) and user.callee == PRINTF)

@@ -10,8 +10,9 @@ from irpasses.ir.names import qualified_name
 from irpasses.ir.types import scalar_of
 from irpasses.targets.builtins.library import library, multiply_add
 from irpasses.targets.builtins.names import LIBRARY
-from irpasses.targets.code import DOUBLE, FLOAT, Code, Term, bits_of, is_float
+from irpasses.targets.code import Code, Term
 from irpasses.targets.features import Unsupported
+from irpasses.targets.numbers import DOUBLE, FLOAT, bits_of, is_float
 from irpasses.targets.ptx.elementary import OF_DOUBLES, OF_FLOATS, fma, size
 
 _INSTRUCTIONS = (
@@ -226,6 +227,5 @@ def write_out(code: Code, call: Instruction) -> Term | None:
             "use the OpenCL C form, for which the driver has it",
             lambda i: isinstance(i, Call) and name in qualified_name(i.callee),
         )
-    return formula(*(argument.to(DOUBLE) if is_float(argument.type) else argument for argument in arguments)).to(
-        call.type
-    )
+    doubles = [argument.to(DOUBLE) if is_float(argument.type) else argument for argument in arguments]
+    return formula(*doubles).to(call.type)

@@ -32,12 +32,14 @@ from irpasses.ir.pointers import GENERIC
 from irpasses.ir.types import scalar_of
 from irpasses.targets.builtins.atomics import DEVICE_SCOPE, Ordering
 from irpasses.targets.builtins.printing import PRINTF, literal, string_at
-from irpasses.targets.code import DOUBLE, FLOAT, Code, Term, is_float, rewrite
+from irpasses.targets.code import Code, Term, rewrite
 from irpasses.targets.codegen import machine_for, optimise
+from irpasses.targets.core import reduced_to_core
 from irpasses.targets.features import Features
 from irpasses.targets.flatten import required_size
+from irpasses.targets.kernels import drop_unused, each_instruction, for_each_kernel
 from irpasses.targets.legalise.arrays import shape_memory
-from irpasses.targets.legalise.steps import drop_unused, each_instruction, for_each_kernel, reduced_to_core
+from irpasses.targets.numbers import DOUBLE, FLOAT, is_float
 from irpasses.targets.ptx.formulas import write_out
 from irpasses.targets.symbols import kernel_symbol
 

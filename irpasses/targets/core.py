@@ -1,0 +1,70 @@
+"""The part that all back ends share: flat kernels that use only the core builtins, and only what the device has."""
+
+from functools import partial
+
+from irpasses.ir import ArrayType, Builder, Function, Instruction, Module, PointerType, Space, StructType
+from irpasses.ir.edit import drop_unreachable_blocks
+from irpasses.ir.pointers import GENERIC, accessed_type
+from irpasses.ir.source import display_name
+from irpasses.ir.types import holds_pointer
+from irpasses.targets.builtins.lowering import lower_builtins
+from irpasses.targets.builtins.rules import DeviceForm
+from irpasses.targets.features import Features, Unsupported, mentioning, require_features
+from irpasses.targets.flatten import flattened
+from irpasses.targets.kernels import drop_unused, for_each_kernel
+from irpasses.targets.legalise.joins import close_conditional_barriers
+
+
+def reduced_to_core(source: Module, form: DeviceForm, features: Features) -> Module:
+    """A flat copy of `source` that uses only the core builtins, and only what the device has."""
+    module = flattened(source)
+    if not features.conditional_barriers:
+        for_each_kernel(module, close_conditional_barriers)
+    for_each_kernel(
+        module,
+        lambda module, kernel: drop_unreachable_blocks(kernel),
+        _receive_global_pointers,
+        partial(lower_builtins, form=form),
+        lambda module, kernel: require_features(kernel, features),
+        partial(_require_definitions, form=form),
+        partial(_require_pointer_width, bits=features.address_bits or 0),
+    )
+    drop_unused(module)
+    return module
+
+
+def _receive_global_pointers(module: Module, kernel: Function) -> None:
+    """What the host passes as a generic pointer is a global one."""
+    for argument in kernel.arguments:
+        if argument.type == GENERIC and "byval" not in argument.attributes:
+            cast = Builder.at_entry(kernel).emit("addrspacecast", GENERIC)
+            kernel.replace_uses({argument: cast})
+            cast.operands, argument.type = [argument], PointerType(Space.GLOBAL)
+        elif isinstance(argument.type, StructType | ArrayType):
+            raise Unsupported(f"a parameter of type {argument.type} is passed directly", "pass it 'byval'")
+
+
+def _require_definitions(module: Module, kernel: Function, form: DeviceForm) -> None:
+    for name in dict.fromkeys(kernel.references()):
+        variable, culprit = module.globals.get(name), mentioning(name)
+        if variable is None or (form == "spirv" and name.startswith("__spirv_BuiltIn")):
+            continue
+        if variable.initializer is None:
+            remedy = "use the SPIR-V form" if name.startswith("__spirv_") else "define it in this module"
+            raise Unsupported(f"'{display_name(name)}' is neither defined nor a builtin of this form", remedy, culprit)
+        if form == "cl" and variable.space not in (Space.LOCAL, Space.CONSTANT) and not variable.is_constant:
+            cause = f"'{display_name(name)}' is a variable in global memory, which OpenCL C 1.2 lacks"
+            raise Unsupported(cause, "pass a buffer, make it constant, or use the SPIR-V form", culprit)
+
+
+def _require_pointer_width(module: Module, kernel: Function, bits: int) -> None:
+    """Code for 32 bits runs on 64 as long as no address has to fit in 32 bits."""
+
+    def squeezes_pointer(instruction: Instruction) -> bool:
+        held = accessed_type(instruction)
+        return instruction.opcode == "inttoptr" or (held is not None and holds_pointer(held))
+
+    own = module.layout.index_type().bits
+    if own < bits and any(map(squeezes_pointer, kernel.instructions())):
+        cause = f"a pointer is kept in {own} bits of memory or in an integer, but the device's have {bits}"
+        raise Unsupported(cause, "compile the source for spir64", squeezes_pointer)

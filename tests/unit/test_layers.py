@@ -1,0 +1,52 @@
+"""Imports point one way, as docs/architecture.md says."""
+
+import ast
+from pathlib import Path
+
+import irpasses
+
+PACKAGE = Path(irpasses.__file__).parent
+# A part may import only itself and the parts of earlier rows.
+LAYERS = [
+    "errors version include gpus",
+    "files isolation ir",
+    "analysis passes",
+    "addrspace scopes",
+    "coarsen esimd pfwi",
+    "kernel targets",
+    "pipeline",
+    "job",
+    "launcher runtime",
+    "cli __init__",
+]
+LEVELS = {part: level for level, row in enumerate(LAYERS) for part in row.split()}
+
+
+def imported_names(path):
+    for node in ast.walk(ast.parse(path.read_text())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, f"{path} has a relative import"
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def imports():
+    """Each file of the package, with the words of each name that it imports."""
+    files = sorted(PACKAGE.rglob("*.py"))
+    return [(file.relative_to(PACKAGE), name.split(".")) for file in files for name in imported_names(file)]
+
+
+def test_imports_point_one_way():
+    edges = {(file.parts[0].removesuffix(".py"), name[1]) for file, name in imports() if name[0] == "irpasses"}
+    assert ("pipeline", "scopes") in edges
+    assert not {(user, used) for user, used in edges if user != used and LEVELS[used] >= LEVELS[user]}
+
+
+def test_each_heavy_library_has_its_place():
+    def importers(library):
+        return {file.as_posix() for file, name in imports() if name[0] == library}
+
+    assert importers("llvmlite") == {"ir/llvm.py", "targets/codegen.py"}
+    assert importers("networkx") == {"analysis/graphs.py"}
+    assert all(file.startswith("runtime/") for file in importers("pyopencl") | importers("numpy"))
