@@ -77,4 +77,7 @@ def _prepare(kernel: FlatKernel) -> str:
     function.attributes.discard(f'"{FLAT}"', "memory", "nosync")
     function.attributes["convergent"] = ""
     function.attributes.set_string(LOWERED)
+    # Given IR, DPC++ runs LLVM's own vectorisers, whose output its runtime runs slowly or cannot read.
+    if function.attributes.string("sycl-module-id") is not None:
+        function.attributes["noimplicitfloat"] = ""
     return function.name
