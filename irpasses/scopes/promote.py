@@ -118,6 +118,9 @@ def shared_variables(kernel: FlatKernel, points_to: PointsTo) -> dict[Instructio
     # Across a barrier, Intel's CPU runtime loses a private variable that a generic pointer may lead to.
     code = [*kernel.group_code, *kernel.item_code]
     choices = [points_to.named(i) - {ANYWHERE} for i in code if i.opcode in ("phi", "select")]
+    for choice in (i for i in kernel.item_code if i.opcode in ("phi", "select")):
+        if len(objects := points_to.named(choice) - {ANYWHERE}) > 1:  # which the same runtime vectorises wrongly
+            share(objects, "each item chooses between it and another variable")
     count = -1
     while count < (count := len(reasons)):
         for storage, held in points_to.contents.items():

@@ -20,6 +20,7 @@ from irpasses.passes import Options
 from irpasses.runtime import reflection
 from irpasses.runtime.signature import TunedEntry
 from irpasses.targets import emit
+from irpasses.targets.features import Features
 from irpasses.targets.symbols import kernel_symbol
 
 from . import front_ends, text
@@ -155,7 +156,7 @@ class Comparison:
         (ir, kernels), (name, form) = batch.lowered(mode), back_end.split("-")
         device = self._devices[name]
         if kernels:
-            device.load(emit(llvm.read(ir), form), form)
+            device.load(emit(llvm.read(ir), form, features=Features(conditional_barriers=name != "pocl")), form)
         for program in batch.programs:
             if program.name in kernels or not mode.endswith("entry"):  # the cost model may decline to add an entry
                 try:
