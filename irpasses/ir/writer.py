@@ -6,7 +6,7 @@ from irpasses.ir.instructions import BINARY, CASTS, COMPARISONS, Call, DebugReco
 from irpasses.ir.module import Function, GlobalVariable, Module
 from irpasses.ir.names import quote, spell
 from irpasses.ir.types import space_of
-from irpasses.ir.values import Local, Value
+from irpasses.ir.values import Local, Value, globals_in
 
 
 def write(module: Module) -> str:
@@ -21,7 +21,7 @@ def _module_lines(module: Module) -> Iterator[str]:
     yield from module.verbatim
     # Unnamed symbols must be defined in the order of their numbers, which is the order they were read in.
     yield from map(_global_variable, module.globals.values())
-    yield from map(write_function, module.functions.values())
+    yield from (_function(module, function) for function in module.functions.values())
     yield from (f"attributes {group} = {{{text}}}" for group, text in module.attribute_groups.items())
     yield from (f"!{name} = !{{{', '.join(nodes)}}}" for name, nodes in module.metadata.named.items())
     yield from (f"{reference} = {text}" for reference, text in module.metadata.nodes.items())
@@ -45,10 +45,10 @@ def _global_variable(variable: GlobalVariable) -> str:
     )
 
 
-def write_function(function: Function) -> str:
+def _function(module: Module, function: Function) -> str:
     body = function.body_text
     if body is None:
-        printer = _BodyPrinter(function)
+        printer = _BodyPrinter(module, function)
         names, body = [printer.names[argument] for argument in function.arguments], printer.body()
     else:
         names = [f"%{spell(argument.name)}" for argument in function.arguments]
@@ -63,7 +63,8 @@ def write_function(function: Function) -> str:
 
 
 class _BodyPrinter:
-    def __init__(self, function: Function) -> None:
+    def __init__(self, module: Module, function: Function) -> None:
+        self.module = module
         self.function = function
         self.names: dict[Value, str] = {}
         repeats: dict[str, int] = {}
@@ -102,9 +103,17 @@ class _BodyPrinter:
     def _typed(self, value: Value) -> str:
         return f"{value.type.text} {self.names[value] if isinstance(value, Local) else value}"
 
+    def _is_gone(self, value: Value) -> bool:
+        """A debug record keeps nothing alive."""
+        if isinstance(value, Local):
+            return value not in self.names
+        return any(
+            ref.name not in self.module.globals and ref.name not in self.module.functions for ref in globals_in(value)
+        )
+
     def _record(self, record: DebugRecord) -> str:
         value = record.value
-        if isinstance(value, Local) and value not in self.names:
+        if value and self._is_gone(value):
             location = [f"{value.type} poison"]
         else:
             location = [self._typed(value)] if value else []

@@ -84,9 +84,9 @@ def test_values_through_the_launcher(dpcpp_env, tmp_path):
 
 
 @pytest.mark.clang
-def test_prepared_folder_runs_without_our_package(dpcpp_env, tmp_path):
+def test_prepared_folder_runs_without_llvm(dpcpp_env, tmp_path):
     run([*BENCHMARK, "prepare", tmp_path, "--kernels", "transpose", "spmv"], dpcpp_env)
-    blocked = "import sys; sys.modules.update(irpasses=None, llvmlite=None); import benchmarks.__main__ as m; m.main()"
+    blocked = "import sys; sys.modules.update(networkx=None, llvmlite=None); import benchmarks.__main__ as m; m.main()"
     table = run([sys.executable, "-c", blocked, "run", tmp_path, *QUICKLY], dpcpp_env).stdout
     assert "failed" not in table
     assert all(word in table for word in ("transpose", "spmv", "gpu vs twin", "any vs DPC++", "GB/s"))

@@ -1,11 +1,17 @@
 """Running the command-line programs as their users do."""
 
+import signal
 import subprocess
 from pathlib import Path
 
 E2E = Path(__file__).resolve().parent
 CONFORMANCE = E2E.parent / "conformance"
 PROGRAMS = E2E / "programs"
+
+
+def heed_ctrl_c():
+    """For `preexec_fn`: a test run that was started in the background would hand down an ignored SIGINT."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def attempt(*command, **options):

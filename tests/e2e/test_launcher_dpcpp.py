@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 import pytest
-from commands import CONFORMANCE, E2E, PROGRAMS, attempt, refusal, succeed
+from commands import CONFORMANCE, E2E, PROGRAMS, attempt, heed_ctrl_c, refusal, succeed
 
 from irpasses.ir import llvm
 from irpasses.launcher.signs import DEFERRAL_MARK
@@ -132,7 +132,9 @@ def test_the_optimisers_warnings_keep_their_place(here, tmp_path):
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_leaves_no_child_and_no_output(number, here, tmp_path):
-    with subprocess.Popen([*LAUNCHED, "-c", WRONG_WITH_DPCPP_ALONE, "-o", "a.o"], **here) as launcher:
+    with subprocess.Popen(
+        [*LAUNCHED, "-c", WRONG_WITH_DPCPP_ALONE, "-o", "a.o"], preexec_fn=heed_ctrl_c, **here
+    ) as launcher:
         children = []
         while not (children and list(tmp_path.glob("tmp*/sycl-lower-*/tmp*"))):
             assert launcher.poll() is None

@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 import pytest
-from commands import attempt, refusal, succeed
+from commands import attempt, heed_ctrl_c, refusal, succeed
 
 from irpasses.errors import LoweringError
 from irpasses.isolation import isolated
@@ -142,7 +142,9 @@ def test_every_pass_is_listed_and_shown():
 
 def test_ctrl_c_leaves_no_child_and_no_file(source, tmp_path):
     source.write_text(TEXT + "".join(f"define void @f{n}() {{\n  ret void\n}}\n" for n in range(200_000)))
-    with subprocess.Popen(["sycl-lower", source, "-o", tmp_path / "out.ll"], stderr=subprocess.PIPE) as process:
+    with subprocess.Popen(
+        ["sycl-lower", source, "-o", tmp_path / "out.ll"], stderr=subprocess.PIPE, preexec_fn=heed_ctrl_c
+    ) as process:
         while not (children := Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()):
             assert process.poll() is None
             time.sleep(0.01)
