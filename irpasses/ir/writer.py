@@ -113,10 +113,7 @@ class _BodyPrinter:
 
     def _record(self, record: DebugRecord) -> str:
         value = record.value
-        if value and self._is_gone(value):
-            location = [f"{value.type} poison"]
-        else:
-            location = [self._typed(value)] if value else []
+        location = [] if value is None else [f"{value.type} poison" if self._is_gone(value) else self._typed(value)]
         return f"    {record.kind}({', '.join([*location, *record.rest])})"
 
     def _operation(self, instruction: Instruction) -> str:
