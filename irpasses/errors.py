@@ -32,3 +32,5 @@ class LoweringError(Exception):
 
 class NeedsLinking(LoweringError):
     """Group code that spans files. It can be lowered once the device code is linked."""
+
+    REMEDY = "define it in a header as inline or static, or link the device code before lowering it"

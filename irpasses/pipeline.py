@@ -27,10 +27,11 @@ from irpasses.pfwi.finish import InlineRegions
 from irpasses.pfwi.guard import GuardSideEffects
 from irpasses.scopes.flatten import FlattenGroupCode
 from irpasses.scopes.hidden import RefuseHiddenRegions
+from irpasses.scopes.optimised import RefuseOptimised
 from irpasses.scopes.outline import OutlineRegions
 from irpasses.scopes.private_memory import SplitPrivateMemory
 from irpasses.scopes.promote import PromoteGroupVariables
-from irpasses.scopes.raising import RaiseLowered, RefuseOptimised
+from irpasses.scopes.raising import RaiseLowered
 from irpasses.scopes.recognise import RecogniseScopes
 from irpasses.scopes.spread import SpreadScopes
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from irpasses.ir import Argument, Block, Call, Function, Instruction, Module, Value
+from irpasses.ir.walks import blocks_until
 
 GROUP_SCOPE, ITEM_SCOPE, REGION = "work_group_scope", "work_item_scope", "parallel_for_work_item"
 """The metadata that marks scopes."""
@@ -83,12 +84,7 @@ class FlatKernel:
             condition = next(iter(block.terminator.operands), None)
             if isinstance(condition, Call) and condition.callee == IS_LEADER:
                 first, join = block.successors
-                section, seen = [first], {first, join}
-                for member in section:
-                    fresh = [successor for successor in dict.fromkeys(member.successors) if successor not in seen]
-                    seen.update(fresh)
-                    section += fresh
-                guards[block] = section
+                guards[block] = blocks_until(first, [join])
         return guards
 
     @cached_property

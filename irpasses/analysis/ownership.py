@@ -80,7 +80,7 @@ class Addresses:
     def _expand(self, value: Instruction, depth: int) -> Linear | None:
         opcode, operands = value.opcode, value.operands
         if query := query_of(value):
-            is_item = query.kind in (Geometry.LOCAL_ID, Geometry.GLOBAL_ID) and query.dimension == 0
+            is_item = query.differs_by_item and query.dimension == 0
             if not is_item:
                 return _atom(query)
             return _atom(_ITEM, 1) if query == _ITEM else _atom(_ITEM, 1).plus(_atom("first global id"))

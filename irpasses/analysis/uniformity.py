@@ -4,7 +4,7 @@ from irpasses.analysis.effects import accesses_of
 from irpasses.analysis.flat import FlatKernel, is_per_item
 from irpasses.analysis.points_to import PointsTo, is_private
 from irpasses.ir import Value
-from irpasses.ir.geometry import Geometry, query_of
+from irpasses.ir.geometry import query_of
 
 
 def varying_values(kernel: FlatKernel, points_to: PointsTo) -> set[Value]:
@@ -16,7 +16,7 @@ def varying_values(kernel: FlatKernel, points_to: PointsTo) -> set[Value]:
         for instruction in kernel.group_code:
             query = query_of(instruction)
             if (
-                (query and query.kind in (Geometry.LOCAL_ID, Geometry.GLOBAL_ID))
+                (query and query.differs_by_item)
                 or not varying.isdisjoint(instruction.operands)
                 or (storage and not storage.isdisjoint(points_to.read(instruction)))
             ) and not points_to.is_side_effect(instruction):

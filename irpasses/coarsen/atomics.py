@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from irpasses.analysis.effects import CallKind, kind_of, orders_all_memory
 from irpasses.analysis.points_to import GLOBAL_MEMORY, PointsTo
-from irpasses.ir import Builder, Call, Function, Instruction, Module, Value, integer
+from irpasses.ir import Builder, Call, Function, Module, Value, integer
 from irpasses.ir.builtins import ATOMIC_OPERATIONS
 from irpasses.ir.names import qualified_name
 
@@ -48,8 +48,7 @@ def mark_uncontended(module: Module, points_to: PointsTo, function: Function) ->
             operand = atomic.arguments[3] if atomic.arguments[3:] else integer(atomic.type, 1)
             update = Builder(atomic).emit("atomicrmw", atomic.type, atomic.operands[0], operand, flags=(operation,))
             update.ordering, replacements[atomic] = _ALONE, update
-    function.replace_uses(replacements)
-    function.erase(call for call in replacements if isinstance(call, Instruction))
+    function.replace(replacements)
 
 
 def expand_uncontended(function: Function) -> None:

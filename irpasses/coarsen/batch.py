@@ -4,7 +4,7 @@ from math import prod
 
 from irpasses.analysis.cfg import ControlFlow
 from irpasses.analysis.effects import CallKind, accesses_of, kind_of
-from irpasses.analysis.flat import LOWERED
+from irpasses.analysis.flat import is_lowered
 from irpasses.coarsen.entries import Entry
 from irpasses.ir import Block, Builder, Function, Module, Space, Value, integer
 from irpasses.ir.barriers import Fence, emit_barrier
@@ -44,9 +44,7 @@ class BatchGroups(Pass):
             return
         size = opencl_order(self.options.group_size)
         models = {
-            k.name: (k, Entry(k.name, size, size))
-            for k in module.kernels()
-            if k.attributes.string(LOWERED) is not None and not Entry.read(k)
+            k.name: (k, Entry(k.name, size, size)) for k in module.kernels() if is_lowered(k) and not Entry.read(k)
         }
         models |= {
             entry.of: (k, entry) for k in module.kernels() if (entry := Entry.read(k)) and entry.group_size == size

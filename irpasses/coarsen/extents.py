@@ -24,7 +24,7 @@ class Extent(NamedTuple):
 def is_uniform(value: Value) -> bool:
     """Whether the region's caller can compute `value` ahead of it."""
     if query := query_of(value):
-        return query.kind not in (Geometry.LOCAL_ID, Geometry.GLOBAL_ID)
+        return not query.differs_by_item
     if isinstance(value, Instruction):
         return value.opcode in _SPECULATABLE and all(map(is_uniform, value.operands))
     return isinstance(value, Argument) or not isinstance(value, Local)

@@ -205,16 +205,10 @@ class Lanes:
         return parts[index] if len(parts) > 1 else self.builder.extract_member(parts[0], index)
 
     def pack(self, scalars: Sequence[Value]) -> Value:
-        vector: Value = undef(VectorType(self.width, scalars[0].type))
-        for index, scalar in enumerate(scalars):
-            vector = self.builder.insert_member(vector, scalar, index)
-        return vector
+        return self.builder.join(VectorType(self.width, scalars[0].type), scalars)
 
     def shuffle(self, vector: Value, order: Sequence[int]) -> Value:
-        indices = Aggregate(VectorType(len(order), I32), tuple(integer(I32, index) for index in order))
-        return self.builder.emit(
-            "shufflevector", VectorType(len(order), vector.type.member(0)), vector, undef(vector.type), indices
-        )
+        return self.builder.shuffle(vector, undef(vector.type), order)
 
     def splat(self, scalar: Value) -> Value:
         type_ = VectorType(self.width, scalar.type)

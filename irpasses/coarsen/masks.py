@@ -90,6 +90,5 @@ def _scalar_test(lanes: Lanes, condition: Value) -> tuple[Value, Value]:
     left, right = condition.operands
     ends = [builder.icmp(predicate, lanes.lane(left, index), lanes.lane(right, index)) for index in (0, last)]
     neither = builder.binary("xor", builder.binary("or", ends[0], ends[1]), 1)
-    return builder.binary("and", in_order, builder.binary("and", ends[0], ends[1])), builder.binary(
-        "and", in_order, neither
-    )
+    both = builder.binary("and", ends[0], ends[1])
+    return builder.binary("and", in_order, both), builder.binary("and", in_order, neither)

@@ -124,7 +124,7 @@ def _likely_size(kernel: FlatKernel) -> tuple[int, int, int] | None:
     """A guess, which the kernel tests at run time: the size that it requires, else the shape of its smallest tile."""
     module = kernel.module
     if node := kernel.function.metadata.get("reqd_work_group_size"):
-        extents = [int(item.split()[-1]) for item in module.metadata.items(node)]
+        extents = module.metadata.numbers(node)
     else:
         fitting = [
             shape for shape in _local_shapes(kernel) if len(shape) == kernel.dimensions and shape[0] >= CPU_LANES

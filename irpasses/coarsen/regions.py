@@ -135,10 +135,8 @@ class RegionBuilder:
         if not isinstance(value, Instruction):
             return value
         twin = value.copy()
-        twin.operands, twin.flags = (
-            [self._in_driver(op) for op in value.operands],
-            value.flags if query_of(value) else (),
-        )
+        twin.operands = [self._in_driver(operand) for operand in value.operands]
+        twin.flags = value.flags if query_of(value) else ()
         return self.builder.insert(twin)
 
     def _limit(self, extent: Extent | None, dimension: int) -> Value:
@@ -165,6 +163,5 @@ class RegionBuilder:
                 builder = Builder(call)
                 first = emit_first_global_id(self.module, builder, query.dimension)
                 replacements[call] = builder.binary("add", first, ids[query.dimension], "nuw", "nsw")
-        self.item.replace_uses(replacements)
-        self.item.erase(call for call in replacements if isinstance(call, Call))
+        self.item.replace(replacements)
         self.item.arguments += ids

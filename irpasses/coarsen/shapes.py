@@ -8,6 +8,7 @@ from irpasses.analysis.effects import CallKind, kind_of
 from irpasses.analysis.graphs import nx
 from irpasses.ir import I32, I64, Block, Function, Instruction, IntType, Module, PointerType, Value, int_value
 from irpasses.ir.instructions import BINARY
+from irpasses.ir.layout import round_up
 from irpasses.ir.values import is_undefined
 
 _INDEX_ARITHMETIC = (*BINARY, "sext", "zext", "trunc", "select", "icmp", "br")
@@ -154,4 +155,4 @@ def padded_size(module: Module, alloca: Instruction) -> int:
     assert alloca.element_type
     count = int_value(alloca.operands[0]) if alloca.operands else 1
     size, align = max(module.layout.size_of(alloca.element_type) * (count or 1), 1), alloca.align or 1
-    return -(-size // align) * align
+    return round_up(size, align)

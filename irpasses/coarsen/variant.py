@@ -163,8 +163,7 @@ class Variant:
                 )
             elif query.kind is Geometry.GLOBAL_OFFSET and self.plan.launch_size:
                 replacements[call] = integer(call.type, 0)
-        function.replace_uses(replacements)
-        function.erase(call for call in replacements if isinstance(call, Call))
+        function.replace(replacements)
 
 
 def _run_alone(function: Function) -> None:

@@ -17,7 +17,7 @@ from irpasses.coarsen.operations import OperationWidener
 from irpasses.coarsen.plan import Work
 from irpasses.coarsen.shapes import VARYING, Section, Shapes
 from irpasses.ir import I1, VOID, Argument, Attributes, Block, Builder, Function, Module, Value
-from irpasses.ir.pointers import address_root
+from irpasses.ir.pointers import address_root, is_alloca
 from irpasses.ir.values import Local
 
 
@@ -101,7 +101,7 @@ class _Widener:
             if mask is None:
                 self.work += Work(shared=weight) if is_shared else Work(repeated=weight)
             if not is_shared and instruction.opcode in ("load", "store"):
-                is_own = getattr(address_root(instruction.operands[-1]), "opcode", "") == "alloca"
+                is_own = is_alloca(address_root(instruction.operands[-1]))
                 self.work += Work(stranded=weight * (is_own if mask is None else block in self.unpredictable))
 
     def _hand_phis(self, source: Block, target: Block, mask: Mask | None) -> None:

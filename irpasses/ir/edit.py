@@ -4,7 +4,7 @@ from irpasses.ir.builder import Builder
 from irpasses.ir.instructions import Block, Instruction
 from irpasses.ir.module import Function
 from irpasses.ir.values import Aggregate, ConstantExpression, Value, globals_in, is_undefined, zero
-from irpasses.ir.walks import reachable
+from irpasses.ir.walks import blocks_until
 
 
 def split_block(function: Function, first: Instruction, name: str = "") -> Block:
@@ -67,7 +67,7 @@ def define_phis(kernel: Function) -> None:
 
 
 def drop_unreachable_blocks(function: Function) -> None:
-    reached = set(reachable(function.blocks[:1], lambda block: block.successors))
+    reached = set(blocks_until(function.blocks[0], ()))
     function.blocks = [block for block in function.blocks if block in reached]
     for phi in (phi for block in function.blocks for phi in block.phis):
         phi.incoming = [(value, block) for value, block in phi.incoming if block in reached]

@@ -61,3 +61,7 @@ def qualified_name(symbol: str) -> str:
         text, count = _INNERMOST_BRACKETS.subn("", text)
     words = re.sub(r" (?:const|volatile|&&?)(?=$| |::)", "", text.strip()).split()
     return re.sub(r"\0(\d+)\0", lambda match: operators[int(match[1])], words[-1]) if words else symbol
+
+
+def method_name(symbol: str) -> str:
+    return qualified_name(symbol).rpartition("::")[2]

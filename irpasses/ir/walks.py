@@ -1,7 +1,9 @@
-"""The one walk over a graph that exists only as a function. networkx needs the graph built, and is slow to import."""
+"""Walks over graphs that exist only as a function. networkx needs the graph built, and is slow to import."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Container, Hashable, Iterable
 from typing import TypeVar
+
+from irpasses.ir.instructions import Block
 
 Node = TypeVar("Node", bound=Hashable)
 
@@ -16,3 +18,8 @@ def reachable(roots: Iterable[Node], following: Callable[[Node], Iterable[Node]]
                 seen.add(other)
                 found.append(other)
     return found
+
+
+def blocks_until(first: Block, ends: Container[Block]) -> list[Block]:
+    """`first`, and the blocks that it leads to without entering one of `ends`."""
+    return reachable([first], lambda block: (target for target in block.successors if target not in ends))

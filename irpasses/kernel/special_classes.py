@@ -5,7 +5,7 @@ from typing import NamedTuple
 from irpasses.analysis.calls import CallGraph
 from irpasses.errors import LoweringError
 from irpasses.ir import Function, Module, StructType, Type
-from irpasses.ir.names import qualified_name
+from irpasses.ir.names import method_name
 from irpasses.ir.source import place_of
 from irpasses.kernel.markers import SPECIAL_CLASS
 
@@ -40,9 +40,9 @@ class SpecialClasses:
     def _read(self, module: Module, graph: CallGraph, function: Function) -> None:
         steps = (step.element_type for step in function.instructions() if step.opcode == "getelementptr")
         methods: dict[str, list[Function]] = {"__init": [], "__init_esimd": [], "__finalize": []}
-        for symbol in graph.reachable([function.name], stop=lambda name: _method(name) in methods):
-            if _method(symbol) in methods:
-                methods[_method(symbol)].append(module.functions[symbol])
+        for symbol in graph.reachable([function.name], stop=lambda name: method_name(name) in methods):
+            if method_name(symbol) in methods:
+                methods[method_name(symbol)].append(module.functions[symbol])
         for type_ in steps:
             if isinstance(type_, StructType) and type_.name:
                 self._by_name[type_.name] = SpecialClass(class_name(type_), methods, place_of(module, function))
@@ -56,7 +56,3 @@ def class_name(type_: Type) -> str:
     """`%"class.sycl::_V1::accessor.3"` gives `sycl::accessor`; "" for a type that is no class."""
     parts = (type_.name or "").split(".") if isinstance(type_, StructType) else []
     return parts[1].replace("sycl::_V1::", "sycl::") if len(parts) > 1 else ""
-
-
-def _method(symbol: str) -> str:
-    return qualified_name(symbol).rpartition("::")[2]

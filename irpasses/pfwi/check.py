@@ -10,6 +10,7 @@ from irpasses.errors import LoweringError
 from irpasses.ir import Block, Instruction, Module, Value
 from irpasses.ir.source import place_of
 from irpasses.ir.types import holds_pointer
+from irpasses.ir.walks import reachable
 from irpasses.passes import Pass
 from irpasses.pfwi.steps import barrier_of, describe
 
@@ -43,12 +44,7 @@ class _Checker:
         kernel = self.kernel
         values: set[Value] = {i for block in kernel.leader_blocks for i in block.instructions}
         values |= {phi for guard in kernel.guards for phi in guard.successors[1].phis}
-        users, queue = kernel.function.users(), list(values)
-        for value in queue:
-            fresh = [user for user in users.get(value, ()) if user not in values]
-            values.update(fresh)
-            queue += fresh
-        return values
+        return set(reachable(values, kernel.function.users().__getitem__))
 
     def check_control_flow(self) -> None:
         kernel = self.kernel

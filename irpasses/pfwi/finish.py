@@ -16,6 +16,7 @@ from irpasses.ir import Builder, Function, Module, llvm
 from irpasses.ir.barriers import BARRIER
 from irpasses.ir.edit import define_phis
 from irpasses.ir.geometry import emit_is_first_item, is_geometry_symbol, queries_to_loads
+from irpasses.ir.intrinsics import erase_lifetime_markers
 from irpasses.ir.symbols import remove_unused
 from irpasses.passes import Pass
 from irpasses.scopes.variables import VARIABLE
@@ -38,7 +39,7 @@ class InlineRegions(Pass):
         if entries and self.options.device == "gpu":  # masks fold away only while the ranges of the ids are known
             llvm.run_passes(module, [llvm.SIMPLIFY_FULLY], entries)
         for kernel in (module.functions[name] for name in names):
-            kernel.erase(call for call in kernel.calls() if call.callee.startswith("llvm.lifetime."))
+            erase_lifetime_markers(kernel)
             queries_to_loads(module, kernel)
             _restore_optnone(kernel)
             if BARRIER in kernel.references():

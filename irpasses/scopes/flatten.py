@@ -5,11 +5,11 @@ from irpasses.analysis.effects import CallKind, accesses_of, is_group_barrier, k
 from irpasses.analysis.flat import GROUP_SCOPE, REGION, WAS_OPTNONE, group_kernels
 from irpasses.analysis.graphs import nx
 from irpasses.errors import LoweringError
-from irpasses.ir import VOID, Builder, Call, Function, Instruction, Module, Type, Value, integer, llvm
+from irpasses.ir import VOID, Builder, Call, Function, Module, Type, Value, integer, llvm
 from irpasses.ir.cloning import clone_function
 from irpasses.ir.geometry import Geometry, emit_first_global_id, queries_to_calls, query_of
-from irpasses.ir.intrinsics import copy_memory
-from irpasses.ir.pointers import address_root
+from irpasses.ir.intrinsics import copy_memory, erase_lifetime_markers
+from irpasses.ir.pointers import address_root, is_alloca
 from irpasses.ir.source import place_of
 from irpasses.ir.symbols import redirect, remove_unused
 from irpasses.ir.tokens import passed_type
@@ -24,6 +24,7 @@ MAX_INLINED_HELPER = 200_000
 MAX_INLINED_KERNEL = 4_000_000
 # No instcombine yet: it turns small copies into integer moves, which would hide the pointers in closures.
 _TIDY = ["sroa", "sccp", "simplifycfg"]
+_IDLE = (None, CallKind.PURE, CallKind.HINT)
 
 
 class FlattenGroupCode(Pass):
@@ -144,14 +145,10 @@ def _copy_byval_arguments(module: Module, function: Function) -> None:
         copy_memory(module, builder, own, argument, module.layout.size_of(type_))
 
 
-def _drop_lifetimes(function: Function) -> None:
-    function.erase(call for call in function.calls() if call.callee.startswith("llvm.lifetime."))
-
-
 def _prepare_item_function(module: Module, function: Function, helpers: set[str]) -> None:
     queries_to_calls(module, function)
     allocate_local_memory(module, function)
-    _drop_lifetimes(function)
+    erase_lifetime_markers(function)
     if REGION in function.metadata:
         _drop_edge_barriers(module, function)
     _copy_byval_arguments(module, function)
@@ -166,7 +163,7 @@ def _prepare_item_function(module: Module, function: Function, helpers: set[str]
             continue  # it will be inlined, and marks its own writes
         for access in accesses_of(module, instruction):
             root = address_root(access.pointer)
-            if access.writes and not (isinstance(root, Instruction) and root.opcode == "alloca"):
+            if access.writes and not is_alloca(root):
                 mark_written(module, instruction, access.pointer)
 
 
@@ -178,11 +175,7 @@ def _drop_edge_barriers(module: Module, function: Function) -> None:
             if is_group_barrier(module, instruction):
                 if instruction in instruction.block.instructions:
                     instruction.erase()
-            elif accesses_of(module, instruction) or kind_of(module, instruction) not in (
-                None,
-                CallKind.PURE,
-                CallKind.HINT,
-            ):
+            elif accesses_of(module, instruction) or kind_of(module, instruction) not in _IDLE:
                 break
 
 
@@ -190,7 +183,7 @@ def _prepare_kernel(module: Module, kernel: Function, set_aside: dict[str, Calle
     """Group code runs as item 0, and its barriers order nothing."""
     queries_to_calls(module, kernel)
     allocate_local_memory(module, kernel)
-    _drop_lifetimes(kernel)
+    erase_lifetime_markers(kernel)
     attach_debug_variables(kernel)
     kernel.erase(call for call in kernel.calls() if is_group_barrier(module, call))
     as_leader: dict[Value, Value] = {}
@@ -200,8 +193,7 @@ def _prepare_kernel(module: Module, kernel: Function, set_aside: dict[str, Calle
             as_leader[call] = integer(call.type, 0)
         elif query and query.kind is Geometry.GLOBAL_ID:
             as_leader[call] = emit_first_global_id(module, Builder(call), query.dimension)
-    kernel.replace_uses(as_leader)
-    kernel.erase(call for call in as_leader if isinstance(call, Call))
+    kernel.replace(as_leader)
     for call in kernel.calls():
         if call.callee in set_aside:
             make_region(module, kernel, call, set_aside[call.callee])

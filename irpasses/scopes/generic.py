@@ -3,8 +3,9 @@
 from irpasses.analysis.flat import FlatKernel
 from irpasses.ir import Builder, Call, Constant, Function, Instruction, Module, PointerType, Space, Value
 from irpasses.ir.overloads import call_overload, overload_name
+from irpasses.ir.pointers import GENERIC
 
-_PRIVATE, _GENERIC = PointerType(Space.PRIVATE), PointerType(Space.GENERIC)
+_PRIVATE = PointerType(Space.PRIVATE)
 _TRANSPARENT = ("getelementptr", "phi", "select", "load", "freeze", "inttoptr", "addrspacecast")
 
 
@@ -22,25 +23,24 @@ def _generalise(kernel: FlatKernel, function: Function) -> None:
     retyped: list[Value] = [i for i in instructions if i.opcode in _TRANSPARENT]
     for value in retyped + ([] if function is kernel.function else [*function.arguments]):
         if value.type == _PRIVATE:
-            value.type = _GENERIC
+            value.type = GENERIC
     entry, casts = Builder.at_entry(function), dict[Value, Value]()
 
     def as_generic(value: Value) -> Value:
         if value.type != _PRIVATE:
             return value
         if isinstance(value, Constant):
-            return Constant(_GENERIC, value.text)
+            return Constant(GENERIC, value.text)
         if value not in casts:
-            casts[value] = (Builder.after(value) if isinstance(value, Instruction) else entry).cast(
-                "addrspacecast", value, _GENERIC
-            )
+            builder = Builder.after(value) if isinstance(value, Instruction) else entry
+            casts[value] = builder.cast("addrspacecast", value, GENERIC)
         return casts[value]
 
     redundant: dict[Value, Value] = {}
     for instruction in instructions:
         if isinstance(instruction, Call) and instruction not in kernel.regions:
             _adapt_call(kernel.module, instruction)
-        elif instruction.opcode == "insertvalue" and instruction.operands[1].type == _GENERIC:
+        elif instruction.opcode == "insertvalue" and instruction.operands[1].type == GENERIC:
             member = instruction.type
             for index in instruction.indices:
                 member = member.member(index)
@@ -54,8 +54,7 @@ def _generalise(kernel: FlatKernel, function: Function) -> None:
             instruction.operands[:-1] = map(as_generic, instruction.operands[:-1])
             model = kernel.module.functions[instruction.callee]
             call_overload(kernel.module, instruction, overload_name(instruction, str), model)
-    function.replace_uses(redundant)
-    function.erase(value for value in redundant if isinstance(value, Instruction))
+    function.replace(redundant)
 
 
 def _adapt_call(module: Module, call: Call) -> None:

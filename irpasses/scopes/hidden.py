@@ -7,6 +7,7 @@ from irpasses.analysis.points_to import PointsTo, is_private
 from irpasses.errors import LoweringError, NeedsLinking
 from irpasses.ir import Call, Instruction, Module
 from irpasses.ir.source import display_name, place_of
+from irpasses.ir.walks import reachable
 from irpasses.passes import Pass
 from irpasses.scopes import library
 
@@ -18,11 +19,7 @@ class RefuseHiddenRegions(Pass):
 
     def apply(self, module: Module) -> None:
         for kernel in flat_kernels(module):
-            calls = [
-                call
-                for call in kernel.group_code
-                if isinstance(call, Call) and kind_of(module, call) is CallKind.UNKNOWN
-            ]
+            calls = [i for i in kernel.group_code if isinstance(i, Call) and kind_of(module, i) is CallKind.UNKNOWN]
             _check_leader_calls(kernel, calls)
             points_to = PointsTo(kernel) if calls else None
             for call in calls:
@@ -32,7 +29,7 @@ class RefuseHiddenRegions(Pass):
                     raise NeedsLinking(
                         f"group code hands a group or a private_memory to {name}, whose body is not in view "
                         "and may open an item region",
-                        "define it in a header as inline or static, or link the device code before lowering it",
+                        NeedsLinking.REMEDY,
                         place_of(module, kernel.function, call),
                     )
 
@@ -56,8 +53,7 @@ def _check_leader_calls(kernel: FlatKernel, calls: list[Call]) -> None:
 
 
 def _hands_group_state(points_to: PointsTo, call: Call) -> bool:
-    reached = list({storage for argument in call.arguments for storage in points_to.named(argument)})
-    for storage in reached:
-        reached += [held for held in points_to.contents.get(storage, ()) if is_private(storage) and held not in reached]
+    handed = (storage for argument in call.arguments for storage in points_to.named(argument))
+    reached = reachable(handed, lambda storage: filter(is_private, points_to.contents.get(storage, ())))
     types = [storage.element_type for storage in reached if isinstance(storage, Instruction) and storage.element_type]
     return library.takes_group_state(call.callee) or any(map(library.holds_group_state, types))

@@ -52,10 +52,6 @@ def takes_private_memory(symbol: str) -> bool:
     return "(sycl::_V1::private_memory<" in demangle(symbol)
 
 
-def method_name(symbol: str) -> str:
-    return qualified_name(symbol).rpartition("::")[2]
-
-
 def takes_group_state(symbol: str) -> bool:
     """Whether the function's signature mentions a `group` or a `private_memory`."""
     return bool(_GROUP_STATE.search(demangle(symbol)))
@@ -70,10 +66,12 @@ def holds_group_state(type_: Type) -> bool:
     return is_state or any(map(holds_group_state, type_.parts))
 
 
+def _is_named(type_: Type, pattern: str) -> bool:
+    return isinstance(type_, StructType) and bool(re.match(pattern, type_.name or ""))
+
+
 def is_private_memory(type_: Type) -> bool:
-    return isinstance(type_, StructType) and bool(
-        re.match(r"(class|struct)\.sycl::_V1::private_memory\b", type_.name or "")
-    )
+    return _is_named(type_, r"(class|struct)\.sycl::_V1::private_memory\b")
 
 
 def holds_stream(type_: Type) -> bool:
@@ -95,7 +93,7 @@ def is_all_private_memory(type_: Type) -> bool:
 
 
 def is_stream(type_: Type) -> bool:
-    return isinstance(type_, StructType) and bool(re.match(r"class\.sycl::_V1::stream\b", type_.name or ""))
+    return _is_named(type_, r"class\.sycl::_V1::stream\b")
 
 
 def types_at(layout: DataLayout, type_: Type, offset: int) -> Iterator[Type]:
@@ -104,6 +102,6 @@ def types_at(layout: DataLayout, type_: Type, offset: int) -> Iterator[Type]:
     if isinstance(type_, ArrayType) and (size := layout.size_of(type_.element)):
         yield from types_at(layout, type_.element, offset % size)
     elif isinstance(type_, StructType):
-        for field, start in zip(type_.fields, layout.offsets(type_), strict=False):
+        for field, start in layout.members(type_):
             if start <= offset < start + layout.size_of(field):
                 yield from types_at(layout, field, offset - start)

@@ -17,8 +17,10 @@ from irpasses.ir import (
     undef,
 )
 from irpasses.ir.edit import drop_unreachable_blocks, split_block
-from irpasses.ir.geometry import Geometry, query_of
+from irpasses.ir.geometry import query_of
+from irpasses.ir.intrinsics import LIFETIME
 from irpasses.ir.symbols import remove_unused
+from irpasses.ir.walks import blocks_until
 from irpasses.passes import Pass
 from irpasses.scopes.placeholders import BEGIN, END, ITEM_PREFIX, KEPT_WHOLE, PRIVATE_SLOT, WRITTEN, is_placeholder
 
@@ -43,16 +45,17 @@ class OutlineRegions(Pass):
         llvm.run_passes(module, _SIMPLIFY, set(names))
         for kernel in flat_kernels(module):
             for call, body in kernel.regions.items():
-                if all(
-                    i.opcode == "ret" or kind_of(module, i) in (CallKind.HINT, CallKind.PURE)
-                    for i in body.instructions()
-                ):
+                if _does_nothing(module, body):
                     call.erase()
                     del module.functions[body.name]
 
 
+def _does_nothing(module: Module, body: Function) -> bool:
+    return all(i.opcode == "ret" or kind_of(module, i) in (CallKind.HINT, CallKind.PURE) for i in body.instructions())
+
+
 def _outline_all(module: Module, kernel: Function) -> list[Function]:
-    kernel.erase(c for c in kernel.calls() if is_placeholder(c, WRITTEN, KEPT_WHOLE, "llvm.lifetime."))
+    kernel.erase(c for c in kernel.calls() if is_placeholder(c, WRITTEN, KEPT_WHOLE, LIFETIME))
     drop_unreachable_blocks(kernel)  # one that leads into a region would be left behind
     markers = [call for call in kernel.calls() if call.callee in (BEGIN, END)]
     starts = {marker: split_block(kernel, marker) for marker in reversed(markers)}
@@ -63,7 +66,7 @@ def _outline_all(module: Module, kernel: Function) -> list[Function]:
     bodies = []
     for marker in markers:
         if marker.callee == BEGIN:
-            blocks = _blocks_until(starts[marker], ends)
+            blocks = blocks_until(starts[marker], ends)
             blocks[1:] = sorted(blocks[1:], key=position.__getitem__)
             bodies.append(_outline(module, kernel, heads[starts[marker]], blocks, marker))
     moved = {block for body in bodies for block in body.blocks}
@@ -73,21 +76,10 @@ def _outline_all(module: Module, kernel: Function) -> list[Function]:
     kernel.replace_uses({i: undef(i.type) for block in moved for i in block.instructions})
     # A one-dimensional kernel that asks for a second id was written for a wider launch.
     asked = (query_of(call) for body in bodies for call in body.calls())
-    highest = max(
-        (q.dimension + 1 for q in asked if q and q.kind in (Geometry.LOCAL_ID, Geometry.GLOBAL_ID)), default=1
-    )
+    highest = max((q.dimension + 1 for q in asked if q and q.differs_by_item), default=1)
     kernel.attributes.set_string(DIMENSIONS, str(max(highest, dimensions_of(kernel))))
     kernel.attributes.set_string(FLAT)
     return [kernel, *bodies]
-
-
-def _blocks_until(first: Block, ends: set[Block]) -> list[Block]:
-    blocks, seen = [first], {first}
-    for block in blocks:
-        fresh = [target for target in dict.fromkeys(block.successors) if target not in seen and target not in ends]
-        seen.update(fresh)
-        blocks += fresh
-    return blocks
 
 
 def _outline(module: Module, kernel: Function, head: Block, blocks: list[Block], marker: Call) -> Function:

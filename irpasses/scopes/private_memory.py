@@ -10,13 +10,13 @@ from irpasses.errors import LoweringError, NeedsLinking
 from irpasses.ir import I8, Builder, Call, Function, Instruction, Module, PointerType, Space, Type, Value, int_value
 from irpasses.ir.edit import expand_constants
 from irpasses.ir.intrinsics import copy_memory
-from irpasses.ir.pointers import address_root
+from irpasses.ir.pointers import GENERIC, address_root
 from irpasses.ir.source import display_name, place_of
 from irpasses.ir.symbols import remove_unused
 from irpasses.passes import Pass
 from irpasses.scopes import library
 from irpasses.scopes.placeholders import ITEM_PREFIX, PRIVATE_SLOT, WRITTEN, in_regions, is_placeholder
-from irpasses.scopes.raising import make_variables
+from irpasses.scopes.variables import make_variables
 
 
 class SplitPrivateMemory(Pass):
@@ -105,11 +105,8 @@ class _Splitter:
         assert isinstance(pointer, Instruction)
         base = self._on_twin(builder, pointer.operands[0])
         if pointer.opcode == "addrspacecast":
-            return builder.cast(
-                "addrspacecast",
-                base,
-                PointerType(Space.GENERIC) if pointer.type == PointerType(Space.LOCAL) else pointer.type,
-            )
+            type_ = GENERIC if pointer.type == PointerType(Space.LOCAL) else pointer.type
+            return builder.cast("addrspacecast", base, type_)
         step = pointer.copy()
         step.operands[0], step.type = base, base.type
         return builder.insert(step)
@@ -164,7 +161,7 @@ class _Splitter:
         if library.takes_item(call.callee) and any(holder in points_to.escaped for holder in self.twins):
             raise NeedsLinking(
                 f"'{display_name(call.callee)}' may reach a private_memory inside a shared object, but is not inlined",
-                "define it in a header as inline or static, or link the device code before lowering it",
+                NeedsLinking.REMEDY,
                 place_of(self.module, self.kernel, call),
             )
 

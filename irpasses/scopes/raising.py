@@ -4,50 +4,19 @@ import re
 from collections import defaultdict
 
 from irpasses.analysis.effects import is_group_barrier
-from irpasses.analysis.flat import GROUP_SCOPE, LOWERED
+from irpasses.analysis.flat import GROUP_SCOPE
 from irpasses.errors import LoweringError
-from irpasses.ir import Builder, Function, GlobalRef, GlobalVariable, Instruction, Module, PointerType, Space, Value
-from irpasses.ir.edit import expand_constants
+from irpasses.ir import Builder, Function, GlobalRef, GlobalVariable, Instruction, Module, Space, Value
 from irpasses.ir.geometry import LINEAR_LOCAL_ID
-from irpasses.ir.names import demangle
 from irpasses.ir.source import place_of
 from irpasses.ir.symbols import remove_unused
 from irpasses.ir.tokens import passed_type
 from irpasses.ir.values import integer, is_undefined
 from irpasses.passes import Pass
-from irpasses.scopes.variables import VARIABLE, source_name
+from irpasses.scopes.variables import make_variables
 
-_SHADOW = re.compile(r"(WGCopy|ArgShadow)(\.\d+)*")
-_GROUP_LAMBDA = re.compile(r"typeinfo name for .*'lambda\d*'\(sycl::_V1::group<\d>[^()]*\)")
-
-
-class RefuseOptimised(Pass):
-    """Refuse hierarchical kernels that DPC++ has already lowered and optimised: their scopes are gone."""
-
-    name = "refuse-optimised"
-
-    def apply(self, module: Module) -> None:
-        local = [variable.name for variable in module.globals.values() if variable.space == Space.LOCAL]
-        shadows = set(filter(_SHADOW.fullmatch, local))
-        traces = shadows | {name for name in local if "__SYCLKernel" in name}
-        for function in module.definitions():
-            # Group scope has not spread yet, so a kernel that still calls its marked lambda is unmarked itself.
-            if GROUP_SCOPE in function.metadata or function.attributes.string(LOWERED) is not None:
-                continue
-            is_named = (
-                function.is_kernel and "5group" in function.name and _GROUP_LAMBDA.fullmatch(demangle(function.name))
-            )
-            used = set(function.references()) if traces or is_named else set()
-            calls_marked = any(
-                GROUP_SCOPE in module.functions[name].metadata for name in used & module.functions.keys()
-            )
-            if used & shadows or ((used & traces or (is_named and LINEAR_LOCAL_ID in used)) and not calls_marked):
-                raise LoweringError(
-                    "this hierarchical kernel has already been lowered and optimised by DPC++",
-                    "build through sycl-lower-cc, or compile with -Xclang -disable-llvm-passes (or -O0) "
-                    "to keep the markers",
-                    place_of(module, function),
-                )
+SHADOW = re.compile(r"(WGCopy|ArgShadow)(\.\d+)*")
+"""The local variables through which DPC++'s leader hands its own to the items."""
 
 
 class RaiseLowered(Pass):
@@ -75,7 +44,7 @@ class RaiseLowered(Pass):
                 ]
                 variables = [variable for variable in own if variable and _is_group_variable(variable)]
                 _follow_leader(module, function)
-                made = make_variables(function, [v for v in variables if not _SHADOW.fullmatch(v.name)])
+                made = make_variables(function, [v for v in variables if not SHADOW.fullmatch(v.name)])
                 _restore_result(module, function, made)
                 raised += (variable.name for variable in variables)
         remove_unused(module, raised)
@@ -94,7 +63,7 @@ def _follow_leader(module: Module, function: Function) -> None:
         if instruction.opcode == "load" and names == [LINEAR_LOCAL_ID]:
             zeros[instruction] = integer(instruction.type, 0)
             doomed.add(instruction)
-        elif any(map(_SHADOW.fullmatch, names)) or is_group_barrier(module, instruction):
+        elif any(map(SHADOW.fullmatch, names)) or is_group_barrier(module, instruction):
             doomed.add(instruction)
         elif (
             instruction.opcode == "store" and instruction.operands[0] in doomed and instruction.operands[0] not in zeros
@@ -120,31 +89,3 @@ def _restore_result(module: Module, function: Function, variables: list[Instruct
     for variable in candidates:
         for cast in function.users()[variable]:
             function.replace_uses({cast: Builder(cast).cast("addrspacecast", result, cast.type)})
-
-
-def make_variables(function: Function, variables: list[GlobalVariable]) -> list[Instruction]:
-    """Give `function` an alloca for each of these local globals, and make it use that instead."""
-    if not variables:
-        return []
-    expand_constants(function)
-    builder, generic = Builder.at_entry(function), PointerType(Space.GENERIC)
-    allocas, as_generic = [], {}
-    replacements: dict[Value, Value] = {}
-    for variable in variables:
-        alloca = builder.alloca(
-            variable.value_type, source_name(variable.name), int(variable.placement.get("align", 0)) or None
-        )
-        if "dbg" in variable.metadata:
-            alloca.metadata[VARIABLE] = variable.metadata["dbg"]
-        allocas.append(alloca)
-        as_generic[variable.ref] = builder.cast("addrspacecast", alloca, generic)
-    for instruction in function.instructions():
-        source = instruction.operands[0] if instruction.opcode == "addrspacecast" else None
-        if isinstance(source, GlobalRef) and source in as_generic and instruction.type == generic:
-            replacements[instruction] = as_generic[source]
-    function.erase(value for value in replacements if isinstance(value, Instruction))
-    for ref, pointer in as_generic.items():
-        assert isinstance(pointer, Instruction)
-        replacements[ref] = Builder.after(pointer).cast("addrspacecast", pointer, ref.type)
-    function.replace_uses(replacements)
-    return allocas

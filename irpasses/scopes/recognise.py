@@ -1,6 +1,6 @@
 """Marks the scopes of IR that has no markers."""
 
-from irpasses.analysis.flat import GROUP_SCOPE, ITEM_SCOPE, LOWERED, REGION
+from irpasses.analysis.flat import GROUP_SCOPE, ITEM_SCOPE, REGION, is_lowered
 from irpasses.ir import Module
 from irpasses.passes import Pass
 from irpasses.scopes import library
@@ -23,5 +23,5 @@ class RecogniseScopes(Pass):
             elif library.builds_kernel_parameter(function.name) and library.group_dimensions(function.name):
                 group_builders.add(function.name)
         for kernel in module.kernels() if group_builders else ():
-            if kernel.attributes.string(LOWERED) is None and group_builders.intersection(kernel.references()):
+            if not is_lowered(kernel) and group_builders.intersection(kernel.references()):
                 kernel.metadata.setdefault(GROUP_SCOPE, "!{}")

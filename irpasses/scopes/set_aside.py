@@ -10,6 +10,7 @@ from irpasses.ir import VOID, Builder, Call, Function, Instruction, Module, Poin
 from irpasses.ir.edit import split_block
 from irpasses.ir.geometry import emit_is_first_item, is_geometry_symbol
 from irpasses.ir.intrinsics import copy_memory
+from irpasses.ir.names import method_name
 from irpasses.ir.pointers import address_root
 from irpasses.ir.source import place_of
 from irpasses.ir.tokens import passed_type
@@ -27,7 +28,7 @@ class Callers(Enum):
 
 def callers_of(module: Module, graph: CallGraph, function: Function) -> Callers | None:
     """None for ordinary group code."""
-    name, method = function.name, library.method_name(function.name)
+    name, method = function.name, method_name(function.name)
     if function.is_declaration:
         is_for_items = (
             kind_of_builtin(name) in (CallKind.COLLECTIVE, CallKind.BARRIER) or ITEM_SCOPE in function.metadata
@@ -39,11 +40,8 @@ def callers_of(module: Module, graph: CallGraph, function: Function) -> Callers 
         return Callers.LEADER
     is_marked = REGION in function.metadata or ITEM_SCOPE in function.metadata
     is_lifetime = library.is_private_memory_member(name) and method != "operator()"
-    return (
-        Callers.ITEMS
-        if is_marked or is_lifetime or method == "__finalize" or library.is_group_algorithm(name)
-        else None
-    )
+    is_for_items = is_marked or is_lifetime or method == "__finalize" or library.is_group_algorithm(name)
+    return Callers.ITEMS if is_for_items else None
 
 
 def _tells_items_apart(module: Module, graph: CallGraph, name: str) -> bool:

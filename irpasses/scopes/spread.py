@@ -1,6 +1,7 @@
 """Spreads group scope up the call graph, and refuses call graphs that give regions no meaning."""
 
 from irpasses.analysis.calls import CallGraph
+from irpasses.analysis.dpcpp import is_exported
 from irpasses.analysis.flat import DIMENSIONS, GROUP_SCOPE, ITEM_SCOPE, REGION
 from irpasses.errors import LoweringError, NeedsLinking
 from irpasses.ir import Call, Function, Instruction, Module
@@ -47,12 +48,12 @@ class SpreadScopes(Pass):
         """Lowering inlines these functions into kernels, so a caller in another file would find nothing to call."""
         used = set(graph.reachable(kernel.name for kernel in module.kernels()))
         for function in openers:
-            is_exported = function.name not in used or function.attributes.string("sycl-module-id") is not None
+            is_for_others = function.name not in used or is_exported(function)
             is_plain = not (function.is_kernel or function.is_discardable or REGION in function.metadata)
-            if is_exported and is_plain and not self.options.whole_program:
+            if is_for_others and is_plain and not self.options.whole_program:
                 raise NeedsLinking(
                     f"'{display_name(function.name)}' opens an item region and may be called from another file",
-                    "define it in a header as inline or static, or link the device code before lowering it",
+                    NeedsLinking.REMEDY,
                     place_of(module, function),
                 )
         remove_unused(module, [function.name for function in openers if function.name not in used])

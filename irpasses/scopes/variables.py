@@ -4,15 +4,20 @@ from irpasses.ir import (
     I8,
     ArrayType,
     Attributes,
+    Builder,
     Function,
+    GlobalRef,
     GlobalVariable,
     Instruction,
     Module,
+    PointerType,
     Space,
     Type,
+    Value,
     int_value,
     undef,
 )
+from irpasses.ir.edit import expand_constants
 from irpasses.ir.names import demangle
 from irpasses.ir.pointers import address_root
 from irpasses.ir.source import place_of, place_of_node
@@ -63,3 +68,31 @@ def name_and_place(module: Module, kernel: Function, alloca: Instruction) -> tup
 def source_name(symbol: str) -> str:
     """ "tile" for the function-local `_ZZ...4tile`, and for the inlined `tile.i`."""
     return demangle(symbol.partition(".")[0]).rpartition("::")[2]
+
+
+def make_variables(function: Function, variables: list[GlobalVariable]) -> list[Instruction]:
+    """Give `function` an alloca for each of these local globals, and make it use that instead."""
+    if not variables:
+        return []
+    expand_constants(function)
+    builder, generic = Builder.at_entry(function), PointerType(Space.GENERIC)
+    allocas, as_generic = [], {}
+    replacements: dict[Value, Value] = {}
+    for variable in variables:
+        alloca = builder.alloca(
+            variable.value_type, source_name(variable.name), int(variable.placement.get("align", 0)) or None
+        )
+        if "dbg" in variable.metadata:
+            alloca.metadata[VARIABLE] = variable.metadata["dbg"]
+        allocas.append(alloca)
+        as_generic[variable.ref] = builder.cast("addrspacecast", alloca, generic)
+    for instruction in function.instructions():
+        source = instruction.operands[0] if instruction.opcode == "addrspacecast" else None
+        if isinstance(source, GlobalRef) and source in as_generic and instruction.type == generic:
+            replacements[instruction] = as_generic[source]
+    function.erase(value for value in replacements if isinstance(value, Instruction))
+    for ref, pointer in as_generic.items():
+        assert isinstance(pointer, Instruction)
+        replacements[ref] = Builder.after(pointer).cast("addrspacecast", pointer, ref.type)
+    function.replace_uses(replacements)
+    return allocas
