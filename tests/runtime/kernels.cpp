@@ -73,6 +73,11 @@ SYCL_LOWER_KERNEL void talk(group<1> g, stream out) {
   out << hex << showbase << -1 << dec << setw(4) << 7 << ' ' << fixed << setprecision(2) << float2(1, 2) << " é";
 }
 
+SYCL_LOWER_KERNEL void talk_in_hex(group<1> g, stream out) {
+  out << hex << fixed << setprecision(1);
+  g.parallel_for_work_item([&](h_item<1> it) { out << 250 + it.get_local_id(0) << ' ' << 0.5f << endl; });
+}
+
 // Each item adds to its own copy, and __finalize adds that to the total.
 class tally {
   SYCL_LOWER_SPECIAL_CLASS;

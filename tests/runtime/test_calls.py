@@ -142,6 +142,12 @@ def test_a_stream_keeps_lines_whole_and_regions_in_order(program):
     assert last == "0xffffffff   7 {1.00, 2.00} é"
 
 
+def test_a_format_that_group_code_sets_holds_for_all_items(program):
+    out = io.StringIO()
+    program.talk_in_hex(out, groups=1, group_size=3)
+    assert sorted(out.getvalue().splitlines()) == ["fa 0.5", "fb 0.5", "fc 0.5"]
+
+
 def test_a_full_stream_says_so(program):
     out = irpasses.Stream(capacity=2)
     with pytest.warns(UserWarning, match="'out' was cut short"):

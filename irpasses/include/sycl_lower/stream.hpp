@@ -22,15 +22,13 @@ namespace detail {
 
 enum class logged : uint32_t { text, manipulator, precision, width, float32, float64, unsigned64, int16, int32, int64 };
 
-struct stream_setting {
-  logged kind;
-  int value;
-};
+struct precision_manipulator { int digits; };
+struct next_width { int letters; };
 
 } // namespace detail
 
-inline detail::stream_setting setprecision(int digits) { return {detail::logged::precision, digits}; }
-inline detail::stream_setting setw(int width) { return {detail::logged::width, width}; }
+inline detail::precision_manipulator setprecision(int digits) { return {digits}; }
+inline detail::next_width setw(int width) { return {width}; }
 
 class stream {
   SYCL_LOWER_SPECIAL_CLASS;
@@ -50,6 +48,9 @@ class stream {
     record[1] = uint32_t(kind), record[2] = uint32_t(value), record[3] = uint32_t(value >> 32);
   }
 
+  // Each item has its own format, so in group code all of them make this call.
+  SYCL_LOWER_MARK("work_item_scope") void set_format(detail::logged kind, uint64_t value) const { log(kind, value); }
+
   void write(const char *text) const {
     while (*text) {
       uint64_t packed = 0;
@@ -58,8 +59,12 @@ class stream {
     }
   }
   void write(char letter) const { log(detail::logged::text, uint8_t(letter)); }
-  void write(stream_manipulator manipulator) const { log(detail::logged::manipulator, uint64_t(manipulator)); }
-  void write(detail::stream_setting setting) const { log(setting.kind, setting.value); }
+  void write(stream_manipulator manipulator) const {
+    if (manipulator == flush || manipulator == endl) log(detail::logged::manipulator, uint64_t(manipulator));
+    else set_format(detail::logged::manipulator, uint64_t(manipulator));
+  }
+  void write(detail::precision_manipulator precision) const { set_format(detail::logged::precision, precision.digits); }
+  void write(detail::next_width width) const { log(detail::logged::width, width.letters); }
   void write(half number) const { write(float(number)); }
   void write(float number) const { log(detail::logged::float32, bit_cast<uint32_t>(number)); }
   void write(double number) const { log(detail::logged::float64, bit_cast<uint64_t>(number)); }

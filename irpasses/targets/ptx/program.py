@@ -29,7 +29,7 @@ from irpasses.ir.layout import DataLayout
 from irpasses.ir.names import qualified_name
 from irpasses.ir.overloads import tested_space
 from irpasses.ir.pointers import GENERIC
-from irpasses.ir.types import scalar_of
+from irpasses.ir.types import scalar_of, space_of
 from irpasses.targets.builtins.atomics import DEVICE_SCOPE, Ordering
 from irpasses.targets.builtins.printing import PRINTF, literal, string_at
 from irpasses.targets.code import Code, Term, rewrite
@@ -46,6 +46,7 @@ from irpasses.targets.symbols import kernel_symbol
 _TARGET = MAPS["nvptx64"]
 _ARCHITECTURE, _VERSION = "sm_70", "+ptx64"
 """The first with a memory model for atomics. The driver compiles it for newer ones."""
+_WIDEST_ACCESS = 16
 _WINDOWS: dict[int, str] = {Space.GLOBAL: "global", Space.LOCAL: "shared", Space.PRIVATE: "local"}
 
 
@@ -75,6 +76,10 @@ def write_out_library(module: Module, kernel: Function) -> None:
 def _describe(module: Module, kernel: Function) -> None:
     if sizes := required_size(module, kernel):
         kernel.attributes.set_string("nvvm.reqntid", ",".join(map(str, sizes)))
+    for argument in kernel.arguments:
+        # The driver places a local argument as loosely as the parameter allows, which without this is at any byte.
+        if space_of(argument.type) == Space.LOCAL:
+            argument.attributes["align"] = f" {max(int(argument.attributes.get('align', 1)), _WIDEST_ACCESS)}"
     del module.functions[kernel.name]
     kernel.name = kernel_symbol(kernel.name, "ptx")
     module.functions[kernel.name] = kernel
