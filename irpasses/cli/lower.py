@@ -62,6 +62,23 @@ def _cmake_dir() -> str:
     return str(_PACKAGE / "cmake")
 
 
+def _pass_names(arguments: Namespace) -> list[str] | None:
+    return None if arguments.passes is None else [name for name in arguments.passes.split(",") if name]
+
+
+def _check_names(parser: ArgumentParser, arguments: Namespace) -> None:
+    if arguments.address_map is not None:
+        from irpasses.addrspace.maps import MAPS
+
+        if arguments.address_map not in MAPS:
+            parser.error(f"there is no address map '{arguments.address_map}'; choose from {', '.join(MAPS)}")
+    for name in _pass_names(arguments) or ():
+        from irpasses.job import pass_named
+
+        if not pass_named(name):
+            parser.error(f"there is no pass '{name}'; --list-passes shows them")
+
+
 def _lower(parser: ArgumentParser, arguments: Namespace) -> int:
     if arguments.query:
         write_output(STREAM, f"{arguments.query()}\n".encode(errors="surrogateescape"))
@@ -71,34 +88,22 @@ def _lower(parser: ArgumentParser, arguments: Namespace) -> int:
         parser.error(f"--llvm-version applies to text, not to --emit={form}")
     if form in _BINARY_FORMS and arguments.output == STREAM and sys.stdout.isatty() and not arguments.force:
         parser.error(f"--emit={form} is binary: name a file with -o, or force it with -f")
+    _check_names(parser, arguments)
+    source, name = read_input(arguments.input), input_name(arguments.input)
 
-    from irpasses.addrspace.maps import MAPS
-    from irpasses.job import Job, pass_named
-    from irpasses.passes import Options
+    def produce() -> bytes:
+        # Imported in the child, which then copies no pages, and leaves the parent nothing to tear down.
+        from irpasses.job import Job
+        from irpasses.passes import Options
+        from irpasses.targets import emit
 
-    if arguments.address_map not in (None, *MAPS):
-        parser.error(f"there is no address map '{arguments.address_map}'; choose from {', '.join(MAPS)}")
-    names = None if arguments.passes is None else [name for name in arguments.passes.split(",") if name]
-    for name in names or ():
-        if not pass_named(name):
-            parser.error(f"there is no pass '{name}'; --list-passes shows them")
-    job = Job(
-        Options(
+        options = Options(
             device=arguments.device or "any",
             group_size=arguments.group_size,
             gpu=arguments.gpu,
             address_map=arguments.address_map,
-        ),
-        names,
-        remarks=arguments.remarks,
-        print_after_all=arguments.print_after_all,
-        time_passes=arguments.time_passes,
-    )
-    source, name = read_input(arguments.input), input_name(arguments.input)
-
-    def produce() -> bytes:
-        from irpasses.targets import emit
-
+        )
+        job = Job(options, _pass_names(arguments), arguments.remarks, arguments.print_after_all, arguments.time_passes)
         module = job.read(source, name)
         job.lower(module)
         return emit(module, form, llvm_version=arguments.llvm_version)
