@@ -3,6 +3,7 @@
 from irpasses.ir.instructions import Instruction
 from irpasses.ir.types import PointerType, Space, Type
 from irpasses.ir.values import ConstantExpression, Value
+from irpasses.ir.walks import reachable
 
 GENERIC = PointerType(Space.GENERIC)
 ADDRESS_OPERAND = {"load": 0, "store": 1, "atomicrmw": 0, "cmpxchg": 0}
@@ -24,3 +25,21 @@ def accessed_type(instruction: Instruction) -> Type | None:
     if instruction.opcode in ("load", "store"):
         return instruction.type if instruction.opcode == "load" else instruction.operands[0].type
     return None
+
+
+def chosen_roots(instruction: Instruction) -> list[Value]:
+    """The roots that a phi or select of pointers chooses between, through other such choices too."""
+
+    def choices(value: Value) -> list[Value]:
+        if not isinstance(value, Instruction) or not isinstance(value.type, PointerType):
+            return []
+        options = value.operands if value.opcode in ("phi", "select") else []
+        return [address_root(option) for option in options if isinstance(option.type, PointerType)]
+
+    return [value for value in reachable(choices(instruction), choices) if not choices(value)]
+
+
+def leaked_root(instruction: Instruction) -> Value | None:
+    """The root of the pointer that `instruction` puts in memory or turns into a number."""
+    leaks = instruction.opcode in ("store", "ptrtoint") and isinstance(instruction.operands[0].type, PointerType)
+    return address_root(instruction.operands[0]) if leaks else None

@@ -17,8 +17,10 @@ from irpasses.ir.barriers import BARRIER
 from irpasses.ir.edit import define_phis
 from irpasses.ir.geometry import emit_is_first_item, is_geometry_symbol, queries_to_loads
 from irpasses.ir.intrinsics import erase_lifetime_markers
+from irpasses.ir.own_variables import keep_variables_apart
 from irpasses.ir.symbols import remove_unused
 from irpasses.passes import Pass
+from irpasses.pfwi.padding import pad_chosen_variables
 from irpasses.scopes.variables import VARIABLE
 
 
@@ -40,12 +42,14 @@ class InlineRegions(Pass):
             llvm.run_passes(module, [llvm.SIMPLIFY_FULLY], entries)
         for kernel in (module.functions[name] for name in names):
             erase_lifetime_markers(kernel)
+            keep_variables_apart(module, kernel)
             queries_to_loads(module, kernel)
             _restore_optnone(kernel)
             if BARRIER in kernel.references():
                 define_phis(kernel)
             for block in kernel.blocks:  # the inliner names blocks after mangled callees
                 block.name = "" if ".exit" in block.name else block.name
+        pad_chosen_variables(module, [module.functions[name] for name in names])
         declared = [function.name for function in module.functions.values() if function.is_declaration]
         remove_unused(
             module, [n for n in declared if n in (IS_LEADER, BARRIER) or n.startswith("llvm.") or is_geometry_symbol(n)]

@@ -24,7 +24,7 @@ class Features:
     long_atomics: bool = True
     images: bool = True
     conditional_barriers: bool = True
-    """Without them, a barrier is added where a branch that has one falls into another."""
+    """Without them, a barrier is added where a branch that has one falls into another, and to the cases beside it."""
     address_bits: int | None = None
     """None for the module's own."""
 

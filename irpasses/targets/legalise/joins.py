@@ -6,16 +6,17 @@ from irpasses.ir import Block, Builder, Call, Function, Instruction, Module, Spa
 from irpasses.ir.barriers import Fence, emit_barrier
 from irpasses.ir.geometry import query_of
 from irpasses.ir.types import space_of
+from irpasses.ir.walks import blocks_until
 
 _SHARED = (Space.GLOBAL, Space.CONSTANT, Space.LOCAL)
 
 
 def close_conditional_barriers(module: Module, kernel: Function) -> None:
-    """Put a barrier where a branch with one falls into another branch, if all items surely get there together.
+    """Put a barrier where a branch with one falls into another branch, and before each case of a switch that has one.
 
-    case 0: barrier; f; case 1: g    =>    case 0: barrier; f; case 1: barrier; g
+    case 0: f; barrier; case 1: g    =>    case 0: barrier; f; barrier; case 1: barrier; g
 
-    A loop counts as a barrier, because PoCL adds its own to those that all items run.
+    All items must surely get there together. A loop counts as a barrier: PoCL adds its own to those that all items run.
     """
     flow = ControlFlow(kernel)
     joins = [
@@ -25,11 +26,19 @@ def close_conditional_barriers(module: Module, kernel: Function) -> None:
         and not _is_loop_header(flow, block)
         and flow.post_dominator[flow.dominator[block]] is not block
     ]
-    if not joins:
+    switches = [block for block in flow.order if block.terminator.opcode == "switch"]
+    if not joins and not switches:
         return
     waiting = {call.block for call in kernel.calls() if is_group_barrier(module, call)}
     waiting |= {block for block in flow.order if _is_loop_header(flow, block)}
     divergent = _divergent_blocks(flow)
+    for block in switches:
+        end = flow.post_dominator[block]
+        cases = [case for case in dict.fromkeys(block.successors) if case is not end]
+        if divergent.isdisjoint(cases) and not waiting.isdisjoint(blocks_until(block, [end])[1:]):
+            for case in cases:
+                emit_barrier(module, Builder(case.first_non_phi), Fence.LOCAL.value)
+            waiting.update(cases)
     for block in joins:
         top = flow.dominator[block]
         branches = (inner for source in flow.predecessors(block) for inner in _dominators_below(flow, source, top))

@@ -6,6 +6,7 @@ from irpasses.addrspace.inference import infer
 from irpasses.ir import Function, Instruction, Module, PointerType, Space, Value
 from irpasses.ir.barriers import BARRIER
 from irpasses.ir.edit import define_phis, expand_constants
+from irpasses.ir.own_variables import keep_variables_apart
 from irpasses.ir.retype import renumber
 from irpasses.ir.types import space_of
 from irpasses.targets.builtins.rules import DeviceForm
@@ -33,6 +34,7 @@ def legalise(module: Module, form: DeviceForm, keep_halves: bool = False) -> Non
     for_each_kernel(
         module,
         lambda module, kernel: expand_constants(kernel),
+        keep_variables_apart,
         tag_pointers,
         each_instruction(_store_as_number),
         each_instruction(partial(lower_atomic, form=form)),

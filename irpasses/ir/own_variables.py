@@ -1,0 +1,40 @@
+"""Private variables for Intel's CPU runtime, whose vectoriser gives each lane its own copy of a variable.
+
+It misses a use of the address that is the same for all items, such as a cast to a number or an arm of a choice.
+That use keeps the one original, and writes through it are lost. The runtime also keeps a variable for each item across
+a barrier only if it sees a direct use beyond that barrier.
+"""
+
+from irpasses.ir.builder import Builder
+from irpasses.ir.module import Function, Module
+from irpasses.ir.pointers import chosen_roots, is_alloca, leaked_root
+from irpasses.ir.types import I8
+from irpasses.ir.values import Value, integer
+
+
+def keep_variables_apart(module: Module, kernel: Function) -> None:
+    """Let each item work out for itself the address of a variable that a pointer may or may not lead to.
+
+    *(c ? &m : &w) += i    =>    volatile zero = 0; *(c ? &m + zero : &w + zero) += i; ...; volatile m = 0, w = 0
+    """
+    variables = [variable for variable in kernel.blocks[0] if is_alloca(variable)]
+    users = kernel.instructions() if variables else []
+    untraced = {leaked_root(user) for user in users}
+    untraced.update(root for roots in map(chosen_roots, users) if len(roots) > 1 for root in roots)
+    if untraced.isdisjoint(variables):
+        return
+    entry, index = Builder.at_entry(kernel), module.layout.index_type()
+    zero = entry.alloca(index, "zero")
+    entry.store(integer(index, 0), zero).flags = ("volatile",)
+    own: dict[Value, Value] = {}
+    for variable in variables:
+        if variable in untraced and variable.element_type and module.layout.size_of(variable.element_type):
+            builder = Builder.after(variable)
+            offset = builder.load(index, zero)  # one for each, or LLVM would add it after the choice
+            offset.flags = ("volatile",)
+            own[variable] = builder.gep(variable.element_type, variable, offset)
+    for user in users:
+        user.operands = [own.get(operand, operand) for operand in user.operands]
+    for end in (user for user in users if user.opcode == "ret"):
+        for original in own:
+            Builder(end).store(integer(I8, 0), original).flags = ("volatile",)

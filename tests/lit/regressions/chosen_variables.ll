@@ -1,0 +1,46 @@
+; Only the variables that a pointer chooses between are changed for Intel's CPU runtime.
+; RUN: sycl-lower %s --passes=inline-regions -o - | FileCheck %s
+
+target triple = "spir64-unknown-unknown"
+
+; CHECK: @front = {{.*}} global { [64 x i8], [8 x i32] } undef
+; CHECK: @back = {{.*}} global { [64 x i8], [8 x i32] } undef
+; CHECK: @plain = {{.*}} global [8 x i32] undef
+@front = internal addrspace(3) global [8 x i32] undef
+@back = internal addrspace(3) global [8 x i32] undef
+@plain = internal addrspace(3) global [8 x i32] undef
+
+; CHECK-LABEL: @shared(
+; CHECK: select i1 %c, {{.*}} @front, i64 64), {{.*}} @back, i64 64)
+; CHECK: call void @fill({{.*}} @front, i64 64))
+; CHECK: call void @fill(ptr addrspace(3) @plain)
+define spir_kernel void @shared(i1 %c) #0 {
+  %tile = select i1 %c, ptr addrspace(3) @front, ptr addrspace(3) @back
+  call void @fill(ptr addrspace(3) %tile)
+  call void @fill(ptr addrspace(3) @front)
+  call void @fill(ptr addrspace(3) @plain)
+  ret void
+}
+
+; CHECK-LABEL: @own(
+; CHECK-DAG: [[LEFT:%.*]] = getelementptr inbounds [8 x i32], ptr %left, i64 %
+; CHECK-DAG: [[RIGHT:%.*]] = getelementptr inbounds [8 x i32], ptr %right, i64 %
+; CHECK: select i1 %c, ptr [[LEFT]], ptr [[RIGHT]]
+; CHECK: call void @use(ptr {{.*}}%alone)
+; CHECK-NEXT: store volatile i8 0, ptr %left
+; CHECK-NEXT: store volatile i8 0, ptr %right
+; CHECK-NEXT: ret void
+define spir_kernel void @own(i1 %c) #0 {
+  %left = alloca [8 x i32]
+  %right = alloca [8 x i32]
+  %alone = alloca [8 x i32]
+  %row = select i1 %c, ptr %left, ptr %right
+  call void @use(ptr %row)
+  call void @use(ptr %alone)
+  ret void
+}
+
+declare void @fill(ptr addrspace(3))
+declare void @use(ptr)
+
+attributes #0 = { "sycl-flat" "sycl-lower-dimensions"="1" }
