@@ -7,7 +7,7 @@ from irpasses.analysis.effects import CallKind, kind_of
 from irpasses.analysis.flat import IS_LEADER, FlatKernel
 from irpasses.analysis.points_to import PointsTo
 from irpasses.coarsen import private
-from irpasses.ir import ArrayType, Call, Space, Type
+from irpasses.ir import ArrayType, Call, GlobalVariable, Space, Type
 from irpasses.ir.barriers import BARRIER
 from irpasses.ir.geometry import opencl_order
 from irpasses.ir.source import display_name
@@ -15,6 +15,9 @@ from irpasses.passes import Options
 
 CPU_LANES = 8
 WARP = 32
+_MOST_UNEVEN = 0.15
+_LOCAL_BYTES_PER_THREAD = 64
+"""With more, local memory leaves a compute unit too few threads."""
 _STRANDED_COST, _REGION_COST = 40, 12
 """In instructions: a branch and an access for each lane, and what a runtime spends on each region of each vector."""
 _ITEMS_PER_UNIT = 512
@@ -59,12 +62,19 @@ class Work:
     """Done once for each lane."""
     stranded: int = 0
     """Loads and stores that go lane by lane under a mask that depends on data, or into an item's own array."""
+    uneven: int = 0
+    """Where most lanes may idle: in loops that each leaves in its own time, or under nested conditions on data."""
 
     def __add__(self, other: "Work") -> "Work":
-        return Work(self.shared + other.shared, self.repeated + other.repeated, self.stranded + other.stranded)
+        return Work(
+            self.shared + other.shared,
+            self.repeated + other.repeated,
+            self.stranded + other.stranded,
+            self.uneven + other.uneven,
+        )
 
     def __mul__(self, times: int) -> "Work":
-        return Work(self.shared * times, self.repeated * times, self.stranded * times)
+        return Work(self.shared * times, self.repeated * times, self.stranded * times, self.uneven * times)
 
 
 def confirm(plan: Plan, work: Work, regions_run: int) -> None:
@@ -73,6 +83,8 @@ def confirm(plan: Plan, work: Work, regions_run: int) -> None:
         raise StaysSpmd(
             "it has many accesses under conditions on data or to items' arrays, which the runtime widens better"
         )
+    if not plan.runs_all and work.uneven > _MOST_UNEVEN * (work.shared + work.repeated):
+        raise StaysSpmd("its items take different paths, so the lanes of a thread would mostly wait")
 
 
 def choose(kernel: FlatKernel, points_to: PointsTo, options: Options) -> list[Plan]:
@@ -135,10 +147,14 @@ def _likely_size(kernel: FlatKernel) -> tuple[int, int, int] | None:
     return (x, y, z) if 1 < x * y * z <= (private.capacity_of(kernel) or _LIKELY_AT_MOST) else None
 
 
+def _local_variables(kernel: FlatKernel) -> list[GlobalVariable]:
+    variables = filter(None, map(kernel.module.globals.get, dict.fromkeys(kernel.function.references())))
+    return [variable for variable in variables if variable.space == Space.LOCAL]
+
+
 def _local_shapes(kernel: FlatKernel) -> list[list[int]]:
     """The extents of each local array, innermost first."""
-    variables = filter(None, map(kernel.module.globals.get, kernel.function.references()))
-    return [_shape(variable.value_type) for variable in variables if variable.space == Space.LOCAL]
+    return [_shape(variable.value_type) for variable in _local_variables(kernel)]
 
 
 def _shape(type_: Type) -> list[int]:
@@ -151,6 +167,8 @@ def _for_gpu(kernel: FlatKernel, size: tuple[int, int, int] | None) -> Plan:
     dimension = max(range(3), key=lambda d: (size[d] >= 4, d))
     # Lanes in different rows share the loads of a column, which is worth more than a second warp.
     lanes, least = (8, WARP) if dimension else (4, 2 * WARP)
+    local_bytes = sum(kernel.module.layout.size_of(variable.value_type) for variable in _local_variables(kernel))
+    least = max(least, local_bytes // _LOCAL_BYTES_PER_THREAD)
     while lanes > 1 and (size[dimension] % lanes or prod(size) // lanes < least):
         lanes //= 2
     if lanes == 1:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from irpasses.analysis.cfg import ControlFlow
+from irpasses.analysis.cfg import ControlFlow, Loop
 from irpasses.analysis.effects import CallKind, kind_of
 from irpasses.analysis.graphs import nx
 from irpasses.ir import I32, I64, Block, Function, Instruction, IntType, Module, PointerType, Value, int_value
@@ -64,6 +64,17 @@ class Shapes:
         if not (isinstance(value, Instruction) and value.opcode in _INDEX_ARITHMETIC and depth):
             return False
         return all(self.follows_from_ids(operand, depth - 1) for operand in value.operands)
+
+    def is_left_unevenly(self, loop: Loop) -> bool:
+        """Whether lanes may leave `loop` many rounds apart. They do not if each counts on from its id to one bound."""
+        exits = [
+            block for block in self.divergent if block in loop.blocks and not loop.blocks.issuperset(block.successors)
+        ]
+        for test in (block.terminator.operands[0] for block in exits):
+            moving = [value for value in getattr(test, "operands", ()) if self[value] != UNIFORM]
+            if len(moving) != 1 or self[moving[0]] == VARYING or getattr(moving[0], "block", None) not in loop.blocks:
+                return True
+        return False
 
     def _find_divergence(self) -> None:
         self.divergent = [

@@ -73,7 +73,9 @@ class _Widener:
         self.headers = {loop.entries[0]: loop for loop in flow.loops}
         on_data = [block for block in self.shapes.divergent if not self.shapes.follows_from_ids(block.terminator)]
         self.unpredictable = flow.controlled_by(on_data)
-        self.work = Work()
+        uneven = {block for loop in flow.loops if self.shapes.is_left_unevenly(loop) for block in loop.blocks}
+        uneven |= flow.controlled_by(block for block in on_data if block in self.unpredictable)
+        self.work = Work(uneven=sum(flow.weight(block) * len(block.instructions) for block in uneven))
 
     def run(self) -> Work:
         sections = self.shapes.sections()
