@@ -6,21 +6,23 @@ a barrier only if it sees a direct use beyond that barrier.
 """
 
 from irpasses.ir.builder import Builder
+from irpasses.ir.instructions import Instruction
 from irpasses.ir.module import Function, Module
-from irpasses.ir.pointers import chosen_roots, is_alloca, leaked_root
-from irpasses.ir.types import I8
-from irpasses.ir.values import Value, integer
+from irpasses.ir.pointers import address_root, chosen_roots, is_alloca, leaked_root
+from irpasses.ir.types import I1, I8
+from irpasses.ir.values import Value, int_value, integer
+
+_STEPS = ("select", "zext", "sext", "trunc", "add", "sub", "mul", "shl", "or", "xor")
 
 
 def keep_variables_apart(module: Module, kernel: Function) -> None:
-    """Let each item work out for itself the address of a variable that a pointer may or may not lead to.
+    """Let each item work out for itself the address of a variable that a choice of pointers may lead into.
 
     *(c ? &m : &w) += i    =>    volatile zero = 0; *(c ? &m + zero : &w + zero) += i; ...; volatile m = 0, w = 0
     """
     variables = [variable for variable in kernel.blocks[0] if is_alloca(variable)]
     users = kernel.instructions() if variables else []
-    untraced = {leaked_root(user) for user in users}
-    untraced.update(root for roots in map(chosen_roots, users) if len(roots) > 1 for root in roots)
+    untraced = {root for user in users for root in _untraced_roots(user)}
     if untraced.isdisjoint(variables):
         return
     entry, index = Builder.at_entry(kernel), module.layout.index_type()
@@ -38,3 +40,22 @@ def keep_variables_apart(module: Module, kernel: Function) -> None:
     for end in (user for user in users if user.opcode == "ret"):
         for original in own:
             Builder(end).store(integer(I8, 0), original).flags = ("volatile",)
+
+
+def _untraced_roots(user: Instruction) -> list[Value]:
+    if user.opcode == "getelementptr":  # LLVM makes `&m[c ? 1 : 0]` a choice between two pointers
+        return [address_root(user)] if any(map(_is_one_of_two, user.operands[1:])) else []
+    if leaked := leaked_root(user):
+        return [leaked]
+    roots = chosen_roots(user)
+    walks_one_variable = len(roots) == 1 and user in map(address_root, user.operands)
+    return [] if walks_one_variable else roots
+
+
+def _is_one_of_two(index: Value) -> bool:
+    """Whether a condition chooses `index` from two constants."""
+    if not isinstance(index, Instruction):
+        return False
+    variable = [operand for operand in index.operands if int_value(operand) is None]
+    is_step = len(variable) == 1 and index.opcode in _STEPS
+    return is_step and (variable[0].type == I1 or _is_one_of_two(variable[0]))
