@@ -18,6 +18,7 @@ from irpasses.runtime.compiler import compile_source
 from irpasses.runtime.lowering import make_binary
 from irpasses.runtime.sources import read_source
 from irpasses.targets import emit
+from irpasses.targets.features import Features
 from irpasses.targets.symbols import kernel_symbol
 
 _MODES: tuple[Device, ...] = ("any", "cpu", "gpu")
@@ -42,7 +43,8 @@ def _theirs(form: str, entry: Entry) -> bytes:
     (kernel,) = module.kernels()
     entry.symbol = kernel_symbol(kernel.name, form)
     entry.parameters = [argument.name.removeprefix("_arg_") for argument in kernel.arguments]
-    return emit(module, form)
+    # The other forms are for a GPU, where the help that Intel's CPU runtime needs would slow this baseline.
+    return emit(module, form, features=Features(follows_private_addresses=form != "spirv"))
 
 
 def _ours(mode: Device, form: str, entry: Entry) -> bytes:

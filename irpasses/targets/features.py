@@ -25,6 +25,8 @@ class Features:
     images: bool = True
     conditional_barriers: bool = True
     """Without them, a barrier is added where a branch that has one falls into another, and to the cases beside it."""
+    follows_private_addresses: bool = False
+    """Intel's CPU runtime does not, and needs the help of `ir.own_variables`, which would slow a GPU."""
     address_bits: int | None = None
     """None for the module's own."""
 

@@ -33,7 +33,7 @@ from irpasses.targets.numbers import bits_of
 
 def emit(source: Module, features: Features) -> bytes:
     module = reduced_to_core(source, "spirv", features)
-    legalise(module, "spirv", keep_halves=features.halves)
+    legalise(module, "spirv", features)
     bits = max(features.address_bits or 0, module.layout.index_type().bits)
     for kind in Geometry:
         module.globals[kind.variable] = GlobalVariable(

@@ -21,5 +21,5 @@ if __name__ == "__main__":
         assert all(name.startswith("llvm.") or "BuiltIn" in name for name in left), left
         lower_builtins(module, kernel, "cl")  # the exact intrinsics that the formulas are made of
     context = cl.Context([device])
-    program = devices.build_program(context, device, print_program(module), "cl")
+    program = devices.build_program(context, device, print_program(module, Features()), "cl")
     launch_all(context, cl.CommandQueue(context), program, case.launches)

@@ -17,15 +17,16 @@ from irpasses.targets.legalise.atomics import lower_atomic
 from irpasses.targets.legalise.contraction import contract
 from irpasses.targets.legalise.copies import expand_copies
 from irpasses.targets.legalise.halves import emulate_halves
+from irpasses.targets.features import Features
 from irpasses.targets.legalise.integers import access_bytewise, widen_integers
 from irpasses.targets.legalise.long_integers import split_long_integers
 from irpasses.targets.legalise.splitting import split_values
 from irpasses.targets.legalise.tags import tag_pointers
 
 
-def legalise(module: Module, form: DeviceForm, keep_halves: bool = False) -> None:
+def legalise(module: Module, form: DeviceForm, features: Features) -> None:
     """Leave only the types and operations that OpenCL C 1.2 has."""
-    if not keep_halves:
+    if form == "cl" or not features.halves:
         emulate_halves(module)
     for_each_kernel(module, expand_copies, lambda module, kernel: expand_constants(kernel), split_values)
     if form == "cl":
@@ -34,7 +35,7 @@ def legalise(module: Module, form: DeviceForm, keep_halves: bool = False) -> Non
     for_each_kernel(
         module,
         lambda module, kernel: expand_constants(kernel),
-        keep_variables_apart,
+        *([] if features.follows_private_addresses else [keep_variables_apart]),
         tag_pointers,
         each_instruction(_store_as_number),
         each_instruction(partial(lower_atomic, form=form)),

@@ -41,14 +41,14 @@ _ACCESS_QUALIFIERS = {"ro": "read_only", "wo": "write_only", "rw": "read_write"}
 
 def emit(source: Module, features: Features) -> bytes:
     features = replace(features, address_bits=features.address_bits or 64)
-    return print_program(reduced_to_core(source, "cl", features))
+    return print_program(reduced_to_core(source, "cl", features), features)
 
 
-def print_program(module: Module) -> bytes:
+def print_program(module: Module, features: Features) -> bytes:
     """The program of a module that is reduced to the core builtins."""
     formats = [call.arguments[0] for kernel in module.kernels() for call in kernel.calls() if call.callee == PRINTF]
     strings = {str(pointer): string_at(module, pointer) or b"" for pointer in formats}
-    legalise(module, "cl")
+    legalise(module, "cl", features)
     program = _Program(module, strings)
     kernels = [program.kernel(kernel) for kernel in module.kernels()]
     if any("double" in text for text in (*kernels, *program.constants)):
