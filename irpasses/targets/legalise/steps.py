@@ -11,13 +11,13 @@ from irpasses.ir.retype import renumber
 from irpasses.ir.types import space_of
 from irpasses.targets.builtins.rules import DeviceForm
 from irpasses.targets.code import Code, Term
+from irpasses.targets.features import Features
 from irpasses.targets.kernels import drop_unused, each_instruction, for_each_kernel
 from irpasses.targets.legalise.arrays import shape_memory
 from irpasses.targets.legalise.atomics import lower_atomic
 from irpasses.targets.legalise.contraction import contract
 from irpasses.targets.legalise.copies import expand_copies
 from irpasses.targets.legalise.halves import emulate_halves
-from irpasses.targets.features import Features
 from irpasses.targets.legalise.integers import access_bytewise, widen_integers
 from irpasses.targets.legalise.long_integers import split_long_integers
 from irpasses.targets.legalise.splitting import split_values
