@@ -7,7 +7,10 @@ from irpasses.coarsen.entries import Entry
 from irpasses.coarsen.plan import CPU_LANES
 from irpasses.coarsen.variant import Variant
 from irpasses.ir import Attributes, Block, Builder, Function, Module, Value
-from irpasses.ir.geometry import Geometry, emit_query
+from irpasses.ir.geometry import Geometry, emit_is_first_item, emit_query
+
+_GUARDED_LAUNCH = (2, 1, 1)
+"""PoCL puts barriers into loops that all items run, and may then run one twice. An idle item keeps it from that."""
 
 
 def install(module: Module, kernel: Function, variants: list[Variant]) -> Function:
@@ -15,12 +18,27 @@ def install(module: Module, kernel: Function, variants: list[Variant]) -> Functi
     plan, launched = variants[0].plan, kernel
     if plan.group_size and plan.launch_size:
         launched = module.functions[variants[0].name]
-        Entry(kernel.name, plan.group_size, plan.launch_size, 1, plan.groups_per_unit).write(module, launched, kernel)
+        launch_size = _GUARDED_LAUNCH if plan.runs_all else plan.launch_size
+        Entry(kernel.name, plan.group_size, launch_size, 1, plan.groups_per_unit).write(module, launched, kernel)
+        if plan.runs_all:
+            _guard_entry(FlatKernel(module, launched))
     else:
         _run_from_leader(FlatKernel(module, kernel), variants)
     if plan.runs_all:  # tells CPU runtimes that the code is vectorised already
         launched.metadata["vec_type_hint"] = f"!{{<{CPU_LANES} x float> undef, i32 0}}"
     return launched
+
+
+def _guard_entry(entry: FlatKernel) -> None:
+    """if (leader) the variant"""
+    function, first, done = entry.function, Block(), Block("done")
+    builder = Builder(first)
+    for variable in entry.variables:
+        variable.erase()
+        builder.insert(variable)
+    builder.branch(emit_is_first_item(entry.module, builder, 1), function.blocks[0], done)
+    Builder(done).ret()
+    function.blocks = [first, *function.blocks, done]
 
 
 def _run_from_leader(kernel: FlatKernel, variants: list[Variant]) -> None:

@@ -9,7 +9,7 @@ target triple = "spir64-unknown-unknown"
 ; CHECK-NOT: call {{.*}}ControlBarrier
 ; CHECK: store <{{[0-9]+}} x i64> {{.*}}, ptr addrspace(1)
 ; CHECK-NOT: call {{.*}}ControlBarrier
-; CHECK: attributes [[ENTRY]] = {{.*}}"sycl-lower-entry-of"="kernel" {{.*}}"sycl-lower-group-size"="64,1,1" {{.*}}"sycl-lower-launch-size"="1,1,1"
+; CHECK: attributes [[ENTRY]] = {{.*}}"sycl-lower-entry-of"="kernel" {{.*}}"sycl-lower-group-size"="64,1,1" {{.*}}"sycl-lower-launch-size"="2,1,1"
 define spir_kernel void @kernel(ptr addrspace(1) %out) "sycl-lower-dimensions"="1" !work_group_scope !{} {
   %tile = alloca [256 x i64]
   call void @fill(ptr %tile)
