@@ -1,8 +1,12 @@
 """Compare generated programs with serial loops, and print each that differs."""
 
 import argparse
+import os
 import sys
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from .campaign import draw_batch_numbers, targets_for
@@ -15,6 +19,7 @@ def _parser():
     parser.add_argument("--programs", type=int, default=5000, help="how many to run (default: %(default)s)")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--batch-size", type=int, default=20, help="programs in one module (default: %(default)s)")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="batches at once (default: %(default)s)")
     parser.add_argument("--only", metavar="NAME", help="run the one program of this name, such as k123_4")
     parser.add_argument("--file", type=Path, help="run a program that was printed, and perhaps edited")
     parser.add_argument("--modes", nargs="+", choices=MODES, default=MODES)
@@ -37,25 +42,31 @@ def _batches(arguments):
         yield number, batch(number, min(arguments.batch_size, arguments.programs - start))
 
 
-def main():
-    arguments, total, failed = _parser().parse_args(), 0, 0
+def _compare(arguments, numbered_batch):
+    """How many programs the batch has, a report for each that fails, and what was compared."""
+    number, programs = numbered_batch
     everywhere = arguments.everywhere or arguments.only or arguments.file
-    sys.stdout.reconfigure(line_buffering=True)
-    with Comparison() as comparison, suppress(KeyboardInterrupt):
-        for number, programs in _batches(arguments):
-            targets = targets_for(number, arguments.modes, arguments.back_ends, everywhere)
-            failures = comparison.failures(programs, targets)
-            for name in dict.fromkeys(failure.program.name for failure in failures):
-                first, *others = (failure for failure in failures if failure.program.name == name)
-                print(first, *(f"  also {other.mode} on {other.back_end}: {other.kind}" for other in others), sep="\n")
-                if not arguments.no_shrink:
-                    print(comparison.shrink(first))
-                failed += 1
-            total += len(programs)
-            print(f"{total - failed} of {total} programs agree")
-    for (mode, back_end), count in sorted(comparison.runs.items()):
+    reports = []
+    with Comparison() as comparison:
+        failures = comparison.failures(programs, targets_for(number, arguments.modes, arguments.back_ends, everywhere))
+        runs = comparison.runs.copy()
+        for name in dict.fromkeys(failure.program.name for failure in failures):
+            first, *others = (failure for failure in failures if failure.program.name == name)
+            lines = [first, *(f"  also {other.mode} on {other.back_end}: {other.kind}" for other in others)]
+            reports.append("\n".join(map(str, lines if arguments.no_shrink else [*lines, comparison.shrink(first)])))
+    return len(programs), reports, runs
+
+
+def main():
+    arguments, total, failed, all_runs = _parser().parse_args(), 0, 0, Counter()
+    with suppress(KeyboardInterrupt), ProcessPoolExecutor(arguments.jobs) as pool:
+        for count, reports, runs in pool.map(partial(_compare, arguments), _batches(arguments)):
+            total, failed, all_runs = total + count, failed + len(reports), all_runs + runs
+            print(*reports, f"{total - failed} of {total} programs agree", sep="\n", flush=True)
+    for (mode, back_end), count in sorted(all_runs.items()):
         print(f"{count:6} compared in {mode} on {back_end}")
-    return bool(failed) or not comparison.runs
+    return bool(failed) or not all_runs
 
 
-sys.exit(main())
+if __name__ == "__main__":
+    sys.exit(main())

@@ -3,7 +3,7 @@
 import subprocess
 import sys
 from multiprocessing.connection import Connection, Pipe
-from tempfile import TemporaryFile
+from tempfile import TemporaryDirectory, TemporaryFile
 from typing import NamedTuple
 
 import numpy as np
@@ -37,11 +37,11 @@ class Device:
     def _start(self):
         env = toolchain.dpcpp_environment() if self.name == "intel" else toolchain.pocl_environment()
         self._pipe, theirs = Pipe()
-        self._log = TemporaryFile()  # noqa: SIM115
+        self._log, self._folder = TemporaryFile(), TemporaryDirectory()  # noqa: SIM115
         self._child = subprocess.Popen(
             [*(_OCLGRIND if self.name == "oclgrind" else ()), sys.executable, "-m", _SERVER, str(theirs.fileno())],
-            cwd=toolchain.ROOT,
-            env=env | {"POCL_KERNEL_CACHE": "0", "OCLGRIND_NUM_THREADS": "1"},
+            cwd=self._folder.name,  # PoCL leaves graphs there when it aborts
+            env=env | {"PYTHONPATH": str(toolchain.ROOT), "POCL_KERNEL_CACHE": "0", "OCLGRIND_NUM_THREADS": "1"},
             pass_fds=[theirs.fileno()],
             stderr=self._log,
         )
@@ -53,6 +53,7 @@ class Device:
             self._child.wait()
             self._pipe.close()
             self._log.close()
+            self._folder.cleanup()
             self._child = None
 
     def _ask(self, request):
