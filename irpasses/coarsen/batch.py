@@ -9,6 +9,7 @@ from irpasses.coarsen.entries import Entry
 from irpasses.ir import Block, Builder, Function, Module, Space, Value, integer
 from irpasses.ir.barriers import Fence, emit_barrier
 from irpasses.ir.cloning import clone_function
+from irpasses.ir.edit import prepend_entry
 from irpasses.ir.geometry import (
     Geometry,
     emit_query,
@@ -78,12 +79,8 @@ def _is_brief(module: Module, kernel: Function, entry: Entry) -> bool:
 
 def _loop_over_groups(module: Module, kernel: Function) -> None:
     queries_to_calls(module, kernel)
-    entry, head, latch, done = Block(), Block("groups"), Block("next"), Block("done")
-    builder = Builder(entry)
-    for variable in [instruction for instruction in kernel.blocks[0] if instruction.opcode == "alloca"]:
-        variable.erase()
-        builder.insert(variable)
-    builder.jump(head)
+    first_block, head, latch, done = kernel.blocks[0], Block("groups"), Block("next"), Block("done")
+    entry = prepend_entry(kernel).jump(head).block
     builder, index = Builder(head), module.layout.index_type()
     turn = builder.phi(index, name="turn")
 
@@ -98,12 +95,11 @@ def _loop_over_groups(module: Module, kernel: Function) -> None:
         Geometry.GLOBAL_SIZE: builder.binary("mul", query(Geometry.GLOBAL_SIZE), BATCH, "nuw"),
         Geometry.GLOBAL_ID: builder.binary("add", first, query(Geometry.LOCAL_ID), "nuw"),
     }
-    builder.jump(kernel.blocks[0])
+    builder.jump(first_block)
     asked = {
         call: q.kind for call in kernel.calls() if (q := query_of(call)) and q.dimension == 0 and q.kind in answers
     }
-    kernel.replace_uses({call: answers[kind] for call, kind in asked.items()})
-    kernel.erase(asked)
+    kernel.replace({call: answers[kind] for call, kind in asked.items()})
     for block in kernel.blocks:
         if block.terminator.opcode == "ret":
             block.terminator.erase()
@@ -114,5 +110,5 @@ def _loop_over_groups(module: Module, kernel: Function) -> None:
     turn.incoming = [(integer(index, 0), entry), (following, latch)]
     hint_unrolling(module, [builder.branch(builder.icmp("ult", following, BATCH), head, done)], "disable")
     Builder(done).ret()
-    kernel.blocks = [entry, head, *kernel.blocks, latch, done]
+    kernel.blocks = [entry, head, *kernel.blocks[1:], latch, done]
     queries_to_loads(module, kernel)

@@ -7,10 +7,8 @@ from irpasses.coarsen.entries import Entry
 from irpasses.coarsen.plan import CPU_LANES
 from irpasses.coarsen.variant import Variant
 from irpasses.ir import Attributes, Block, Builder, Function, Module, Value
+from irpasses.ir.edit import prepend_entry
 from irpasses.ir.geometry import Geometry, emit_is_first_item, emit_query
-
-_GUARDED_LAUNCH = (2, 1, 1)
-"""PoCL puts barriers into loops that all items run, and may then run one twice. An idle item keeps it from that."""
 
 
 def install(module: Module, kernel: Function, variants: list[Variant]) -> Function:
@@ -18,10 +16,9 @@ def install(module: Module, kernel: Function, variants: list[Variant]) -> Functi
     plan, launched = variants[0].plan, kernel
     if plan.group_size and plan.launch_size:
         launched = module.functions[variants[0].name]
-        launch_size = _GUARDED_LAUNCH if plan.runs_all else plan.launch_size
-        Entry(kernel.name, plan.group_size, launch_size, 1, plan.groups_per_unit).write(module, launched, kernel)
+        Entry(kernel.name, plan.group_size, plan.launch_size, 1, plan.groups_per_unit).write(module, launched, kernel)
         if plan.runs_all:
-            _guard_entry(FlatKernel(module, launched))
+            _guard_entry(module, launched)
     else:
         _run_from_leader(FlatKernel(module, kernel), variants)
     if plan.runs_all:  # tells CPU runtimes that the code is vectorised already
@@ -29,23 +26,21 @@ def install(module: Module, kernel: Function, variants: list[Variant]) -> Functi
     return launched
 
 
-def _guard_entry(entry: FlatKernel) -> None:
+def _guard_entry(module: Module, function: Function) -> None:
     """if (leader) the variant"""
-    function, first, done = entry.function, Block(), Block("done")
-    builder = Builder(first)
-    for variable in entry.variables:
-        variable.erase()
-        builder.insert(variable)
-    builder.branch(emit_is_first_item(entry.module, builder, 1), function.blocks[0], done)
+    variant, done = function.blocks[0], Block("done")
+    builder = prepend_entry(function)
+    builder.branch(emit_is_first_item(module, builder, 1), variant, done)
     Builder(done).ret()
-    function.blocks = [first, *function.blocks, done]
+    function.blocks.append(done)
 
 
 def _run_from_leader(kernel: FlatKernel, variants: list[Variant]) -> None:
     """if (the group exceeds the arrays) the SPMD code; else if (leader) { the first variant that fits the size }"""
     module, function, capacity = kernel.module, kernel.function, variants[-1].capacity
-    blocks, done = [Block()], Block("done")
-    builder = Builder(blocks[0])
+    spmd, done = function.blocks[:], Block("done")
+    builder = prepend_entry(function) if capacity else Builder(Block())
+    blocks = [builder.block]
     sizes: list[Value] = [emit_query(module, builder, Geometry.LOCAL_SIZE, d) for d in range(kernel.dimensions)]
 
     def go_on_if(condition: Value, otherwise: Block) -> Builder:
@@ -54,11 +49,8 @@ def _run_from_leader(kernel: FlatKernel, variants: list[Variant]) -> None:
         return Builder(blocks[-1])
 
     if capacity:
-        for variable in kernel.variables:
-            variable.erase()
-            builder.insert(variable)
         items = reduce(lambda left, right: builder.binary("mul", left, right), sizes)
-        builder = go_on_if(builder.icmp("ule", items, capacity), function.blocks[0])
+        builder = go_on_if(builder.icmp("ule", items, capacity), spmd[0])
     # One test for each dimension is the form from which Intel's runtime learns to run the leader only.
     for dimension in range(kernel.dimensions):
         builder = go_on_if(builder.icmp("eq", emit_query(module, builder, Geometry.LOCAL_ID, dimension), 0), done)
@@ -72,7 +64,7 @@ def _run_from_leader(kernel: FlatKernel, variants: list[Variant]) -> None:
         builder = Builder(following)
     builder.jump(done)
     Builder(done).ret()
-    function.blocks = [*blocks, done, *(function.blocks if capacity else ())]
+    function.blocks = [*blocks, done, *(spmd if capacity else ())]
 
 
 def _as_helper(module: Module, function: Function) -> Function:

@@ -15,6 +15,8 @@ from irpasses.passes import Options
 
 CPU_LANES = 8
 WARP = 32
+_LEADER_AND_IDLER = (2, 1, 1)
+"""PoCL puts barriers into loops that all items run, and may then run one twice. An idle item keeps it from that."""
 _MOST_UNEVEN = 0.15
 _LOCAL_BYTES_PER_THREAD = 64
 """With more, local memory leaves a compute unit too few threads."""
@@ -49,7 +51,7 @@ class Plan:
     @property
     def runs_all(self) -> bool:
         """Whether one physical item loops over the whole group."""
-        return self.launch_size in (None, (1, 1, 1))
+        return self.launch_size in (None, _LEADER_AND_IDLER)
 
 
 @dataclass(frozen=True)
@@ -127,7 +129,7 @@ def _for_cpu(kernel: FlatKernel, size: tuple[int, int, int] | None, for_dpcpp: b
     else:
         raise StaysSpmd("it has no barrier, so the runtime's own loop over the items is as good as ours")
     if size and not for_dpcpp:
-        return [Plan(CPU_LANES, 0, 1, size, (1, 1, 1), reason)]
+        return [Plan(CPU_LANES, 0, 1, size, _LEADER_AND_IDLER, reason)]
     sizes = [likely, None] if (likely := size or _likely_size(kernel)) else [None]
     return [Plan(CPU_LANES, 0, 1, own, None, reason, for_dpcpp) for own in sizes]
 

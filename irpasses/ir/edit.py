@@ -3,7 +3,8 @@
 from irpasses.ir.builder import Builder
 from irpasses.ir.instructions import Block, Instruction
 from irpasses.ir.module import Function
-from irpasses.ir.values import Aggregate, ConstantExpression, Value, globals_in, is_undefined, zero
+from irpasses.ir.pointers import is_alloca
+from irpasses.ir.values import Aggregate, ConstantExpression, Local, Value, globals_in, is_undefined, zero
 from irpasses.ir.walks import blocks_until
 
 
@@ -30,6 +31,18 @@ def split_edge(function: Function, source: Block, target: Block, name: str = "")
         phi.incoming = [*(pair for pair in phi.incoming if pair[1] is not source), (value, middle)]
     function.blocks.insert(function.blocks.index(target), middle)
     return middle
+
+
+def prepend_entry(function: Function) -> Builder:
+    """Start `function` with a new block, which takes over its variables. The builder is to end that block."""
+    builder = Builder(Block())
+    variables = [i for i in function.blocks[0] if is_alloca(i) and not any(isinstance(n, Local) for n in i.operands)]
+    function.erase(variables)
+    for variable in variables:
+        variable.records = ()
+        builder.insert(variable)
+    function.blocks.insert(0, builder.block)
+    return builder
 
 
 def rename_predecessor(block: Block, old: Block, new: Block) -> None:

@@ -26,6 +26,7 @@ _PASS_METHODS = {
     "loop-rotate": "add_loop_rotate_pass",
     "loop-simplify": "add_loop_simplify_pass",
     "lower-switch": "add_lower_switch_pass",
+    "reg2mem": "add_register_to_memory_pass",
     "sccp": "add_sccp_pass",
     "simplifycfg": "add_simplify_cfg_pass",
     "sroa": "add_sroa_pass",

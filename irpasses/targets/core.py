@@ -12,14 +12,12 @@ from irpasses.targets.builtins.rules import DeviceForm
 from irpasses.targets.features import Features, Unsupported, mentioning, require_features
 from irpasses.targets.flatten import flattened
 from irpasses.targets.kernels import drop_unused, for_each_kernel
-from irpasses.targets.legalise.joins import close_conditional_barriers
+from irpasses.targets.legalise.one_barrier import merge_barriers
 
 
 def reduced_to_core(source: Module, form: DeviceForm, features: Features) -> Module:
     """A flat copy of `source` that uses only the core builtins, and only what the device has."""
     module = flattened(source)
-    if not features.conditional_barriers:
-        for_each_kernel(module, close_conditional_barriers)
     for_each_kernel(
         module,
         lambda module, kernel: drop_unreachable_blocks(kernel),
@@ -29,6 +27,8 @@ def reduced_to_core(source: Module, form: DeviceForm, features: Features) -> Mod
         partial(_require_definitions, form=form),
         partial(_require_pointer_width, bits=features.address_bits or 0),
     )
+    if not features.conditional_barriers:
+        merge_barriers(module)
     drop_unused(module)
     return module
 

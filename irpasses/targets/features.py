@@ -24,7 +24,7 @@ class Features:
     long_atomics: bool = True
     images: bool = True
     conditional_barriers: bool = True
-    """Without them, a barrier is added where a branch that has one falls into another, and to the cases beside it."""
+    """Without them, a kernel that has some is rebuilt round one barrier."""
     follows_private_addresses: bool = False
     """Intel's CPU runtime does not, and needs the help of `ir.own_variables`, which would slow a GPU."""
     address_bits: int | None = None
