@@ -26,7 +26,7 @@ class InferAddressSpaces(Pass):
     name = "infer-address-spaces"
 
     def apply(self, module: Module) -> None:
-        functions = [function for function in _ours_to_narrow(module) if _may_hold_generic(function)]
+        functions = [function for function in _ours_to_narrow(module) if _has_generic(function)]
         names = [function.name for function in functions]
         if spilling := [function.name for function in functions if _spills_pointers(function)]:
             llvm.run_passes(module, ["sroa"], spilling)
@@ -41,8 +41,10 @@ def _ours_to_narrow(module: Module) -> list[Function]:
     return [k for k in module.kernels() if is_lowered(k) or defined.isdisjoint(k.references())]
 
 
-def _may_hold_generic(function: Function) -> bool:
-    return function.body_text is None or GENERIC.text in function.body_text
+def _has_generic(function: Function) -> bool:
+    if function.body_text is not None:
+        return GENERIC.text in function.body_text
+    return any(operand.type.text == GENERIC.text for user in function.instructions() for operand in user.operands)
 
 
 def _spills_pointers(function: Function) -> bool:
@@ -54,7 +56,7 @@ def _spills_pointers(function: Function) -> bool:
 
 def infer(module: Module, functions: Sequence[Function]) -> None:
     """Narrow the generic pointers of `functions`; other functions are neither read nor changed."""
-    if not functions:
+    if not any(map(_has_generic, functions)):
         return
     specialiser = _Specialiser(module, functions)
     mentioned = {name for function in functions for name in function.references()}

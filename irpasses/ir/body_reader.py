@@ -1,68 +1,39 @@
 """Reads a function body from LLVM's canonical text."""
 
 import re
-from collections.abc import Callable
+from typing import NamedTuple
 
 from irpasses.errors import LoweringError
-from irpasses.ir.instructions import BINARY, CASTS, COMPARISONS, Block, Call, DebugRecord, Instruction
-from irpasses.ir.module import Function
+from irpasses.ir.instruction_reader import InstructionReader, Mention
+from irpasses.ir.instructions import Block, DebugRecord, Instruction
+from irpasses.ir.module import Function, Module
 from irpasses.ir.names import demangle, unquote
-from irpasses.ir.tokens import END, Tokens, unsupported
-from irpasses.ir.types import I1, LABEL, VOID, FunctionType, PointerType, StructType, Type, VectorType, shaped_like
-from irpasses.ir.values import Attributes, Local, Value
+from irpasses.ir.values import Local, Value
 
 _SWITCH = re.compile(r"^  switch .*?^  \]", re.MULTILINE | re.DOTALL)
-_CALL_FLAG = re.compile(r"nnan|ninf|nsz|arcp|contract|afn|reassoc|fast|\w+cc|\w+_(?:func|kernel|device)")
+_LABEL = re.compile(r'"[^"]*"|[^:]*')
+_LIKELY_LOCAL = re.compile(r"%(?!struct\.|class\.)([-\w$.]+)")
 
 
-class _Forward(Value):
-    """Stands for a value that is used above its definition."""
+class _Pattern(NamedTuple):
+    """What lines have in common that differ only in the names of their values."""
 
-    def __init__(self, type_: Type, token: str) -> None:
-        self.type = type_
-        self.token = token
-
-
-def _result_of_member(instruction: Instruction) -> Type:
-    type_ = instruction.operands[0].type
-    for index in instruction.indices:
-        type_ = type_.member(index)
-    return type_
+    model: Instruction
+    uses: list[tuple[int, int]]
+    """For each local operand, its position, and that of its name. The result's name, if any, comes first."""
 
 
-def _result_of_gep(instruction: Instruction) -> Type:
-    base, *indices = (operand.type for operand in instruction.operands)
-    vector = next((type_ for type_ in indices if isinstance(type_, VectorType)), base)
-    return base if isinstance(base, VectorType) else shaped_like(vector, base)
+class BodyReader:
+    """Most lines repeat an earlier one under other names, and copying is several times faster than reading."""
 
+    def __init__(self, module: Module) -> None:
+        self.module = module
+        self._reader = InstructionReader(module)
+        self._patterns: dict[str, _Pattern] = {}
 
-# Instructions whose operands all carry their types, and how each one's result type follows from them.
-_RESULT_TYPES: dict[str, Callable[[Instruction], Type]] = {
-    "atomicrmw": lambda i: i.operands[1].type,
-    "br": lambda i: VOID,
-    "cmpxchg": lambda i: StructType((i.operands[1].type, I1)),
-    "extractelement": lambda i: i.operands[0].type.member(0),
-    "extractvalue": _result_of_member,
-    "fence": lambda i: VOID,
-    "fneg": lambda i: i.operands[0].type,
-    "freeze": lambda i: i.operands[0].type,
-    "getelementptr": _result_of_gep,
-    "insertelement": lambda i: i.operands[0].type,
-    "insertvalue": lambda i: i.operands[0].type,
-    "ret": lambda i: VOID,
-    "select": lambda i: i.operands[1].type,
-    "shufflevector": lambda i: shaped_like(i.operands[2].type, i.operands[0].type.member(0)),
-    "store": lambda i: VOID,
-    "switch": lambda i: VOID,
-    "unreachable": lambda i: VOID,
-}
-_OPCODES = frozenset({*_RESULT_TYPES, *BINARY, *CASTS, *COMPARISONS, "alloca", "load", "phi"})
-
-
-class BodyReader(Tokens):
     def read_body(self, function: Function, text: str) -> list[Block]:
         self._values: dict[str, Value] = {}
-        self._forwards: list[_Forward] = []
+        self._uses: list[tuple[list[Value], list[tuple[int, int]], list[str]]] = []
         unnamed = sum(argument.name.isdigit() for argument in function.arguments)
         for argument in function.arguments:
             self._define(argument, argument.name)
@@ -72,168 +43,64 @@ class BodyReader(Tokens):
             error.cause += f", as it is in '{demangle(function.name)}'"
             error.place = self.module.source_filename
             raise
-        function.blocks = blocks
-        function.replace_uses({forward: self._values[forward.token] for forward in self._forwards})
+        for operands, uses, names in self._uses:
+            for position, index in uses:
+                operands[position] = self._values[names[index]]
+        for instruction in (i for block in blocks for i in block.instructions if i.records) if "#dbg_" in text else ():
+            instruction.records = tuple(map(self._resolved, instruction.records))
         return blocks
 
     def _define(self, value: Local, name: str) -> None:
         self._values[name] = value
         value.name = "" if name.isdigit() else name
 
-    def local(self, type_: Type, token: str) -> Value:
-        name = token[1:] if token[1] != '"' else unquote(token[1:])
-        value = self._values.get(name)
-        if value is None:
-            value = _Forward(type_, name)
-            self._forwards.append(value)
-        return value
+    def _resolved(self, record: DebugRecord) -> DebugRecord:
+        return record._replace(value=self._values[record.value.name]) if isinstance(record.value, Mention) else record
 
     def _blocks(self, text: str, entry_name: str) -> list[Block]:
         blocks: list[Block] = []
         records: list[DebugRecord] = []
         for line in text.split("\n"):
-            if not line or line.lstrip()[0] == END:
+            first = line.lstrip()[:1]
+            if first in ("", ";"):
                 continue
-            self.start(line)
             if line[0] != " " or not blocks:
                 blocks.append(Block())
-                self._define(blocks[-1], entry_name if line[0] == " " else unquote(self.next()))
+                self._define(blocks[-1], entry_name if line[0] == " " else unquote(_LABEL.findall(line)[0]))
                 if line[0] != " ":
                     continue
-            if self.peek()[0] == "#":
-                records.append(self._record())
+            if first == "#":
+                records.append(self._reader.record(line))
                 continue
-            instruction = self._instruction()
+            instruction = self._instruction(line)
             if records:
                 instruction.records, records = tuple(records), []
             instruction.block = blocks[-1]
             blocks[-1].instructions.append(instruction)
         return blocks
 
-    def _record(self) -> DebugRecord:
-        kind, _ = self.next(), self.next()
-        value = self.typed_value() if self.at_type() else None
-        rest = []
-        while not self.accept(")"):
-            self.accept(",")
-            rest.append(self.until_comma())
-        if any("%" in part for part in rest):
-            # Values inside a list or an assignment cannot follow edits, so the variable reads as optimised out.
-            return DebugRecord("#dbg_value", None, ("i1 poison", rest[0 if value else 1], "!DIExpression()", rest[-1]))
-        return DebugRecord(kind, value, tuple(rest))
-
-    def _instruction(self) -> Instruction:
-        opcode, result = self.next(), None
-        if opcode[0] == "%":
-            result, _, opcode = opcode, self.next(), self.next()
-        if opcode in _OPCODES:
-            instruction = self._operation(opcode)
-        elif opcode == "call":
-            instruction = self._call("")
-        elif opcode.endswith("tail") and self.accept("call"):
-            instruction = self._call(opcode)
-        else:
-            raise unsupported(opcode)
-        while self.accept(","):
-            if self.peek()[0] == "!":
-                instruction.metadata = self.attachments()
-            elif self.accept("addrspace"):
-                instruction.type = PointerType(int(self.bracketed()[1:-1]))
-            else:
-                instruction.align = int(self.next()[6:])
-        if result:
-            self._define(instruction, unquote(result[1:]))
+    def _instruction(self, line: str) -> Instruction:
+        operation, _, attached = line.partition(", !")
+        if '"' in attached or ")" in attached or "{" in attached:  # not just numbered nodes
+            operation, attached = line, ""
+        parts = _LIKELY_LOCAL.split(operation)
+        key, names = "%".join(parts[::2]), parts[1::2]
+        if not (pattern := self._patterns.get(key)):
+            pattern, true_names = self._read(operation)
+            if true_names == names:  # not so with a quoted name, or a type that looks like a value
+                self._patterns[key] = pattern
+            names = true_names
+        instruction = pattern.model.copy()
+        if attached:
+            instruction.metadata = dict(pair.split(" ") for pair in attached.split(", !"))
+        if instruction.name:
+            self._define(instruction, names[0])
+        self._uses.append((instruction.operands, pattern.uses, names))
         return instruction
 
-    def _operation(self, opcode: str) -> Instruction:
-        flags = []
-        while opcode != "fence" and self.peek() not in (END, ",") and not self.at_type():
-            flags.append(self.next())
-        instruction = Instruction(opcode, VOID, (), tuple(flags))
-        operands = instruction.operands
-        if opcode in BINARY or opcode in COMPARISONS:
-            type_ = self.type()
-            left, _, right = self.value(type_), self.next(), self.value(type_)
-            operands += left, right
-            instruction.type = type_ if opcode in BINARY else shaped_like(type_, I1)
-        elif opcode in CASTS:
-            operand, _, instruction.type = self.typed_value(), self.next(), self.type()
-            operands.append(operand)
-        elif opcode == "phi":
-            instruction.type = self.type()
-            while self.accept("["):
-                value, _, block, _ = self.value(instruction.type), self.next(), self.value(LABEL), self.next()
-                operands += value, block
-                if self.peek(1) == "[":
-                    self.next()
-        else:
-            self._typed_operands(instruction)
-        return instruction
-
-    def _typed_operands(self, instruction: Instruction) -> None:
-        opcode = instruction.opcode
-        if opcode == "load":
-            instruction.type = self.type()
-        elif opcode in ("alloca", "getelementptr"):
-            instruction.type, instruction.element_type = PointerType(), self.type()
-        elif self.at_type() and not self.accept("void"):
-            instruction.operands.append(self.typed_value())
-        while self.peek() == "," and self.peek(1)[0] != "!" and not self.peek(1).startswith(("align ", "addrspace")):
-            self.next()
-            if self.at_type():
-                instruction.operands.append(self.typed_value())
-            else:
-                instruction.indices += (int(self.next()),)
-        if self.accept("["):
-            while not self.accept("]"):
-                case, _, target = self.typed_value(), self.next(), self.typed_value()
-                instruction.operands += case, target
-        while self.peek() not in (END, ","):
-            word = self.next()
-            instruction.ordering += (word + self.bracketed() if word == "syncscope" else word,)
-        if opcode in _RESULT_TYPES:
-            instruction.type = _RESULT_TYPES[opcode](instruction)
-
-    def _call(self, tail: str) -> Call:
-        flags = []
-        while _CALL_FLAG.fullmatch(self.peek()):
-            flags.append(self.next())
-        result_attributes = self.attributes()
-        if "cc" in result_attributes:
-            flags.append("cc" + result_attributes.pop("cc"))
-        space = int(result_attributes.pop("addrspace", "(0)")[1:-1])
-        result = self.type()
-        signature = self._signature(result) if self.accept("(") else None
-        callee, _ = self.value(PointerType(space)), self.next()
-        arguments, argument_attributes = self._arguments()
-        call = Call(result, callee, arguments, tuple(flags))
-        call.tail, call.signature = tail, signature
-        call.result_attributes, call.argument_attributes = result_attributes, argument_attributes
-        call.attributes = self.attributes()
-        if self.accept("["):
-            while not self.accept("]"):
-                self.accept(",")
-                tag, _, (operands, _) = self.next(), self.next(), self._arguments()
-                call.operands[-1:-1] = operands
-                call.bundles += ((tag, len(operands)),)
-        return call
-
-    def _signature(self, result: Type) -> FunctionType:
-        parameters, variadic = [], False
-        while not self.accept(")"):
-            if self.accept("..."):
-                variadic = True
-            elif not self.accept(","):
-                parameters.append(self.type())
-        return FunctionType(result, tuple(parameters), variadic)
-
-    def _arguments(self) -> tuple[list[Value], list[Attributes]]:
-        values, attributes = [], []
-        while not self.accept(")"):
-            type_ = self.type()
-            attributes.append(self.attributes())
-            values.append(self.value(type_))
-            if type_.text == "metadata" and "%" in str(values[-1]):
-                raise unsupported("a local value as a metadata argument")
-            self.accept(",")
-        return values, attributes
+    def _read(self, line: str) -> tuple[_Pattern, list[str]]:
+        model = self._reader.instruction(line)
+        named: list[Local] = [model, *self._reader.mentions] if model.name else [*self._reader.mentions]
+        indices: dict[Value, int] = {value: index for index, value in enumerate(named)}
+        uses = [(at, indices[value]) for at, value in enumerate(model.operands) if isinstance(value, Mention)]
+        return _Pattern(model, uses), [value.name for value in named]

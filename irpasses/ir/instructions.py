@@ -1,6 +1,5 @@
 """Instructions and basic blocks."""
 
-import copy
 from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple, Self
 
@@ -63,7 +62,8 @@ class Instruction(Local):
 
     def copy(self) -> Self:
         """The same instruction on the same operands, not yet in a block."""
-        twin = copy.copy(self)
+        twin = object.__new__(type(self))  # `copy.copy` takes five times as long
+        twin.__dict__ = self.__dict__.copy()
         twin.operands = list(self.operands)
         twin.metadata = dict(self.metadata)
         return twin

@@ -21,6 +21,7 @@ class DataLayout:
     def __init__(self, text: str) -> None:
         self._alignments = dict(_DEFAULT_ALIGNMENTS)
         self._pointer_bits = {0: 64}
+        self._sizes: dict[str, int] = {}
         for kind, *numbers in (entry.split(":") for entry in text.split("-") if entry):
             if kind[0] == "p":
                 self._pointer_bits[int(kind.lstrip("pue") or 0)] = int(numbers[0])
@@ -45,7 +46,9 @@ class DataLayout:
             return type_.count * self.size_of(type_.element)
         if isinstance(type_, StructType):
             return round_up(self.offsets(type_)[-1], self.align_of(type_))
-        return round_up(-(-self.bits_of(type_) // 8), self.align_of(type_))
+        if type_.text not in self._sizes:
+            self._sizes[type_.text] = round_up(-(-self.bits_of(type_) // 8), self.align_of(type_))
+        return self._sizes[type_.text]
 
     def align_of(self, type_: Type) -> int:
         if isinstance(type_, StructType):
@@ -78,14 +81,15 @@ class DataLayout:
     def gep_offset(self, source: Type, indices: Sequence[Value]) -> tuple[int, list[tuple[Value, int]]]:
         """What a `getelementptr` adds, in bytes: a constant, and each variable index with its scale."""
         constant, scaled = 0, []
-        current: Type = ArrayType(0, source)
+        outer: Type | None = None
         for index in indices:
             known = int_value(index)
-            if isinstance(current, StructType):
-                constant += self.offsets(current)[known or 0]
+            inner = outer.member(known or 0) if outer else source
+            if isinstance(outer, StructType):
+                constant += self.offsets(outer)[known] if known else 0
             elif known is None:
-                scaled.append((index, self.size_of(current.member(0))))
-            else:
-                constant += known * self.size_of(current.member(0))
-            current = current.member(known or 0)
+                scaled.append((index, self.size_of(inner)))
+            elif known:
+                constant += known * self.size_of(inner)
+            outer = inner
         return constant, scaled

@@ -12,7 +12,7 @@ from irpasses.ir.layout import DataLayout
 from irpasses.ir.metadata import Metadata
 from irpasses.ir.names import unquote
 from irpasses.ir.types import FunctionType, PointerType, Type
-from irpasses.ir.values import Argument, Attributes, GlobalRef, Value, globals_in
+from irpasses.ir.values import Argument, Attributes, Constant, GlobalRef, Local, Value, globals_in
 
 SYMBOL = re.compile(r'"[^"]*"|@("[^"]*"|[-\w$.]+)')
 """Matches the symbols in IR text, in group 1; it steps over strings, with group 1 empty."""
@@ -124,7 +124,8 @@ class Function(Symbol):
         """The globals that the body mentions, once for each mention. Does not parse the body."""
         if self.body_text is not None:
             return list(_symbols_in(self.body_text))
-        return [ref.name for user in self.instructions() for operand in user.operands for ref in globals_in(operand)]
+        constants = (value for user in self.instructions() for value in user.operands if not isinstance(value, Local))
+        return [ref.name for value in constants if not isinstance(value, Constant) for ref in globals_in(value)]
 
     def may_mention(self, types: Iterable[Type]) -> bool:
         """False only if the body has none of these named types. Does not parse the body."""

@@ -5,7 +5,7 @@ import re
 from irpasses.ir.body_reader import BodyReader
 from irpasses.ir.module import Function, GlobalVariable, Module
 from irpasses.ir.names import unquote
-from irpasses.ir.tokens import END
+from irpasses.ir.tokens import END, Tokens
 from irpasses.ir.values import Argument, Attributes
 
 _ENTITY = re.compile(r"^(define [^\n]*) \{\n(.*?)\n\}$|^([^;\n][^\n]*)", re.MULTILINE | re.DOTALL)
@@ -61,7 +61,11 @@ def _read_line(module: Module, line: str) -> None:
         setattr(module, _HEADER_FIELDS[key], unquote(value))
 
 
-class _SymbolReader(BodyReader):
+class _SymbolReader(Tokens):
+    def __init__(self, module: Module) -> None:
+        super().__init__(module)
+        self._bodies = BodyReader(module)
+
     def global_variable(self) -> GlobalVariable:
         name, _ = unquote(self.next()[1:]), self.next()
         keywords = self.attributes()
@@ -110,5 +114,5 @@ class _SymbolReader(BodyReader):
         function.metadata = metadata | self.attachments()
         assert self.peek() == END
         if body:
-            function.body_text, function.parse_body = body, self.read_body
+            function.body_text, function.parse_body = body, self._bodies.read_body
         return function

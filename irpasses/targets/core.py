@@ -12,7 +12,7 @@ from irpasses.targets.builtins.rules import DeviceForm
 from irpasses.targets.features import Features, Unsupported, mentioning, require_features
 from irpasses.targets.flatten import flattened
 from irpasses.targets.kernels import drop_unused, for_each_kernel
-from irpasses.targets.legalise.one_barrier import merge_barriers
+from irpasses.targets.legalise.plain_flow import make_flow_plain
 
 
 def reduced_to_core(source: Module, form: DeviceForm, features: Features) -> Module:
@@ -27,8 +27,8 @@ def reduced_to_core(source: Module, form: DeviceForm, features: Features) -> Mod
         partial(_require_definitions, form=form),
         partial(_require_pointer_width, bits=features.address_bits or 0),
     )
-    if not features.conditional_barriers:
-        merge_barriers(module)
+    if not features.free_control_flow:
+        make_flow_plain(module)
     drop_unused(module)
     return module
 

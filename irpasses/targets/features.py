@@ -23,8 +23,8 @@ class Features:
     """Without them, half precision is emulated."""
     long_atomics: bool = True
     images: bool = True
-    conditional_barriers: bool = True
-    """Without them, a kernel that has some is rebuilt round one barrier."""
+    free_control_flow: bool = True
+    """Barriers in branches, and jumps into loops. Without them, kernels are rebuilt by `legalise.plain_flow`."""
     follows_private_addresses: bool = False
     """Intel's CPU runtime does not, and needs the help of `ir.own_variables`, which would slow a GPU."""
     address_bits: int | None = None

@@ -1,4 +1,4 @@
-// Group code may return early, loop without a test and leave loops, also on values that the items computed.
+// Group code may return early, loop without a test, leave loops and jump into them, also on values that the items computed.
 #include "check.hpp"
 constexpr int G = 4, L = 10;
 using group = sycl::group<1>;
@@ -58,6 +58,19 @@ int main() {
     default: __builtin_unreachable();
     }
   }, [](int, int i) { return 11 + (i == 1); });
+
+  run(e, "goto", [](const group &g, int *out) {
+    int left = 3;
+    if (g.get_group_id(0) % 2) goto second;
+  first:
+    g.parallel_for_work_item([&](item it) { out[L - 1 - it.get_local_id(0)] += 1; });
+  second:
+    g.parallel_for_work_item([&](item it) {
+      out[it.get_local_id(0)] *= 2;
+      if (it.get_local_id(0) == 4) --left;
+    });
+    if (left) goto first;
+  }, [](int g, int) { return g % 2 ? 6 : 14; });
 
   run(e, "mimic", [](const group &g, int *out) {
     mimic().parallel_for_work_item([&] { check::add(out[0], 1); });

@@ -156,7 +156,7 @@ class Comparison:
         (ir, kernels), (name, form) = batch.lowered(mode), back_end.split("-")
         device = self._devices[name]
         if kernels:
-            device.load(emit(llvm.read(ir), form, features=Features(conditional_barriers=name != "pocl")), form)
+            device.load(emit(llvm.read(ir), form, features=Features(free_control_flow=name != "pocl")), form)
         for program in batch.programs:
             if program.name in kernels or not mode.endswith("entry"):  # the cost model may decline to add an entry
                 try:
