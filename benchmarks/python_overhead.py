@@ -1,6 +1,6 @@
 """What the Python API costs: a build without and with the cache, and a call beside a bare pyopencl call.
 
-Each build runs in a new process, after the imports and the choice of a device. The driver's own compile is shown apart.
+Each build runs in a new process, after the imports and the choice of a device.
 """
 
 import json
@@ -13,7 +13,6 @@ from statistics import median
 from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import Any
-from unittest.mock import patch
 
 import numpy as np
 import pyopencl as cl
@@ -21,41 +20,27 @@ import pyopencl.array
 
 from irpasses import build
 from irpasses.runtime import devices
-from irpasses.runtime import program as programs
-from irpasses.runtime.native import native_program
 
 EXAMPLES = Path(__file__).resolve().parents[1] / "examples"
 BUILDS, ROUNDS, CALLS = 5, 201, 50
 
 
-def time_build(name: str) -> tuple[float, float]:
-    """The milliseconds of one build that are ours, and those that are the driver's."""
-    in_driver = 0.0
-
-    def timed(*arguments: Any) -> cl.Program:
-        nonlocal in_driver
-        start = perf_counter()
-        program = native_program(*arguments)
-        in_driver += perf_counter() - start
-        return program
-
+def time_build(name: str) -> float:
     context = cl.Context([devices.default_device()])
     queue, start = cl.CommandQueue(context), perf_counter()
-    with patch.object(programs, "native_program", timed):
-        build(EXAMPLES / f"{name}.cpp", queue, defines={"TILE": 16})[name]
-    return 1e3 * (perf_counter() - start - in_driver), 1e3 * in_driver
+    build(EXAMPLES / f"{name}.cpp", queue, defines={"TILE": 16})[name]
+    return 1e3 * (perf_counter() - start)
 
 
 def report_builds(name: str) -> None:
-    times: dict[str, list[list[float]]] = {"uncached": [], "cached": []}
+    times: dict[str, list[float]] = {"uncached": [], "cached": []}
     for _ in range(BUILDS):
         with TemporaryDirectory() as cache:
             for samples in times.values():
                 command, environment = [sys.executable, __file__, name], os.environ | {"SYCL_LOWER_CACHE": cache}
                 samples.append(json.loads(subprocess.check_output(command, env=environment)))
     for kind, samples in times.items():
-        ours, driver = map(median, zip(*samples, strict=True))
-        print(f"build {name}.cpp, {kind}: {ours:.0f} ms, and {driver:.0f} ms in the driver")
+        print(f"build {name}.cpp, {kind}: {median(samples):.0f} ms")
 
 
 def report_calls() -> None:

@@ -14,6 +14,7 @@ from irpasses.errors import LoweringError
 Result = TypeVar("Result")
 
 _RECURSION_LIMIT = 10_000
+_LONGEST_LOG = 2000
 
 
 def isolated(job: Callable[[], Result], place: str, remedy: str) -> Result:
@@ -34,16 +35,21 @@ def isolated(job: Callable[[], Result], place: str, remedy: str) -> Result:
         finally:
             status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
         native_log.seek(0)
-        said = native_log.read(2000).decode(errors="replace")
+        log = native_log.read()
     if status:
-        ending = "it took too long" if status == -signal.SIGALRM else status < 0 and signal.strsignal(-status)
-        raise LoweringError(f"LLVM gave up on this input: {said.strip() or ending or status}", remedy, place)
+        raise LoweringError(f"LLVM gave up on this input: {last_words(log, status)}", remedy, place)
     outcome: Result | LoweringError = pickle.loads(answer)
     if isinstance(outcome, LoweringError):
         outcome.place = outcome.place or place
         raise outcome
-    sys.stderr.write(said)
+    sys.stderr.write(log[:_LONGEST_LOG].decode(errors="replace"))
     return outcome
+
+
+def last_words(log: bytes, status: int) -> str:
+    """What a process said before it died, or else how it died."""
+    ending = "it took too long" if status == -signal.SIGALRM else status < 0 and signal.strsignal(-status)
+    return log[:_LONGEST_LOG].decode(errors="replace").strip() or ending or f"exit status {status}"
 
 
 def _serve(job: Callable[[], object], pipe: int, native_log: IO[bytes]) -> NoReturn:

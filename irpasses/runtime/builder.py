@@ -8,11 +8,12 @@ from typing import get_args
 import pyopencl as cl
 
 from irpasses.errors import LoweringError
+from irpasses.ir import Module
 from irpasses.passes import Device, Options
 from irpasses.runtime import devices
 from irpasses.runtime.cache import cached, digest
 from irpasses.runtime.compiler import compile_source
-from irpasses.runtime.native import identity
+from irpasses.runtime.driver_process import driver_compiler
 from irpasses.runtime.program import Program
 from irpasses.runtime.signature import Binary
 from irpasses.runtime.sources import Language, SourceLike, read_source
@@ -52,16 +53,18 @@ def build(
     queue = queue or _shared_queue(devices.default_device())
     target, tuning = queue.device, device or devices.tuning_for(queue.device)
     chosen_form = devices.best_form(target, form)
-    key = digest(ir), chosen_form, identity(target)
+    key = digest(ir), chosen_form, devices.identity(target)
 
     def binary_for(kernel: str | None, group_size: tuple[int, ...] | None) -> Binary:
         def compute() -> Binary:
-            from irpasses.runtime import lowering
+            with driver_compiler(queue, chosen_form, text.name) as compile_code:
+                from irpasses.runtime import lowering
 
-            readable = lowering.checked_text(ir, text.name) if text.language == "llvm" else ir
-            return lowering.make_binary(
-                readable, text.name, wanted, lambda module: devices.binary_for(module, target, chosen_form)
-            )
+                def encode(module: Module) -> bytes:
+                    return compile_code(devices.binary_for(module, target, chosen_form))
+
+                readable = lowering.checked_text(ir, text.name) if text.language == "llvm" else ir
+                return lowering.make_binary(readable, text.name, wanted, encode)
 
         # Tuning waits for the first call, which tells the group size.
         wanted = Options(device=tuning if kernel else "any", group_size=group_size, tuned_kernel=kernel)
@@ -71,7 +74,7 @@ def build(
     if not binary.kernels:
         remedy = "mark a function with SYCL_LOWER_KERNEL, and instantiate it if it is a template"
         raise LoweringError("the source has no kernel", remedy, text.name)
-    return Program.load(queue, binary, chosen_form, text.name, tuning, binary_for)
+    return Program.load(queue, binary, chosen_form, tuning, binary_for)
 
 
 @cache

@@ -1,7 +1,4 @@
-"""OpenCL devices: which one to use, the form of program that suits it, and building such a program.
-
-`binary_for` and `build_program` are separate steps, so that a cache can stand between them. Only the first needs LLVM.
-"""
+"""OpenCL devices: which one to use, the form of program that suits it, and building such a program."""
 
 import os
 import warnings
@@ -45,6 +42,11 @@ def default_device() -> cl.Device:
     except (cl.Error, RuntimeError, IndexError):
         remedy = "use a number that sycl-lower --list-devices shows"
         raise LoweringError(f"PYOPENCL_CTX={choice} names no OpenCL device", remedy) from None
+
+
+def identity(device: cl.Device) -> tuple[str, ...]:
+    """What code for `device` depends on."""
+    return device.platform.version, device.name, device.driver_version, device.extensions
 
 
 def tuning_for(device: cl.Device) -> Device:
@@ -124,9 +126,20 @@ def build_program(context: cl.Context, device: cl.Device, binary: bytes, form: F
             program.build(_build_options(device), devices=[device], cache_dir=False)  # type: ignore[arg-type]
             return program
     except cl.Error as error:
-        others = " or ".join(f"{FORM_VARIABLE}={other}" for other in forms_of(device) if other != form)
-        raise LoweringError(
-            f"the driver of {device.name.strip()} could not build the {form} program: {error}",
-            f"try {others or 'another device'}, and report this with the input",
-            place,
-        ) from None
+        raise build_failure(device, form, str(error), place) from None
+
+
+def load_program(queue: cl.CommandQueue, binary: bytes) -> cl.Program:
+    """`binary` is what the driver has made of a program."""
+    with warnings.catch_warnings(action="ignore", category=cl.CompilerWarning):
+        program: cl.Program = cl.Program(queue.context, [queue.device], [binary]).build(devices=[queue.device])
+    return program
+
+
+def build_failure(device: cl.Device, form: Form, log: str, place: str) -> LoweringError:
+    others = " or ".join(f"{FORM_VARIABLE}={other}" for other in forms_of(device) if other != form)
+    return LoweringError(
+        f"the driver of {device.name.strip()} could not build the {form} program: {log}",
+        f"try {others or 'another device'}, and report this with the input",
+        place,
+    )

@@ -8,9 +8,9 @@ import pyopencl as cl
 
 from irpasses.ir.geometry import opencl_order
 from irpasses.passes import Device
+from irpasses.runtime.devices import load_program
 from irpasses.runtime.kernel import Kernel
 from irpasses.runtime.launch import Entry, gpu_units
-from irpasses.runtime.native import native_program
 from irpasses.runtime.signature import Binary, Signature, TunedEntry, best_entry
 from irpasses.targets import Form
 from irpasses.targets.symbols import kernel_symbol
@@ -38,12 +38,10 @@ class Program:
         }
 
     @classmethod
-    def load(
-        cls, queue: cl.CommandQueue, binary: Binary, form: Form, place: str, tuning: Device, tune: Tuner
-    ) -> "Program":
+    def load(cls, queue: cl.CommandQueue, binary: Binary, form: Form, tuning: Device, tune: Tuner) -> "Program":
         @cache
         def compiled(code: bytes) -> cl.Program:
-            return native_program(queue, code, form, place)
+            return load_program(queue, code)
 
         holder_of = cache(tune)
 

@@ -52,7 +52,7 @@ def best_entry(entries: Iterable[TunedEntry], groups: Sequence[int], gpu_units: 
 
 
 class Binary(NamedTuple):
-    """A lowered module in the form that a device takes."""
+    """A lowered module as its driver has compiled it."""
 
     code: bytes
     kernels: tuple[Signature, ...]

@@ -142,14 +142,34 @@ def test_the_listing_marks_the_device_that_is_chosen(device_env):
     assert "PYOPENCL_CTX=7:7 names no OpenCL device" in list_devices(device_env | {"PYOPENCL_CTX": "7:7"}).stderr
 
 
-def test_the_log_of_the_drivers_compiler_is_in_our_error(device_env):
-    script = (
-        "import pyopencl as cl; from irpasses.runtime import devices; device = devices.default_device()\n"
-        "devices.build_program(cl.Context([device]), device, b'kernel void k() { nonsense; }', 'cl')"
-    )
-    said = subprocess.run([sys.executable, "-c", script], env=device_env, capture_output=True, text=True).stderr
-    assert "could not build the cl program" in said
-    assert "nonsense" in said.partition("could not build")[2]
+def compiled_by_driver(source, environment, folder):
+    """What a process prints that has `source` compiled, and then a sound kernel."""
+    script = f"""if True:
+        import pyopencl as cl
+        from irpasses import LoweringError
+        from irpasses.runtime import devices, driver_process
+        context = cl.Context([devices.default_device()])
+        queue = cl.CommandQueue(context)
+        for code in {source.encode()}, b"kernel void sound(global int *p) {{ *p = 1; }}":
+            try:
+                with driver_process.driver_compiler(queue, "cl", "a.cl") as compile_code:
+                    print(devices.load_program(queue, compile_code(code)).kernel_names)
+            except LoweringError as error:
+                print(error)
+    """
+    return subprocess.check_output([sys.executable, "-c", script], env=environment, cwd=folder, text=True)
+
+
+def test_the_log_of_the_drivers_compiler_is_in_our_error(device_env, tmp_path):
+    said = compiled_by_driver("kernel void k() { nonsense; }", device_env, tmp_path)
+    assert "nonsense" in said.partition("could not build the cl program")[2]
+    assert said.endswith("\nsound\n")
+
+
+def test_a_crash_of_the_drivers_compiler_is_our_error(device_env, tmp_path):
+    said = compiled_by_driver("#pragma clang __debug llvm_fatal_error\n", device_env, tmp_path)
+    assert said.startswith("a.cl: error: the driver of ") and "its compiler crashed" in said
+    assert said.endswith("\nsound\n") and not list(tmp_path.iterdir())
 
 
 def test_without_a_device_the_error_says_how_to_install_one(monkeypatch):

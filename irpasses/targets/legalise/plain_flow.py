@@ -1,4 +1,4 @@
-"""Control flow for PoCL, whose compiler crashes or gives wrong values on what is more than plain loops round barriers."""
+"""Control flow for PoCL, whose compiler crashes or gives wrong values on all but plain loops round barriers."""
 
 from collections.abc import Iterator, Sequence
 
