@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from irpasses import pipeline
+from irpasses.analysis import graphs
 from irpasses.ir import Module, llvm
 from irpasses.ir.writer import write
 from irpasses.passes import Options, Pass
 
+_BYTES_WORTH_A_THREAD = 100_000
 _SECONDS_TO_READ = 20
 _SLOWEST_BYTES_PER_SECOND = 100_000
 
@@ -29,6 +31,8 @@ class Job:
     @staticmethod
     def read(source: bytes, name: str) -> Module:
         """To be called in an isolated process, which ends if corrupt input sends LLVM into a loop."""
+        if len(source) > _BYTES_WORTH_A_THREAD:
+            graphs.start_loading()
         signal.alarm(_SECONDS_TO_READ + len(source) // _SLOWEST_BYTES_PER_SECOND)
         try:
             return llvm.read(source, name)

@@ -1,6 +1,8 @@
 """Who calls whom. Taking a function's address counts as calling it, and no body is parsed."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
+from graphlib import CycleError, TopologicalSorter
 
 from irpasses.analysis.graphs import nx
 from irpasses.ir import Module
@@ -11,18 +13,31 @@ class CallGraph:
     """Nodes are the names of functions and of global variables, whose initialisers may lead to functions."""
 
     def __init__(self, module: Module) -> None:
-        self.graph: nx.DiGraph[str] = nx.DiGraph()
-        self.graph.add_nodes_from(symbol.name for symbol in module.symbols())
-        self.graph.add_edges_from((symbol.name, name) for symbol in module.symbols() for name in symbol.references())
+        self.callees = {symbol.name: [*dict.fromkeys(symbol.references())] for symbol in module.symbols()}
+        self.callers: dict[str, list[str]] = defaultdict(list)
+        for caller, callees in self.callees.items():
+            for callee in callees:
+                self.callers[callee].append(caller)
 
     def reachable(self, roots: Iterable[str], stop: Callable[[str], bool] = lambda name: False) -> list[str]:
         """`roots` and all they lead to, in a stable order. A symbol where `stop` holds is listed but not entered."""
-        return reachable(roots, lambda name: () if stop(name) else self.graph[name])
+        return reachable(roots, lambda name: () if stop(name) else self.callees.get(name, ()))
 
     def reaching(self, targets: Iterable[str]) -> set[str]:
         """`targets` and all that lead to one of them."""
-        return {name for layer in nx.bfs_layers(self.graph.reverse(copy=False), list(targets)) for name in layer}
+        return set(reachable(targets, self.callers.__getitem__))
+
+    def callees_first(self, names: Iterable[str]) -> list[str]:
+        """`names`, of which none may be recursive."""
+        among = dict.fromkeys(names)
+        graph = {name: [callee for callee in self.callees[name] if callee in among] for name in among}
+        return list(TopologicalSorter(graph).static_order())
 
     def recursive(self) -> set[str]:
-        cycles = (part for part in nx.strongly_connected_components(self.graph) if len(part) > 1)
-        return {name for part in cycles for name in part} | set(nx.nodes_with_selfloops(self.graph))
+        try:
+            TopologicalSorter(self.callees).prepare()
+        except CycleError:  # rare, so networkx may go on loading
+            graph = nx.DiGraph((caller, callee) for caller, callees in self.callees.items() for callee in callees)
+            cycles = (part for part in nx.strongly_connected_components(graph) if len(part) > 1)
+            return {name for part in cycles for name in part} | set(nx.nodes_with_selfloops(graph))
+        return set()

@@ -45,40 +45,37 @@ _MATHS = (
 )
 # The first pattern that matches the name of a function without a body gives its kind.
 _KINDS = [
-    (re.compile(pattern), kind)
-    for pattern, kind in [
-        (r"llvm\.(assume|lifetime|invariant|experimental\.noalias|var\.annotation|donothing).*", CallKind.HINT),
-        (r"llvm\.prefetch.*|__spirv_ocl_prefetch|__itt_offload_\w+", CallKind.HINT),
-        (r"sycl\.(region_|written_by_items|kept_whole).*", CallKind.HINT),
-        (r"llvm\.mem(cpy|move).*", CallKind.COPY),
-        (r"llvm\.memset.*|llvm\.fpbuiltin\.sincos.*", CallKind.WRITES_ARGUMENTS),
-        (r"llvm\.(ptr\.annotation|ptrmask|launder|strip).*|sycl\.private_slot.*", CallKind.SAME_POINTER),
-        (r"__spirv_GenericCastToPtr\w*|(__)?to_(global|local|private)", CallKind.POINTER_CAST),
-        (r"__spirv_GenericPtrMemSemantics|get_fence", CallKind.POINTER_CAST),
-        (r"(__spirv_ocl_)?printf", CallKind.OUTPUT),
-        (r"__spirv_Atomic\w+", CallKind.ATOMIC),
-        (r"__spirv_MemoryBarrier|(read_|write_)?mem_fence|atomic_work_item_fence", CallKind.FENCE),
-        (r"__spirv_ControlBarrier|(work_group_)?barrier", CallKind.BARRIER),
-        (r"__spirv_GroupAsyncCopy|async_work_group_(strided_)?copy", CallKind.ASYNC_COPY),
-        (r"__spirv_GroupWaitEvents|wait_group_events", CallKind.ASYNC_WAIT),
-        (r"__spirv_(BuiltIn\w+|ReadClock\w*)", CallKind.ITEM_QUERY),
-        (r"__spirv_(Subgroup(Local)?(Invocation)?Id|(Num)?Subgroups?(Max)?(Size)?)", CallKind.ITEM_QUERY),
-        (r"sycl\.is_leader|get_\w*sub_group\w*|get_global_linear_id|llvm\.read\w+counter", CallKind.ITEM_QUERY),
-        (r"__spirv_(Group|Subgroup|ControlBarrier|\w*Matrix)\w*|(work|sub|intel_sub)_group_\w+", CallKind.COLLECTIVE),
-        (r"__spirv_ocl_vload\w*|__sycl_getScalar\w*SpecConstantValue", CallKind.READS_ARGUMENTS),
-        (rf"__spirv_ocl_(vstore\w*|{'|'.join(WITH_SECOND_RESULT)})", CallKind.WRITES_ARGUMENTS),
-        (r"__spirv_ocl_\w+|llvm\.fpbuiltin\..*|__spirv_(Sat|[FSU])?Convert\w*|__spirv_F(Ord|Unord)\w+", CallKind.PURE),
-        (r"__spirv_(Is\w+|Dot|Any|All|Bit\w+|SignBitSet|Ordered|Unordered|LessOrGreater)", CallKind.PURE),
-        (r"__spirv_SpecConstant\w*", CallKind.PURE),
-        (rf"(native_|half_)?({_MATHS})f?|get_work_dim", CallKind.PURE),
-    ]
+    (r"llvm\.(assume|lifetime|invariant|experimental\.noalias|var\.annotation|donothing).*", CallKind.HINT),
+    (r"llvm\.prefetch.*|__spirv_ocl_prefetch|__itt_offload_\w+", CallKind.HINT),
+    (r"sycl\.(region_|written_by_items|kept_whole).*", CallKind.HINT),
+    (r"llvm\.mem(cpy|move).*", CallKind.COPY),
+    (r"llvm\.memset.*|llvm\.fpbuiltin\.sincos.*", CallKind.WRITES_ARGUMENTS),
+    (r"llvm\.(ptr\.annotation|ptrmask|launder|strip).*|sycl\.private_slot.*", CallKind.SAME_POINTER),
+    (r"__spirv_GenericCastToPtr\w*|(__)?to_(global|local|private)", CallKind.POINTER_CAST),
+    (r"__spirv_GenericPtrMemSemantics|get_fence", CallKind.POINTER_CAST),
+    (r"(__spirv_ocl_)?printf", CallKind.OUTPUT),
+    (r"__spirv_Atomic\w+", CallKind.ATOMIC),
+    (r"__spirv_MemoryBarrier|(read_|write_)?mem_fence|atomic_work_item_fence", CallKind.FENCE),
+    (r"__spirv_ControlBarrier|(work_group_)?barrier", CallKind.BARRIER),
+    (r"__spirv_GroupAsyncCopy|async_work_group_(strided_)?copy", CallKind.ASYNC_COPY),
+    (r"__spirv_GroupWaitEvents|wait_group_events", CallKind.ASYNC_WAIT),
+    (r"__spirv_(BuiltIn\w+|ReadClock\w*)", CallKind.ITEM_QUERY),
+    (r"__spirv_(Subgroup(Local)?(Invocation)?Id|(Num)?Subgroups?(Max)?(Size)?)", CallKind.ITEM_QUERY),
+    (r"sycl\.is_leader|get_\w*sub_group\w*|get_global_linear_id|llvm\.read\w+counter", CallKind.ITEM_QUERY),
+    (r"__spirv_(Group|Subgroup|ControlBarrier|\w*Matrix)\w*|(work|sub|intel_sub)_group_\w+", CallKind.COLLECTIVE),
+    (r"__spirv_ocl_vload\w*|__sycl_getScalar\w*SpecConstantValue", CallKind.READS_ARGUMENTS),
+    (rf"__spirv_ocl_(vstore\w*|{'|'.join(WITH_SECOND_RESULT)})", CallKind.WRITES_ARGUMENTS),
+    (r"__spirv_ocl_\w+|llvm\.fpbuiltin\..*|__spirv_(Sat|[FSU])?Convert\w*|__spirv_F(Ord|Unord)\w+", CallKind.PURE),
+    (r"__spirv_(Is\w+|Dot|Any|All|Bit\w+|SignBitSet|Ordered|Unordered|LessOrGreater)", CallKind.PURE),
+    (r"__spirv_SpecConstant\w*", CallKind.PURE),
+    (rf"(native_|half_)?({_MATHS})f?|get_work_dim", CallKind.PURE),
 ]  # fmt: skip
 
 
 @lru_cache(maxsize=1 << 12)
 def kind_of_builtin(symbol: str) -> CallKind:
     name = qualified_name(symbol)
-    return next((kind for pattern, kind in _KINDS if pattern.fullmatch(name)), CallKind.UNKNOWN)
+    return next((kind for pattern, kind in _KINDS if re.fullmatch(pattern, name)), CallKind.UNKNOWN)
 
 
 def kind_of(module: Module, instruction: Instruction) -> CallKind | None:

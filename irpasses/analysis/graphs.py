@@ -1,15 +1,29 @@
 """networkx, loaded on first use: importing it takes longer than lowering a small module."""
 
-import importlib.util
-import sys
+import os
+from functools import cache
+from importlib import import_module
+from threading import Thread
 from typing import TYPE_CHECKING
 
-if TYPE_CHECKING or "networkx" in sys.modules:
+
+class _OnFirstUse:
+    def __getattr__(self, name: str) -> object:
+        return vars(self).setdefault(name, getattr(import_module("networkx"), name))
+
+
+if TYPE_CHECKING:
     import networkx as nx
 else:
-    _spec = importlib.util.find_spec("networkx")
-    _spec.loader = importlib.util.LazyLoader(_spec.loader)
-    nx = sys.modules["networkx"] = importlib.util.module_from_spec(_spec)
-    _spec.loader.exec_module(nx)
+    nx = _OnFirstUse()
 
-__all__ = ["nx"]
+
+@cache
+def start_loading() -> None:
+    """Import it in a thread, which runs while this one waits for LLVM."""
+    thread = Thread(target=import_module, args=["networkx"])
+    thread.start()
+    os.register_at_fork(before=thread.join)  # or the child would wait for ever on the module's lock
+
+
+__all__ = ["nx", "start_loading"]

@@ -51,7 +51,7 @@ class Inliner:
         return next((f"'{display_name(callee.name)}', {why}" for why, holds in obstacles.items() if holds), None)
 
     def callers(self, callee: Function) -> list[Function]:
-        names = self.graph.graph.predecessors(callee.name)
+        names = self.graph.callers[callee.name]
         return [self.module.functions[name] for name in names if name in self.module.functions]
 
     def choose(self, caller: Function, call: Call) -> bool:

@@ -38,10 +38,10 @@ def esimd_callers(module: Module) -> set[str]:
     marked = [name for name, function in module.functions.items() if is_marked(function)]
     if not marked:
         return set()
-    mentions = CallGraph(module).graph
+    mentions = CallGraph(module).callers
 
     def callers(callee: str) -> list[str]:
-        users = filter(None, map(module.functions.get, mentions.predecessors(callee)))
+        users = filter(None, map(module.functions.get, mentions[callee]))
         return [user.name for user in users if any(call.callee == callee for call in user.calls())]
 
     return set(reachable(marked, callers))
@@ -119,7 +119,7 @@ def _why_on_stack(module: Module, graph: CallGraph, function: Function, recursiv
         return 'it is a "VCStackCall" function'
     if function.name in recursive:
         return "it is recursive"
-    for name in graph.graph.predecessors(function.name):
+    for name in graph.callers[function.name]:
         if caller := module.functions.get(name):
             calls = sum(call.callee == function.name for call in caller.calls())
             if caller.references().count(function.name) > calls:
@@ -136,7 +136,7 @@ def _separate(module: Module, graph: CallGraph, callers: set[str]) -> list[Funct
     esimd = [function for name in reached if (function := module.functions.get(name)) and not function.is_declaration]
     callees = [function for function in esimd if function.name not in callers]
     inside = set(reached) - set(module.globals)
-    ordinary = [name for name in graph.graph if name not in inside and not name.startswith("llvm.")]
+    ordinary = [name for name in graph.callees if name not in inside and not name.startswith("llvm.")]
     ordinary += [function.name for function in callees if is_exported(function) or function.is_kernel]
     shared = set(graph.reachable(ordinary, stop=callers.__contains__))
     clones = {f.name: clone_function(module, f, f"{f.name}.esimd") for f in callees if f.name in shared}

@@ -104,7 +104,9 @@ class _Facts:
         functions = self.module.functions
         roots = [callee] if callee in functions else []
         reached = [functions[name] for name in self._graph.reachable(roots) if name in functions]
-        users = [function for function in reached if not self.pins.keys().isdisjoint(self._graph.graph[function.name])]
+        users = [
+            function for function in reached if not self.pins.keys().isdisjoint(self._graph.callees[function.name])
+        ]
         written = {pin for function in users for call in function.calls() if (pin := stored_pin(call))}
         if any(function.is_declaration and not self._is_built_in(function.name) for function in reached):
             written |= {name for name, pin in self.pins.items() if pin.variable.linkage not in ("internal", "private")}

@@ -110,7 +110,7 @@ def run_passes(module: Module, passes: Sequence[str], functions: Collection[str]
         else:
             simplifies = names[0] == SIMPLIFY_FULLY
             manager = builder.getFunctionPassManager() if simplifies else binding.create_new_function_pass_manager()
-            units = [f for f in native.functions if not f.is_declaration and (functions is None or f.name in functions)]
+            units = [f for f in native.functions if (functions is None or f.name in functions) and not f.is_declaration]
             del names[:simplifies]
         for name in names:
             getattr(manager, _PASS_METHODS[name])()

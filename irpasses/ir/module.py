@@ -1,8 +1,8 @@
 """Modules, functions and global variables."""
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import count
@@ -10,7 +10,7 @@ from itertools import count
 from irpasses.ir.instructions import Block, Call, Instruction
 from irpasses.ir.layout import DataLayout
 from irpasses.ir.metadata import Metadata
-from irpasses.ir.names import unquote
+from irpasses.ir.names import spell, unquote
 from irpasses.ir.types import FunctionType, PointerType, Type
 from irpasses.ir.values import Argument, Attributes, Constant, GlobalRef, Local, Value, globals_in
 
@@ -27,7 +27,8 @@ _KERNEL_CONVENTIONS = frozenset({"amdgpu_kernel", "ptx_kernel", "spir_kernel"})
 
 @lru_cache(maxsize=1 << 12)
 def _symbols_in(text: str) -> tuple[str, ...]:
-    return tuple(unquote(name) for name in SYMBOL.findall(text) if name)
+    lines = "".join([line for line in text.splitlines(keepends=True) if "@" in line])
+    return tuple(unquote(name) for name in SYMBOL.findall(lines) if name)
 
 
 @dataclass(eq=False)
@@ -126,6 +127,11 @@ class Function(Symbol):
             return list(_symbols_in(self.body_text))
         constants = (value for user in self.instructions() for value in user.operands if not isinstance(value, Local))
         return [ref.name for value in constants if not isinstance(value, Constant) for ref in globals_in(value)]
+
+    def may_take_address(self, names: Container[str]) -> bool:
+        """False only if the body does nothing but call those of `names` that it mentions. Does not parse the body."""
+        text, mentions = self.body_text, Counter(name for name in self.references() if name in names)
+        return text is None or any(text.count(f" @{spell(name)}(") != count for name, count in mentions.items())
 
     def may_mention(self, types: Iterable[Type]) -> bool:
         """False only if the body has none of these named types. Does not parse the body."""

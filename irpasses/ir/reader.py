@@ -8,7 +8,7 @@ from irpasses.ir.names import unquote
 from irpasses.ir.tokens import END, Tokens
 from irpasses.ir.values import Argument, Attributes
 
-_ENTITY = re.compile(r"^(define [^\n]*) \{\n(.*?)\n\}$|^([^;\n][^\n]*)", re.MULTILINE | re.DOTALL)
+_ENTITY = re.compile(r"^(define .*) \{\n(.*+(?:\n(?!\}).*+)*+)\n\}$|^([^;\n].*)", re.MULTILINE)
 _ASSIGNMENT = re.compile(r'([%!]"[^"]*"|[^=]*?) = (.*)')
 _ALIAS = re.compile(r'@(?:"[^"]*"|\S+) = (?:[a-z_]+(?:\(\w+\))? )*(?:alias|ifunc) ')
 _FUNCTION_KEYWORD = re.compile(

@@ -159,7 +159,7 @@ def _make_callable(module: Module, body: Function, entry_name: str, graph: CallG
     """Have `body` work on the entry's objects, not on copies, so that `__finalize` sees what it did."""
     body.metadata.pop(markers.KERNEL, None)
     # Copies made for earlier kernels are not in the graph, so it only tells whether to look.
-    if any(name in module.functions or name not in module.globals for name in graph.graph.predecessors(body.name)):
+    if any(name in module.functions or name not in module.globals for name in graph.callers[body.name]):
         callers = module.mentioning([body.name])
         twin = clone_function(module, body, f"{body.name}.called")
         for caller in (*callers, twin):

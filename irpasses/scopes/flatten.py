@@ -3,7 +3,6 @@
 from irpasses.analysis.calls import CallGraph
 from irpasses.analysis.effects import CallKind, accesses_of, is_group_barrier, kind_of
 from irpasses.analysis.flat import GROUP_SCOPE, REGION, WAS_OPTNONE, group_kernels
-from irpasses.analysis.graphs import nx
 from irpasses.errors import LoweringError
 from irpasses.ir import VOID, Builder, Call, Function, Module, Type, Value, integer, llvm
 from irpasses.ir.cloning import clone_function
@@ -99,7 +98,7 @@ def _inlinable(module: Module, graph: CallGraph, kernels: list[str], must_inline
         and name not in recursive
     }
     sizes: dict[str, int] = {}
-    for name in reversed(list(nx.topological_sort(graph.graph.subgraph(functions)))):
+    for name in graph.callees_first(functions):
         size = functions[name].size + sum(sizes.get(callee, 0) for callee in functions[name].references())
         if size > MAX_INLINED_KERNEL and name in must_inline:
             raise LoweringError(

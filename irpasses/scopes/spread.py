@@ -4,7 +4,7 @@ from irpasses.analysis.calls import CallGraph
 from irpasses.analysis.dpcpp import is_exported
 from irpasses.analysis.flat import DIMENSIONS, GROUP_SCOPE, ITEM_SCOPE, REGION
 from irpasses.errors import LoweringError, NeedsLinking
-from irpasses.ir import Call, Function, Instruction, Module
+from irpasses.ir import Call, Function, Module
 from irpasses.ir.source import display_name, place_of
 from irpasses.ir.symbols import remove_unused
 from irpasses.ir.values import globals_in
@@ -92,16 +92,11 @@ def _check_opener(module: Module, function: Function, reaching_region: set[str],
         )
     if reaching_region.isdisjoint(function.references()):
         return
-    calls: list[Instruction] = []
-    for instruction in function.instructions():
-        is_call = isinstance(instruction, Call)
-        for operand in instruction.operands[:-1] if is_call else instruction.operands:
+    for instruction in function.instructions() if function.may_take_address(reaching_region) else ():
+        for operand in instruction.operands[:-1] if isinstance(instruction, Call) else instruction.operands:
             for ref in globals_in(operand):
                 if ref.name in reaching_region:
                     raise _indirect(ref.name, place_of(module, function, instruction))
-        if isinstance(instruction, Call) and instruction.callee in reaching_region:
-            calls.append(instruction)
-    place = place_of(module, function, next(iter(calls), None))
     if REGION in function.metadata or ITEM_SCOPE in function.metadata:
         raise LoweringError(
             "an item region is nested inside another item region",
@@ -110,14 +105,20 @@ def _check_opener(module: Module, function: Function, reaching_region: set[str],
         )
     if function.name in recursive:
         raise LoweringError(
-            f"recursion through '{name}' reaches an item region", "turn the recursion into a loop", place
+            f"recursion through '{name}' reaches an item region",
+            "turn the recursion into a loop",
+            _place_of_call(module, function, reaching_region),
         )
     if function.is_kernel and _is_flat_kernel(function):
         raise LoweringError(
             "parallel_for_work_item is used in a kernel that is not hierarchical",
             "launch the kernel with parallel_for_work_group",
-            place,
+            _place_of_call(module, function, reaching_region),
         )
+
+
+def _place_of_call(module: Module, function: Function, callees: set[str]) -> str:
+    return place_of(module, function, next(call for call in function.calls() if call.callee in callees))
 
 
 def _innermost_place(module: Module, function: Function, reaching_region: set[str]) -> str:

@@ -77,7 +77,7 @@ class Batch:
         size = self.programs[0].shape.group_size
         options = Options(device=mode[:3], group_size=None if mode in ("any", "cpu") else size)
         # The cost model would keep the most irregular programs, which test it best, from the vectoriser.
-        with patch("irpasses.coarsen.coarsen.confirm") if mode.endswith("entry") else nullcontext():
+        with patch("irpasses.coarsen.steps.confirm") if mode.endswith("entry") else nullcontext():
             module = _lower(ir, options, self._late)
         if mode.endswith("entry"):
             found = [e for e in reflection.tuned_entries(module) if (e.batch > 1) == (mode == "gpu-batch-entry")]

@@ -1,0 +1,74 @@
+; PoCL gives wrong values for barriers in branches, and crashes on a loop with two entries.
+; RUN: sycl-lower %s --emit=cl --for-pocl | FileCheck %s
+; RUN: sycl-lower %s --emit=cl | FileCheck %s --check-prefix=OTHERS
+; OTHERS-NOT: switch
+
+target triple = "spir64-unknown-unknown"
+
+; CHECK-LABEL: void in_branches(
+; CHECK:       for (;;) {
+; CHECK-NEXT:    switch (
+; CHECK:         barrier(
+; CHECK-NOT:     barrier(
+define spir_kernel void @in_branches(ptr addrspace(1) %out, i32 %n) {
+entry:
+  %test = icmp eq i32 %n, 0
+  br i1 %test, label %left, label %right
+
+left:
+  call void @_Z7barrierj(i32 2)
+  store i32 1, ptr addrspace(1) %out
+  br label %done
+
+right:
+  store i32 2, ptr addrspace(1) %out
+  call void @_Z7barrierj(i32 1)
+  br label %done
+
+done:
+  ret void
+}
+
+; CHECK-LABEL: void two_entries(
+; CHECK:       for (;;) {
+; CHECK:         volatile
+; CHECK:         switch (
+define spir_kernel void @two_entries(ptr addrspace(1) %out, i32 %n) {
+entry:
+  %test = icmp eq i32 %n, 0
+  br i1 %test, label %first, label %second
+
+first:
+  %old = atomicrmw add ptr addrspace(1) %out, i32 1 monotonic
+  br label %second
+
+second:
+  %seen = atomicrmw add ptr addrspace(1) %out, i32 2 monotonic
+  %again = icmp ult i32 %seen, 9
+  br i1 %again, label %first, label %done
+
+done:
+  ret void
+}
+
+; CHECK-LABEL: void plain_loop(
+; CHECK-NOT:   switch
+; CHECK:       barrier(CLK_LOCAL_MEM_FENCE);
+define spir_kernel void @plain_loop(ptr addrspace(1) %out, i32 %n) {
+entry:
+  %test = icmp eq i32 %n, 0
+  br i1 %test, label %done, label %loop
+
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  store i32 %i, ptr addrspace(1) %out
+  call void @_Z7barrierj(i32 1)
+  %next = add i32 %i, 1
+  %again = icmp ult i32 %next, %n
+  br i1 %again, label %loop, label %done
+
+done:
+  ret void
+}
+
+declare void @_Z7barrierj(i32) convergent nounwind
