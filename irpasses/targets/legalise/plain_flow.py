@@ -41,13 +41,13 @@ def _has_barrier_in_branch(module: Module, kernel: Function, flow: ControlFlow) 
     barriers = _barriers(module, kernel)
     if any(kind_of(module, call) in MADE_BY_ALL for call in kernel.calls() if call not in barriers):
         return False  # the driver's collectives hold barriers that are out of our reach
-    plain = {branch for loop in flow.loops for branch in _counting_branches(flow, loop)}
+    plain = {branch for loop in flow.outer_loops for branch in _counting_branches(flow, loop)}
     branches = (block for block in flow.order if len(flow.graph[block]) > 1 and block not in plain)
     return not flow.controlled_by(branches).isdisjoint(barrier.block for barrier in barriers)
 
 
 def _counting_branches(flow: ControlFlow, loop: Loop) -> Iterator[Block]:
-    """The one exit of a plain loop, and the test before its first round. PoCL copes with those, and is faster so."""
+    """The one exit of an outer loop, and the test before its first round. PoCL copes with those, and is faster so."""
     exits = [(block, target) for block in loop.blocks for target in flow.graph[block] if target not in loop.blocks]
     sources = [source for source in flow.predecessors(loop.entries[0]) if source not in loop.blocks]
     if len(loop.entries) == len(exits) == len(sources) == len(flow.back_edges(loop)) == 1:
