@@ -63,5 +63,4 @@ def expand_uncontended(function: Function) -> None:
         builder, (pointer, operand) = Builder(atomic), atomic.operands
         replacements[atomic] = old = builder.load(atomic.type, pointer)
         builder.store(_UPDATES[atomic.flags[-1]](builder, old, operand), pointer)
-    function.replace_uses(replacements)
-    function.erase(marked)
+    function.replace(replacements)

@@ -5,7 +5,8 @@ from math import prod
 from irpasses.analysis.cfg import ControlFlow
 from irpasses.analysis.effects import CallKind, accesses_of, kind_of
 from irpasses.analysis.flat import is_lowered
-from irpasses.coarsen.entries import Entry
+from irpasses.coarsen.entry_attributes import read_entries, write_entry
+from irpasses.entries import TunedEntry, entry_name
 from irpasses.ir import Block, Builder, Function, Module, Space, Value, integer
 from irpasses.ir.barriers import Fence, emit_barrier
 from irpasses.ir.cloning import clone_function
@@ -44,23 +45,21 @@ class BatchGroups(Pass):
         if self.options.device != "gpu" or not self.options.group_size or self.options.for_dpcpp:
             return
         size = opencl_order(self.options.group_size)
-        models = {
-            k.name: (k, Entry(k.name, size, size)) for k in module.kernels() if is_lowered(k) and not Entry.read(k)
-        }
-        models |= {
-            entry.of: (k, entry) for k in module.kernels() if (entry := Entry.read(k)) and entry.group_size == size
-        }
-        for name, (model, entry) in models.items():
+        tuned = read_entries(module)
+        named = [k.name for k in module.kernels() if is_lowered(k) and k.name not in {entry.symbol for entry in tuned}]
+        entries = {name: TunedEntry.untuned(name, size) for name in named}
+        entries |= {entry.of: entry for entry in tuned if entry.group_size == size}
+        for name, entry in entries.items():
+            model = module.functions[entry.symbol]
             if self.options.tuned_kernel in (None, name) and entry.batch == 1 and _is_brief(module, model, entry):
-                batched = entry._replace(batch=BATCH, groups_per_unit=_GROUPS_PER_UNIT)
-                function = clone_function(module, model, batched.symbol)
+                function = clone_function(module, model, entry_name(name, size, BATCH))
                 _loop_over_groups(module, function)
-                batched.write(module, function, module.functions[name])
+                write_entry(module, entry._replace(symbol=function.name, batch=BATCH, groups_per_unit=_GROUPS_PER_UNIT))
                 reason = "one takes longer to start than to run"
                 self.remark(place_of(module, model), f"a further entry point runs {BATCH} groups in turn: {reason}")
 
 
-def _is_brief(module: Module, kernel: Function, entry: Entry) -> bool:
+def _is_brief(module: Module, kernel: Function, entry: TunedEntry) -> bool:
     # A callee that is not inlined could take any time, and could ask for the group's id itself.
     if any(kind_of(module, call) in (CallKind.UNKNOWN, CallKind.ITEM_QUERY) for call in kernel.calls()):
         return False

@@ -3,9 +3,10 @@
 from functools import reduce
 
 from irpasses.analysis.flat import FlatKernel
-from irpasses.coarsen.entries import Entry
+from irpasses.coarsen.entry_attributes import write_entry
 from irpasses.coarsen.plan import CPU_LANES
 from irpasses.coarsen.variant import Variant
+from irpasses.entries import TunedEntry
 from irpasses.ir import Attributes, Block, Builder, Function, Module, Value
 from irpasses.ir.edit import prepend_entry
 from irpasses.ir.geometry import Geometry, emit_is_first_item, emit_query
@@ -16,7 +17,8 @@ def install(module: Module, kernel: Function, variants: list[Variant]) -> Functi
     plan, launched = variants[0].plan, kernel
     if plan.group_size and plan.launch_size:
         launched = module.functions[variants[0].name]
-        Entry(kernel.name, plan.group_size, plan.launch_size, 1, plan.groups_per_unit).write(module, launched, kernel)
+        entry = TunedEntry(launched.name, kernel.name, plan.group_size, plan.launch_size, 1, plan.groups_per_unit)
+        write_entry(module, entry)
         if plan.runs_all:
             _guard_entry(module, launched)
     else:

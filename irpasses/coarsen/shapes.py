@@ -9,6 +9,7 @@ from irpasses.analysis.graphs import nx
 from irpasses.ir import I32, I64, Block, Function, Instruction, IntType, Module, PointerType, Value, int_value
 from irpasses.ir.instructions import BINARY
 from irpasses.ir.layout import round_up
+from irpasses.ir.pointers import allocated_type
 from irpasses.ir.values import is_undefined
 
 _INDEX_ARITHMETIC = (*BINARY, "sext", "zext", "trunc", "select", "icmp", "br")
@@ -101,7 +102,6 @@ class Shapes:
         if opcode == "phi":
             return self._phi(instruction)
         if opcode == "alloca":
-            assert instruction.element_type
             return Shape(padded_size(self.module, instruction))
         shapes = [self[operand] for operand in instruction.operands]
         if opcode in ("atomicrmw", "cmpxchg") or kind_of(self.module, instruction) not in _SAME_IN_ALL_LANES:
@@ -163,7 +163,5 @@ def _meet(first: Shape, second: Shape) -> Shape:
 
 def padded_size(module: Module, alloca: Instruction) -> int:
     """The distance between the lanes' copies of an item's variable."""
-    assert alloca.element_type
-    count = int_value(alloca.operands[0]) if alloca.operands else 1
-    size, align = max(module.layout.size_of(alloca.element_type) * (count or 1), 1), alloca.align or 1
-    return round_up(size, align)
+    held = allocated_type(alloca)
+    return round_up(max(module.layout.size_of(held), 1) if held else 1, alloca.align or 1)

@@ -7,11 +7,11 @@ from irpasses.analysis.cfg import ControlFlow
 from irpasses.analysis.flat import IS_LEADER, FlatKernel
 from irpasses.analysis.points_to import PointsTo
 from irpasses.coarsen import atomics, private
-from irpasses.coarsen.entries import Entry
 from irpasses.coarsen.plan import Plan
 from irpasses.coarsen.regions import Region, RegionBuilder, Storage
 from irpasses.coarsen.registers import mirror_own_elements
 from irpasses.coarsen.unrolling import unroll_halving_loops
+from irpasses.entries import entry_name
 from irpasses.ir import (
     I1,
     I8,
@@ -89,7 +89,7 @@ class Variant:
         """The largest group that it can run."""
         self.padded = padded
         self._arrays = arrays
-        function = _copy(module, kernel.function, Entry(kernel.function.name, plan.group_size or (), ()).symbol)
+        function = _copy(module, kernel.function, entry_name(kernel.function.name, plan.group_size or ()))
         self.name = function.name
         for call, body in FlatKernel(module, function).regions.items():
             assert isinstance(call, Call)

@@ -3,6 +3,7 @@
 from enum import Flag
 
 from irpasses.ir.builder import Builder
+from irpasses.ir.instructions import Call
 from irpasses.ir.module import Module
 from irpasses.ir.types import I32, VOID
 from irpasses.ir.values import integer
@@ -20,8 +21,10 @@ class Fence(Flag):
     IMAGE = 0x800
 
 
-def emit_barrier(module: Module, builder: Builder, fence: int) -> None:
+def emit_barrier(module: Module, builder: Builder, fence: int) -> Call:
     """`fence` has SPIR-V's bits for the kinds of memory that it orders."""
     arguments = (WORKGROUP_SCOPE, WORKGROUP_SCOPE, _SEQUENTIALLY_CONSISTENT | fence)
     barrier = module.declare(BARRIER, VOID, [I32] * 3, "convergent", "nounwind")
-    builder.call(barrier, [integer(I32, argument) for argument in arguments]).attributes["convergent"] = ""
+    call = builder.call(barrier, [integer(I32, argument) for argument in arguments])
+    call.attributes["convergent"] = ""
+    return call

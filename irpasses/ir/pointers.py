@@ -1,8 +1,8 @@
 """Where pointers come from, and what goes through them."""
 
 from irpasses.ir.instructions import Instruction
-from irpasses.ir.types import PointerType, Space, Type
-from irpasses.ir.values import ConstantExpression, Value
+from irpasses.ir.types import ArrayType, PointerType, Space, Type
+from irpasses.ir.values import ConstantExpression, Value, int_value
 from irpasses.ir.walks import reachable
 
 GENERIC = PointerType(Space.GENERIC)
@@ -19,6 +19,13 @@ def address_root(pointer: Value) -> Value:
 
 def is_alloca(value: Value) -> bool:
     return isinstance(value, Instruction) and value.opcode == "alloca"
+
+
+def allocated_type(alloca: Instruction) -> Type | None:
+    """All that `alloca` holds; None if its count is known only at run time."""
+    assert alloca.element_type
+    count = int_value(alloca.operands[0]) if alloca.operands else 1
+    return None if count is None else alloca.element_type if count == 1 else ArrayType(count, alloca.element_type)
 
 
 def accessed_type(instruction: Instruction) -> Type | None:

@@ -65,8 +65,7 @@ def _bind(module: Module, function: Function, call: Call) -> None:
         results.append((reader.call(read, [*(function.arguments[n] for n in pair), point]), reader.block))
         if rest:
             reader.jump(rest)
-    function.replace_uses({call: Builder(call).phi(call.type, *results) if rest else results[0][0]})
-    call.erase()
+    function.replace({call: Builder(call).phi(call.type, *results) if rest else results[0][0]})
 
 
 def _candidates(function: Function, handle: Value, type_: Type) -> Sequence[int]:

@@ -72,8 +72,7 @@ def _prepare(kernel: FlatKernel) -> str:
         body.attributes["alwaysinline"] = ""
         call.metadata.clear()  # with no location on the call, the inliner leaves the body's locations as they are
     for test in [call for call in function.calls() if call.callee == IS_LEADER]:
-        function.replace_uses({test: emit_is_first_item(module, Builder(test), kernel.dimensions)})
-        test.erase()
+        function.replace({test: emit_is_first_item(module, Builder(test), kernel.dimensions)})
     for variable in kernel.variables:
         variable.metadata = {
             kind: node for kind, node in variable.metadata.items() if kind not in (ITEM_SCOPE, VARIABLE)

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from typing import get_args
 
 from irpasses import pipeline
+from irpasses.coarsen.entry_attributes import read_entries
+from irpasses.entries import TunedEntry
 from irpasses.errors import LoweringError
 from irpasses.ir import Module, llvm
 from irpasses.ir.geometry import opencl_order
@@ -13,7 +15,7 @@ from irpasses.job import Job
 from irpasses.kernel.wrappers import WrapKernels
 from irpasses.passes import Device, Options, Pass
 from irpasses.runtime import reflection
-from irpasses.runtime.signature import Binary, TunedEntry
+from irpasses.runtime.signature import Binary
 from irpasses.runtime.sources import SourceLike, read_source
 
 
@@ -43,11 +45,10 @@ def make_binary(ir: bytes, name: str, options: Options, encode: Callable[[Module
             _keep_kernels(module, {options.tuned_kernel})
 
     pipeline.run(module, options, after_each=after_each)
-    entries = reflection.tuned_entries(module)
+    entries = read_entries(module)
     if options.tuned_kernel and options.group_size:
         if all(entry.batch > 1 or entry.groups_per_unit for entry in entries):  # none suits every count of groups
-            size = opencl_order(options.group_size)
-            entries += (TunedEntry(options.tuned_kernel, options.tuned_kernel, size, size),)
+            entries += (TunedEntry.untuned(options.tuned_kernel, opencl_order(options.group_size)),)
         _keep_kernels(module, {entry.symbol for entry in entries})
     kernels = reflection.signatures(module)
     return Binary(encode(module) if kernels or entries else b"", kernels, entries)

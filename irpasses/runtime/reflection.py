@@ -3,22 +3,17 @@
 from collections.abc import Iterator
 
 from irpasses.analysis.flat import DIMENSIONS, ENTRY_OF, is_lowered
-from irpasses.coarsen.entries import Entry
 from irpasses.ir import Argument, ArrayType, Function, Module, PointerType, Space, StructType, Type
 from irpasses.ir.names import unquote
 from irpasses.ir.tokens import byval_type
 from irpasses.kernel import naming
 from irpasses.kernel.arguments import SOURCE_ARGUMENTS, ir_number_name
 from irpasses.kernel.wrappers import SOURCE_DIMENSIONS, SOURCE_NAME
-from irpasses.runtime.signature import NUMBER_TYPE, Signature, Slot, TunedEntry
+from irpasses.runtime.signature import NUMBER_TYPE, Signature, Slot
 
 
 def signatures(module: Module) -> tuple[Signature, ...]:
     return tuple(_signature(module, kernel) for kernel in module.kernels() if not kernel.attributes.string(ENTRY_OF))
-
-
-def tuned_entries(module: Module) -> tuple[TunedEntry, ...]:
-    return tuple(TunedEntry(kernel.name, *entry) for kernel in module.kernels() if (entry := Entry.read(kernel)))
 
 
 def _signature(module: Module, kernel: Function) -> Signature:

@@ -1,9 +1,9 @@
 """What a call must know about a kernel. These are plain data, so that the cache can give them without LLVM."""
 
 import re
-from collections.abc import Iterable, Sequence
-from math import prod
 from typing import Literal, NamedTuple
+
+from irpasses.entries import TunedEntry
 
 Kind = Literal["number", "global", "local", "image", "sampler", "struct", "unknown"]
 NUMBER_TYPE = re.compile(r"(bool|u?char|u?short|u?int|u?long|half|float|double)(2|3|4|8|16)?")
@@ -32,23 +32,6 @@ class Signature(NamedTuple):
     slots: tuple[Slot, ...]
     dimensions: int | None = None
     is_hierarchical: bool = False
-
-
-class TunedEntry(NamedTuple):
-    """A `coarsen.entries.Entry`, after its name."""
-
-    symbol: str
-    of: str
-    group_size: tuple[int, ...]
-    launch_size: tuple[int, ...]
-    batch: int = 1
-    groups_per_unit: int = 0
-
-
-def best_entry(entries: Iterable[TunedEntry], groups: Sequence[int], gpu_units: int) -> TunedEntry | None:
-    """The entry for a launch of `groups`, in SYCL's order. `gpu_units` is 0 for a device that is not a GPU."""
-    suitable = (e for e in entries if groups[-1] % e.batch == 0 and prod(groups) >= e.groups_per_unit * gpu_units)
-    return max(suitable, key=lambda entry: entry.batch, default=None)
 
 
 class Binary(NamedTuple):

@@ -7,12 +7,12 @@ from irpasses.analysis.flat import FlatKernel, flat_kernels, is_per_item
 from irpasses.analysis.points_to import ANYWHERE, PointsTo, is_private
 from irpasses.analysis.uniformity import varying_values
 from irpasses.errors import LoweringError
-from irpasses.ir import ArrayType, Builder, Call, Instruction, Module, PointerType, Space, Type, Value
+from irpasses.ir import Builder, Call, Instruction, Module, PointerType, Space, Type, Value
 from irpasses.ir.intrinsics import copy_memory
+from irpasses.ir.pointers import allocated_type
 from irpasses.ir.source import display_name, place_of
 from irpasses.ir.tokens import passed_type
 from irpasses.ir.types import space_of
-from irpasses.ir.values import int_value
 from irpasses.passes import Pass
 from irpasses.scopes.generic import generalise
 from irpasses.scopes.variables import add_local_variable, name_and_place
@@ -36,7 +36,7 @@ class PromoteGroupVariables(Pass):
             for variable, reason in reasons.items():
                 name, place = name_and_place(module, kernel.function, variable)
                 subject = f"'{name}'" if name else f"a variable of type {variable.element_type}"
-                size = module.layout.size_of(allocated_type(kernel, variable))
+                size = module.layout.size_of(_type_of(kernel, variable))
                 self.remark(place, f"{subject} ({size} bytes) goes to local memory: {reason}")
             _check_stored_pointers(kernel, points_to, set(reasons))
             move_to_local_memory(kernel, list(reasons))
@@ -61,16 +61,14 @@ def _private_pointer(kernel: FlatKernel, call: Call) -> LoweringError:
     )
 
 
-def allocated_type(kernel: FlatKernel, variable: Instruction) -> Type:
-    assert variable.element_type
-    count = int_value(variable.operands[0]) if variable.operands else 1
-    if count is None:
+def _type_of(kernel: FlatKernel, variable: Instruction) -> Type:
+    if not (type_ := allocated_type(variable)):
         raise LoweringError(
             "a group variable has a size that is not constant",
             "give it a constant size, or use a local_accessor",
             place_of(kernel.module, kernel.function, variable),
         )
-    return variable.element_type if count == 1 else ArrayType(count, variable.element_type)
+    return type_
 
 
 def seen_as_local(kernel: FlatKernel, points_to: PointsTo) -> Iterator[tuple[Value, str]]:
@@ -103,7 +101,7 @@ def shared_variables(kernel: FlatKernel, points_to: PointsTo) -> dict[Instructio
         share([storage], reason)
     share(points_to.escaped, "its address escapes")
     size_of = kernel.module.layout.size_of
-    if large := {v for v in variables if size_of(allocated_type(kernel, v)) > MAX_REPLICATED_BYTES}:
+    if large := {v for v in variables if size_of(_type_of(kernel, v)) > MAX_REPLICATED_BYTES}:
         # A closure that captures a stream by value, say, must keep each item's own.
         differing = {
             storage
@@ -143,7 +141,7 @@ def move_to_local_memory(kernel: FlatKernel, variables: list[Instruction]) -> No
     replacements: dict[Value, Value] = {}
     for variable in variables:
         name = name_and_place(module, kernel.function, variable)[0] or "shared"
-        replacements[variable] = add_local_variable(module, name, allocated_type(kernel, variable), variable.align).ref
+        replacements[variable] = add_local_variable(module, name, _type_of(kernel, variable), variable.align).ref
     # Calls that ask for a private pointer still use the alloca itself.
     for call in kernel.function.calls():
         for position, argument in enumerate(call.arguments):
@@ -153,8 +151,7 @@ def move_to_local_memory(kernel: FlatKernel, variables: list[Instruction]) -> No
                 call.operands[position] = builder.cast("addrspacecast", generic, argument.type)
     for instruction in kernel.function.instructions():
         instruction.records = tuple(record for record in instruction.records if record.value not in replacements)
-    kernel.function.replace_uses(replacements)
-    kernel.function.erase(variables)
+    kernel.function.replace(replacements)
     _copy_for_private_parameters(FlatKernel(module, kernel.function))
 
 

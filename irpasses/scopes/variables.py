@@ -44,8 +44,7 @@ def allocate_local_memory(module: Module, function: Function) -> None:
             variable = add_local_variable(
                 module, "group_local_memory", ArrayType(size, I8), int_value(call.arguments[1])
             )
-            function.replace_uses({call: variable.ref})
-            call.erase()
+            function.replace({call: variable.ref})
 
 
 def attach_debug_variables(function: Function) -> None:

@@ -108,18 +108,15 @@ def _call_as_function(module: Module, kernel: Function) -> None:
 
 
 def _refuse_unbounded_inlining(module: Module) -> None:
-    for name in sorted(CallGraph(module).recursive() & module.functions.keys()):
+    graph = CallGraph(module)
+    for name in sorted(graph.recursive() & module.functions.keys()):
         cause = f"'{display_name(name)}' is recursive, which OpenCL devices do not support"
         raise LoweringError(cause, "turn the recursion into a loop", place_of(module, module.functions[name]))
     sizes: dict[str, int] = {}
-
-    def size(name: str) -> int:
-        if name not in sizes and name in module.functions:
-            sizes[name] = module.functions[name].size + sum(map(size, module.functions[name].references()))
-        return sizes.get(name, 0)
-
+    for function in map(module.functions.__getitem__, graph.callees_first(module.functions)):
+        sizes[function.name] = function.size + sum(sizes.get(name, 0) for name in function.references())
     for kernel in module.kernels():
-        if size(kernel.name) > _INLINED_SIZE_LIMIT:
+        if sizes[kernel.name] > _INLINED_SIZE_LIMIT:
             cause = f"with its helpers inlined, the kernel has over {_INLINED_SIZE_LIMIT:,} instructions"
             raise LoweringError(cause, "call large helpers from loops, not from many places", place_of(module, kernel))
 

@@ -12,13 +12,14 @@ import numpy as np
 
 from irpasses import pipeline
 from irpasses.coarsen.coarsen import Coarsen
+from irpasses.coarsen.entry_attributes import read_entries
+from irpasses.entries import TunedEntry
 from irpasses.errors import LoweringError
 from irpasses.ir import llvm
 from irpasses.ir.symbols import remove_unused
 from irpasses.isolation import isolated
 from irpasses.passes import Options
 from irpasses.runtime import reflection
-from irpasses.runtime.signature import TunedEntry
 from irpasses.targets import emit
 from irpasses.targets.features import Features
 from irpasses.targets.symbols import kernel_symbol
@@ -80,9 +81,9 @@ class Batch:
         with patch("irpasses.coarsen.steps.confirm") if mode.endswith("entry") else nullcontext():
             module = _lower(ir, options, self._late)
         if mode.endswith("entry"):
-            found = [e for e in reflection.tuned_entries(module) if (e.batch > 1) == (mode == "gpu-batch-entry")]
+            found = [e for e in read_entries(module) if (e.batch > 1) == (mode == "gpu-batch-entry")]
         else:
-            found = [TunedEntry(k.symbol, k.symbol, size[::-1], size[::-1]) for k in reflection.signatures(module)]
+            found = [TunedEntry.untuned(k.symbol, size[::-1]) for k in reflection.signatures(module)]
         kept = {entry.symbol for entry in found}
         remove_unused(module, [symbol.name for symbol in module.symbols() if symbol.name not in kept])
         return llvm.to_text(module), {entry.of: entry for entry in found}

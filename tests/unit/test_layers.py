@@ -8,7 +8,7 @@ import irpasses
 PACKAGE = Path(irpasses.__file__).parent
 # A part may import only itself and the parts of earlier rows.
 LAYERS = [
-    "errors version include gpus",
+    "entries errors version include gpus",
     "files isolation ir",
     "analysis passes",
     "addrspace scopes",

@@ -7,22 +7,19 @@ from irpasses.ir import (
     I1,
     I8,
     I32,
-    VOID,
     ArrayType,
-    Attributes,
-    GlobalVariable,
     IntType,
     Space,
     Type,
     VectorType,
-    undef,
 )
-from irpasses.ir.barriers import BARRIER, WORKGROUP_SCOPE, Fence
+from irpasses.ir.barriers import WORKGROUP_SCOPE, Fence, emit_barrier
 from irpasses.ir.geometry import Geometry, emit_linear_local_id, emit_query
 from irpasses.ir.mangling import parameters_of
 from irpasses.ir.types import space_of
+from irpasses.scopes.variables import add_local_variable
 from irpasses.targets.builtins.arithmetic import combine
-from irpasses.targets.builtins.atomics import SPIRV_ORDERS, Ordering, fence, spirv_ordering
+from irpasses.targets.builtins.atomics import Ordering, fence, spirv_ordering
 from irpasses.targets.builtins.rules import Site, Table
 from irpasses.targets.code import Code, Term
 from irpasses.targets.numbers import bits_of, is_float
@@ -39,8 +36,7 @@ _SPIRV_KINDS = ("reduce", "scan_inclusive", "scan_exclusive")
 
 
 def barrier(code: Code, memories: int = LOCAL_MEMORY | GLOBAL_MEMORY) -> Term:
-    arguments = map(code.int32, (_GROUP, _GROUP, SPIRV_ORDERS["seq_cst"] | memories))
-    return code.call(BARRIER, VOID, *arguments, attributes=("convergent", "nounwind"))
+    return code.term(emit_barrier(code.module, code.builder, memories))
 
 
 def _barrier_with_fences(code: Code, memories: int, ordering: Ordering) -> Term:
@@ -144,12 +140,7 @@ def _wait(site: Site) -> Term:
 def _scratch(code: Code, type_: Type) -> Term:
     name = f"collective.{type_}"
     if name not in code.module.globals:
-        slots = ArrayType(_SCRATCH_SLOTS, type_)
-        placement = Attributes(align=f" {code.module.layout.align_of(type_)}")
-        variable = GlobalVariable(
-            name, slots, undef(slots), keywords=["internal"], space=Space.LOCAL, placement=placement
-        )
-        code.module.add_global(variable)
+        add_local_variable(code.module, name, ArrayType(_SCRATCH_SLOTS, type_))
     return code.term(code.module.globals[name].ref)
 
 

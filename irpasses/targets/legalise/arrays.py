@@ -29,7 +29,7 @@ from irpasses.ir import (
 )
 from irpasses.ir.dead_code import erase_dead
 from irpasses.ir.layout import DataLayout
-from irpasses.ir.pointers import ADDRESS_OPERAND, accessed_type
+from irpasses.ir.pointers import ADDRESS_OPERAND, accessed_type, allocated_type
 from irpasses.ir.source import display_name
 from irpasses.ir.tokens import byval_type
 from irpasses.ir.types import scalar_of
@@ -76,15 +76,13 @@ def shape_memory(module: Module) -> None:
             return _single_step(code, instruction, elements[instruction])
         if instruction.opcode != "alloca":
             return None
-        count = int_value(instruction.operands[0]) if instruction.operands else 1
-        if count is None:
+        if not (held := allocated_type(instruction)):
             raise Unsupported(
                 "an array's size is known only at run time",
                 "give it a constant size",
                 lambda i: i.opcode == "alloca" and bool(i.operands),
             )
-        assert instruction.element_type
-        array = as_array(instruction, count * layout.size_of(instruction.element_type))
+        array = as_array(instruction, layout.size_of(held))
         align = max(instruction.align or 1, layout.align_of(array))
         return code.term(Builder.at_entry(code.function).alloca(array, instruction.name, align))
 
