@@ -1,6 +1,7 @@
 """Runs a job in a child process, because LLVM aborts or crashes its process on some input."""
 
 import faulthandler
+import gc
 import os
 import pickle
 import signal
@@ -15,6 +16,11 @@ Result = TypeVar("Result")
 
 _RECURSION_LIMIT = 10_000
 _LONGEST_LOG = 2000
+
+
+def collect_seldom() -> None:
+    """For a process of our own. Imports and IR are long-lived objects, which the default would scan over and over."""
+    gc.set_threshold(500_000)
 
 
 def isolated(job: Callable[[], Result], place: str, remedy: str) -> Result:
@@ -58,6 +64,7 @@ def _serve(job: Callable[[], object], pipe: int, native_log: IO[bytes]) -> NoRet
         sys.stderr = open(os.dup(2), "w", buffering=1, errors="backslashreplace")  # noqa: SIM115
         os.dup2(native_log.fileno(), 2)
         faulthandler.disable()  # the parent reports a crash
+        collect_seldom()
         sys.setrecursionlimit(_RECURSION_LIMIT)
         try:
             outcome = job()

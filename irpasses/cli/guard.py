@@ -1,6 +1,5 @@
 """Turns every way in which a run can end into an exit status and at most one error."""
 
-import gc
 import os
 import signal
 import sys
@@ -9,10 +8,9 @@ from types import FrameType
 from typing import NoReturn
 
 from irpasses.errors import LoweringError
+from irpasses.isolation import collect_seldom
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
-_OBJECTS_BETWEEN_COLLECTIONS = 500_000
-"""Imports and IR are long-lived objects, which the default of 700 would have scanned over and over."""
 
 
 class Stopped(BaseException):
@@ -33,7 +31,7 @@ def _die_of(number: int) -> int:
 
 
 def guarded(program: str, job: Callable[[], int]) -> int:
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    collect_seldom()
     for number in STOP_SIGNALS:
         if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
             signal.signal(number, _stop)
