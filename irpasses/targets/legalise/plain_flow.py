@@ -7,11 +7,16 @@ from irpasses.analysis.effects import MADE_BY_ALL, is_group_barrier, kind_of
 from irpasses.ir import I32, VOID, Block, Builder, Function, Instruction, Module, Value, integer, llvm
 from irpasses.ir.barriers import Fence, emit_barrier
 from irpasses.ir.edit import prepend_entry, split_block, split_edge
+from irpasses.ir.geometry import Geometry, emit_query
+
+_BEYOND_ANY_GROUP = 1 << 30
 
 
 def make_flow_plain(module: Module) -> None:
     """Leave no barrier in a branch, and no loop with several entries. Values wait in variables while edges move."""
     flows = {kernel: ControlFlow(kernel) for kernel in module.kernels()}
+    for kernel, flow in flows.items():
+        _hide_trip_counts(module, kernel, flow)
     merging = [kernel.name for kernel, flow in flows.items() if _has_barrier_in_branch(module, kernel, flow)]
     names = {*merging, *(kernel.name for kernel, flow in flows.items() if _irreducible_loop(flow))}
     if not names:
@@ -41,9 +46,12 @@ def _has_barrier_in_branch(module: Module, kernel: Function, flow: ControlFlow) 
     barriers = _barriers(module, kernel)
     if any(kind_of(module, call) in MADE_BY_ALL for call in kernel.calls() if call not in barriers):
         return False  # the driver's collectives hold barriers that are out of our reach
+    return not _blocks_in_branches(flow).isdisjoint(barrier.block for barrier in barriers)
+
+
+def _blocks_in_branches(flow: ControlFlow) -> set[Block]:
     plain = {branch for loop in flow.outer_loops for branch in _counting_branches(flow, loop)}
-    branches = (block for block in flow.order if len(flow.graph[block]) > 1 and block not in plain)
-    return not flow.controlled_by(branches).isdisjoint(barrier.block for barrier in barriers)
+    return flow.controlled_by(block for block in flow.order if len(flow.graph[block]) > 1 and block not in plain)
 
 
 def _counting_branches(flow: ControlFlow, loop: Loop) -> Iterator[Block]:
@@ -56,6 +64,20 @@ def _counting_branches(flow: ControlFlow, loop: Loop) -> Iterator[Block]:
         test = before if len(flow.graph[before]) > 1 else flow.dominator.get(before)
         if test and len(flow.graph[test]) == 2 and after in flow.graph[test] and after is flow.post_dominator[test]:
             yield test
+
+
+def _hide_trip_counts(module: Module, kernel: Function, flow: ControlFlow) -> None:
+    """PoCL adds barriers to an innermost loop that all items leave together, also in a branch. So let it doubt that.
+
+    while (i < n)    =>    while (i < n != (local_id == never))
+    """
+    in_branches = _blocks_in_branches(flow) - {barrier.block for barrier in _barriers(module, kernel)}
+    for loop in (loop for loop in flow.loops if not loop.children and loop.blocks <= in_branches):
+        for block in sorted(loop.blocks, key=flow.rank.__getitem__):
+            if block.terminator.opcode == "br" and not loop.blocks.issuperset(block.successors):
+                builder, operands = Builder(block.terminator), block.terminator.operands
+                never = builder.icmp("eq", emit_query(module, builder, Geometry.LOCAL_ID, 0), _BEYOND_ANY_GROUP)
+                operands[0] = builder.binary("xor", operands[0], never)
 
 
 class _Dispatch:

@@ -1,7 +1,7 @@
 ; PoCL gives wrong values for barriers in branches, and crashes on a loop with two entries.
 ; RUN: sycl-lower %s --emit=cl --for-pocl | FileCheck %s
 ; RUN: sycl-lower %s --emit=cl | FileCheck %s --check-prefix=OTHERS
-; OTHERS-NOT: switch
+; OTHERS-NOT: {{switch|0x40000000}}
 
 target triple = "spir64-unknown-unknown"
 
@@ -54,6 +54,7 @@ done:
 ; CHECK-LABEL: void plain_loop(
 ; CHECK-NOT:   switch
 ; CHECK:       barrier(CLK_LOCAL_MEM_FENCE);
+; CHECK-NOT:   get_local_id
 define spir_kernel void @plain_loop(ptr addrspace(1) %out, i32 %n) {
 entry:
   %test = icmp eq i32 %n, 0
@@ -66,6 +67,30 @@ loop:
   %next = add i32 %i, 1
   %again = icmp ult i32 %next, %n
   br i1 %again, label %loop, label %done
+
+done:
+  ret void
+}
+
+; PoCL would put barriers of its own into this loop.
+; CHECK-LABEL: void loop_in_branch(
+; CHECK:       get_local_id(0) == 0x40000000UL
+define spir_kernel void @loop_in_branch(ptr addrspace(1) %out, i32 %n) {
+entry:
+  call void @_Z7barrierj(i32 1)
+  %test = icmp eq i32 %n, 0
+  br i1 %test, label %other, label %loop
+
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %old = atomicrmw add ptr addrspace(1) %out, i32 %i monotonic
+  %next = add i32 %i, 1
+  %again = icmp ult i32 %next, %n
+  br i1 %again, label %loop, label %done
+
+other:
+  store i32 1, ptr addrspace(1) %out
+  br label %done
 
 done:
   ret void
