@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from .campaign import draw_batch_numbers, targets_for
-from .compare import BACK_ENDS, DPCPP, MODES, Comparison
+from .compare import BACK_ENDS, DPCPP, GPU_BACK_ENDS, MODES, Comparison
 from .programs import Program, batch
 
 
@@ -23,7 +23,7 @@ def _parser():
     parser.add_argument("--only", metavar="NAME", help="run the one program of this name, such as k123_4")
     parser.add_argument("--file", type=Path, help="run a program that was printed, and perhaps edited")
     parser.add_argument("--modes", nargs="+", choices=MODES, default=MODES)
-    parser.add_argument("--back-ends", nargs="+", choices=[*BACK_ENDS, DPCPP], default=BACK_ENDS)
+    parser.add_argument("--back-ends", nargs="+", choices=[*BACK_ENDS, *GPU_BACK_ENDS, DPCPP], default=BACK_ENDS)
     parser.add_argument("--everywhere", action="store_true", help="run each mode on every back end, not on one")
     parser.add_argument("--no-shrink", action="store_true", help="only name the programs that fail")
     return parser

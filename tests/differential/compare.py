@@ -25,12 +25,14 @@ from irpasses.targets.features import Features
 from irpasses.targets.symbols import kernel_symbol
 
 from . import front_ends, text
-from .device import Device, DeviceError, Launch
+from .device import DRIVERS, Device, DeviceError, Launch
 from .programs import BUFFERS, Program
 
 MODES = ("any", "cpu", "gpu", "cpu-entry", "gpu-entry", "gpu-batch-entry")
 """`gpu` is the named kernel of a module that also has entries; `-entry` is the entry for the known group size."""
 BACK_ENDS = ("intel-spirv", "oclgrind-cl", "pocl-spirv", "intel-cl", "pocl-cl")
+GPU_BACK_ENDS = ("gpu-cl", "gpu-ptx")
+"""On the device that `irpasses.build` would choose."""
 DPCPP = "dpcpp"
 """Not a back end of ours: the whole program goes through `sycl-lower-cc icpx`."""
 
@@ -116,7 +118,7 @@ class Comparison:
     def __init__(self, passes=pipeline.PASSES):
         self.passes = passes
         self.runs = Counter()
-        self._devices = {name: Device(name) for name in ("intel", "pocl", "oclgrind")}
+        self._devices = {name: Device(name) for name in DRIVERS}
 
     def __enter__(self):
         return self

@@ -1,5 +1,6 @@
 """Runs kernels in a child process for each OpenCL driver: they cannot share one, and may crash or hang."""
 
+import os
 import subprocess
 import sys
 from multiprocessing.connection import Connection, Pipe
@@ -14,6 +15,13 @@ _SERVER = "tests.differential.device"
 _PATIENCE = 60
 # Oclgrind takes two items' writes of the same value for harmless unless it is told otherwise.
 _OCLGRIND = ("oclgrind", "--data-races", "--uniform-writes", "--max-errors", "1000000", "--local-mem-size", "262144")
+_ENVIRONMENTS = {
+    "intel": toolchain.dpcpp_environment,
+    "pocl": toolchain.pocl_environment,
+    "oclgrind": toolchain.pocl_environment,
+    "gpu": os.environ.copy,
+}
+DRIVERS = tuple(_ENVIRONMENTS)
 
 
 class Launch(NamedTuple):
@@ -35,13 +43,14 @@ class Device:
         self._child = None
 
     def _start(self):
-        env = toolchain.dpcpp_environment() if self.name == "intel" else toolchain.pocl_environment()
+        env = _ENVIRONMENTS[self.name]()
+        env["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, sys.path))
         self._pipe, theirs = Pipe()
         self._log, self._folder = TemporaryFile(), TemporaryDirectory()  # noqa: SIM115
         self._child = subprocess.Popen(
             [*(_OCLGRIND if self.name == "oclgrind" else ()), sys.executable, "-m", _SERVER, str(theirs.fileno())],
             cwd=self._folder.name,  # PoCL leaves graphs there when it aborts
-            env=env | {"PYTHONPATH": str(toolchain.ROOT), "POCL_KERNEL_CACHE": "0", "OCLGRIND_NUM_THREADS": "1"},
+            env=env | {"POCL_KERNEL_CACHE": "0", "OCLGRIND_NUM_THREADS": "1"},
             pass_fds=[theirs.fileno()],
             stderr=self._log,
         )
