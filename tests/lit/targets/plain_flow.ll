@@ -74,7 +74,7 @@ done:
 
 ; PoCL would put barriers of its own into this loop.
 ; CHECK-LABEL: void loop_in_branch(
-; CHECK:       get_local_id(0) {{.}}= 0x40000000UL
+; CHECK:       (local_id_x == 0x40000000UL)
 define spir_kernel void @loop_in_branch(ptr addrspace(1) %out, i32 %n) {
 entry:
   call void @_Z7barrierj(i32 1)
