@@ -23,7 +23,7 @@ def collect_seldom() -> None:
     gc.set_threshold(500_000)
 
 
-def isolated(job: Callable[[], Result], place: str, remedy: str) -> Result:
+def isolated(job: Callable[[], Result], place: str, remedy: str, shows_warnings: bool = True) -> Result:
     """The result of `job`. Its exception, or its death, is a `LoweringError` here; `remedy` goes with a death."""
     sys.stderr.flush()
     with TemporaryFile() as native_log:
@@ -48,7 +48,8 @@ def isolated(job: Callable[[], Result], place: str, remedy: str) -> Result:
     if isinstance(outcome, LoweringError):
         outcome.place = outcome.place or place
         raise outcome
-    sys.stderr.write(log[:_LONGEST_LOG].decode(errors="replace"))
+    if shows_warnings:
+        sys.stderr.write(log[:_LONGEST_LOG].decode(errors="replace"))
     return outcome
 
 

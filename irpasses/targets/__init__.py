@@ -45,4 +45,4 @@ def _emit_for_device(module: Module, form: str, features: Features) -> bytes:
             raise refusal.placed_in(module) from None
 
     remedy = "choose another form (--emit, or SYCL_LOWER_FORM), and report this with the input"
-    return isolated(generate, module.source_filename, remedy)
+    return isolated(generate, module.source_filename, remedy, shows_warnings=False)  # they are about our own hints
