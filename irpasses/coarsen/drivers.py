@@ -89,6 +89,7 @@ class Driver:
             self._call(function, [x, *outer_ids], self.builder.binary("add", row, x))
 
         whole, left = split
+        assert tile.height == 1 or int_value(left) == 0
         self._loop(whole, tile.width, lambda x: run(tile.function, x))
         # Counting from 0 shows the device's compiler that this loop is too short to vectorise.
         self._loop(left, 1, lambda count: run(item, self.builder.binary("add", whole, count, "nuw")))

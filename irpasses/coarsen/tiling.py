@@ -48,7 +48,8 @@ def choose_tiling(module: Module, item: Function, limits: list[int | None], size
     copies = vectors * CPU_LANES // lanes
     rows = limits[1] if len(limits) > 1 else limits[0] // lanes
     most = size[1] if len(limits) > 1 else size[0] // lanes
-    while copies > 1 and (not rows or copies > most or rows % copies or limits[0] % lanes):
+    # Items that are left over run row by row, so a tile of several rows must leave none.
+    while copies > 1 and (not rows or copies > most or rows % copies or limits[0] % lanes or size[0] < lanes):
         copies //= 2
     return Tiling(lanes, copies)
 

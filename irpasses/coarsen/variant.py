@@ -30,6 +30,7 @@ from irpasses.ir import (
 from irpasses.ir.barriers import BARRIER
 from irpasses.ir.cloning import clone_function
 from irpasses.ir.dead_code import erase_dead_pointers
+from irpasses.ir.debug_info import strip_debug_info
 from irpasses.ir.geometry import Geometry, emit_query, query_of
 from irpasses.ir.symbols import substitute_globals
 from irpasses.scopes.variables import add_local_variable
@@ -65,9 +66,7 @@ def _copy(module: Module, function: Function, name: str) -> Function:
     scope = function.metadata.pop("dbg", None)
     twin = clone_function(module, function, name)
     function.metadata.update({"dbg": scope} if scope else {})
-    for instruction in twin.instructions():
-        instruction.records = ()
-        instruction.metadata.pop("dbg", None)
+    strip_debug_info(module, twin)
     return twin
 
 

@@ -22,9 +22,7 @@ def force_unrolling(module: Module, back_edges: Sequence[Instruction], how: Unro
     hints = loop_hints(module, back_edges)
     wanted = f'!{{!"{_UNROLL}count", i32 {how}}}' if isinstance(how, int) else f'!{{!"{_UNROLL}{how}"}}'
     if wanted not in hints.values():
-        node = module.metadata.reserve()
-        others = [hint for hint, text in hints.items() if _UNROLL not in text]
-        module.metadata.nodes[node] = "distinct !{" + ", ".join([node, *others, wanted]) + "}"
+        node = module.metadata.add_loop([*(hint for hint, text in hints.items() if _UNROLL not in text), wanted])
         for branch in back_edges:
             branch.metadata["llvm.loop"] = node
 

@@ -43,6 +43,12 @@ class Metadata:
     def add_tuple(self, *items: str) -> str:
         return self.add("!{" + ", ".join(items) + "}")
 
+    def add_loop(self, hints: list[str]) -> str:
+        """A loop's node begins with itself."""
+        reference = self.reserve()
+        self.nodes[reference] = "distinct !{" + ", ".join([reference, *hints]) + "}"
+        return reference
+
     def kind(self, node: str) -> str:
         """ "DILocation" and the like; "" for a tuple."""
         return re.split(r"[({]", self.nodes.get(node, node).removeprefix("distinct "), maxsplit=1)[0][1:]

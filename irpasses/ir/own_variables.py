@@ -2,15 +2,18 @@
 
 It misses a use of the address that is the same for all items, such as a cast to a number or an arm of a choice.
 That use keeps the one original, and writes through it are lost. The runtime also keeps a variable for each item across
-a barrier only if it sees a direct use beyond that barrier.
+a barrier only if it sees a direct use beyond that barrier. And it loads at an index that all items share even where
+none runs, as when a test has found the index out of bounds.
 """
 
 from irpasses.ir.builder import Builder
-from irpasses.ir.instructions import Instruction
+from irpasses.ir.geometry import query_of
+from irpasses.ir.instructions import Call, Instruction
 from irpasses.ir.module import Function, Module
 from irpasses.ir.pointers import address_root, chosen_roots, is_alloca, leaked_root
 from irpasses.ir.types import I1, I8
-from irpasses.ir.values import Value, int_value, integer
+from irpasses.ir.values import Argument, Value, int_value, integer
+from irpasses.ir.walks import reachable
 
 _STEPS = ("select", "zext", "sext", "trunc", "add", "sub", "mul", "shl", "or", "xor")
 
@@ -43,8 +46,8 @@ def keep_variables_apart(module: Module, kernel: Function) -> None:
 
 
 def _untraced_roots(user: Instruction) -> list[Value]:
-    if user.opcode == "getelementptr":  # LLVM makes `&m[c ? 1 : 0]` a choice between two pointers
-        return [address_root(user)] if any(map(_is_one_of_two, user.operands[1:])) else []
+    if user.opcode == "getelementptr" and is_alloca(address_root(user)):
+        return [address_root(user)] if any(_is_one_of_two(i) or _is_shared_data(i) for i in user.operands[1:]) else []
     if leaked := leaked_root(user):
         return [leaked]
     roots = chosen_roots(user)
@@ -53,9 +56,25 @@ def _untraced_roots(user: Instruction) -> list[Value]:
 
 
 def _is_one_of_two(index: Value) -> bool:
-    """Whether a condition chooses `index` from two constants."""
+    """Whether a condition chooses `index` from two constants. LLVM makes that a choice between two pointers."""
     if not isinstance(index, Instruction):
         return False
     variable = [operand for operand in index.operands if int_value(operand) is None]
     is_step = len(variable) == 1 and index.opcode in _STEPS
     return is_step and (variable[0].type == I1 or _is_one_of_two(variable[0]))
+
+
+def _is_shared_data(index: Value) -> bool:
+    """Whether `index` is the same for all items, and neither counts rounds nor is masked."""
+
+    def inputs(value: Value) -> list[Value]:
+        return value.operands if isinstance(value, Instruction) else []
+
+    def unbounded_inputs(value: Value) -> list[Value]:
+        is_bounded = isinstance(value, Instruction) and value.opcode in ("and", "urem") and int_value(value.operands[1])
+        return [] if is_bounded or getattr(value, "opcode", "") == "phi" else inputs(value)
+
+    sources = reachable([index], unbounded_inputs)
+    if not any(isinstance(value, Argument | Call) or getattr(value, "opcode", "") == "load" for value in sources):
+        return False
+    return not any((query := query_of(value)) and query.differs_by_item for value in reachable([index], inputs))

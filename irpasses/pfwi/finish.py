@@ -14,6 +14,7 @@ from irpasses.analysis.flat import (
 )
 from irpasses.ir import Builder, Function, Module, llvm
 from irpasses.ir.barriers import BARRIER
+from irpasses.ir.debug_info import VARIABLE
 from irpasses.ir.edit import define_phis
 from irpasses.ir.geometry import emit_is_first_item, is_geometry_symbol, queries_to_loads
 from irpasses.ir.intrinsics import erase_lifetime_markers
@@ -21,7 +22,6 @@ from irpasses.ir.own_variables import keep_variables_apart
 from irpasses.ir.symbols import remove_unused
 from irpasses.passes import Pass
 from irpasses.pfwi.padding import pad_chosen_variables
-from irpasses.scopes.variables import VARIABLE
 
 
 class InlineRegions(Pass):

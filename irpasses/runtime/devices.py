@@ -40,7 +40,7 @@ def default_device() -> cl.Device:
     try:
         return cl.choose_devices(interactive=False, answers=choice.split(":"))[0]
     except (cl.Error, RuntimeError, IndexError):
-        remedy = "use a number that sycl-lower --list-devices shows"
+        remedy = "use " + " or ".join(f"{number} ({device.name.strip()})" for number, device in all_devices())
         raise LoweringError(f"PYOPENCL_CTX={choice} names no OpenCL device", remedy) from None
 
 
@@ -64,7 +64,7 @@ def features_of(device: cl.Device) -> Features:
         long_atomics="cl_khr_int64_base_atomics" in extensions,
         images=bool(device.image_support),
         free_control_flow=device.platform.name != "Portable Computing Language",
-        follows_private_addresses="Intel" not in device.platform.name,
+        follows_addresses="Intel" not in device.platform.name,
         address_bits=device.address_bits,
     )
 

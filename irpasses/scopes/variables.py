@@ -17,6 +17,7 @@ from irpasses.ir import (
     int_value,
     undef,
 )
+from irpasses.ir.debug_info import VARIABLE
 from irpasses.ir.edit import expand_constants
 from irpasses.ir.names import demangle
 from irpasses.ir.pointers import address_root
@@ -25,8 +26,6 @@ from irpasses.scopes.library import ALLOCATE_LOCAL_MEMORY
 
 _WIDEST_LOAD = 16
 """Arrays start on such a boundary, so that a GPU can merge neighbouring loads."""
-VARIABLE = "sycl.variable"
-"""On an alloca or a local global: the debug node of the variable that it holds."""
 
 
 def add_local_variable(module: Module, name: str, type_: Type, align: int | None = None) -> GlobalVariable:

@@ -25,8 +25,8 @@ class Features:
     images: bool = True
     free_control_flow: bool = True
     """Barriers in branches, and jumps into loops. Without them, kernels are rebuilt by `legalise.plain_flow`."""
-    follows_private_addresses: bool = False
-    """Intel's CPU runtime does not, and needs the help of `ir.own_variables`, which would slow a GPU."""
+    follows_addresses: bool = False
+    """Intel's CPU runtime loses track of some private and local ones. The help that it needs would slow a GPU."""
     address_bits: int | None = None
     """None for the module's own."""
 

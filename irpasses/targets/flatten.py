@@ -6,6 +6,7 @@ from irpasses.analysis.calls import CallGraph
 from irpasses.errors import LoweringError
 from irpasses.ir import Attributes, Call, Function, Module, Value, integer, llvm
 from irpasses.ir.cloning import clone_function
+from irpasses.ir.debug_info import strip_debug_info
 from irpasses.ir.geometry import Geometry, queries_to_calls, query_of
 from irpasses.ir.intrinsics import erase_lifetime_markers
 from irpasses.ir.pointers import is_alloca
@@ -122,8 +123,7 @@ def _refuse_unbounded_inlining(module: Module) -> None:
 
 
 def _strip(module: Module) -> None:
-    metadata = module.metadata
-    metadata.named = {}
+    module.metadata.named = {}
     for symbol in module.symbols():
         symbol.metadata = {kind: node for kind, node in symbol.metadata.items() if kind in _KERNEL_METADATA}
         symbol.placement = Attributes((key, rest) for key, rest in symbol.placement.items() if key == "align")
@@ -134,11 +134,8 @@ def _strip(module: Module) -> None:
                 (k, v) for k, v in argument.attributes.items() if k in _ARGUMENT_ATTRIBUTES
             )
         erase_lifetime_markers(kernel)
+        strip_debug_info(module, kernel)
         for instruction in kernel.instructions():
-            instruction.records = ()
             instruction.metadata = {k: node for k, node in instruction.metadata.items() if k in _INSTRUCTION_METADATA}
             if isinstance(instruction, Call):
                 instruction.tail = ""
-            if loop := instruction.metadata.get("llvm.loop"):
-                properties = [item for item in metadata.items(loop)[1:] if metadata.kind(item) != "DILocation"]
-                metadata.nodes[loop] = f"distinct !{{{', '.join([loop, *properties])}}}"

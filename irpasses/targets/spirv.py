@@ -1,5 +1,6 @@
 """SPIR-V for OpenCL, through LLVM's back end. It needs no generic pointers."""
 
+import re
 from dataclasses import replace
 
 from irpasses.addrspace.maps import MAPS
@@ -15,12 +16,10 @@ from irpasses.ir import (
     Space,
     Value,
     VectorType,
-    int_value,
     llvm,
 )
 from irpasses.ir.geometry import Geometry, queries_to_loads
 from irpasses.ir.symbols import redirect
-from irpasses.targets.builtins.library import library
 from irpasses.targets.builtins.printing import PRINTF
 from irpasses.targets.code import Code, Term
 from irpasses.targets.codegen import machine_for, set_option
@@ -29,6 +28,8 @@ from irpasses.targets.features import Features
 from irpasses.targets.kernels import drop_unused, each_instruction, for_each_kernel
 from irpasses.targets.legalise.steps import legalise
 from irpasses.targets.numbers import bits_of
+
+_EXTREMUM = re.compile(r"_Z3(min|max)([csilhtjm])\2")
 
 
 def emit(source: Module, features: Features) -> bytes:
@@ -63,16 +64,11 @@ def _avoid_mishandled(code: Code, instruction: Instruction) -> Term | None:
         spare = bits_of(instruction.type) - bits_of(operands[0].type)
         shifted = code.term(whole).to(instruction.type) << spare
         return shifted.op("lshr" if instruction.opcode == "zext" else "ashr", spare)
-    if _is_bounded(instruction, "_Z3minjj") and _is_bounded(operands[0].value, "_Z3maxii"):
-        # LLVM spells a clamp with an unsigned minimum, which Intel's vectoriser gets wrong.
-        return library("min", operands[0], operands[1], unsigned=False)
+    extremum = _EXTREMUM.fullmatch(instruction.callee) if isinstance(instruction, Call) else None
+    if extremum:  # Intel's runtime would call the vector form even for one value, and then crashes on it as an index.
+        predicate = ("s" if extremum[2] in "csil" else "u") + ("lt" if extremum[1] == "min" else "gt")
+        return operands[0].test(predicate, operands[1]).pick(operands[0], operands[1])
     return None
-
-
-def _is_bounded(value: Value, callee: str) -> bool:
-    """Whether `value` is `callee(x, c)`, with a constant that is not negative."""
-    bound = int_value(value.arguments[1]) if isinstance(value, Call) and value.callee == callee else None
-    return bound is not None and bound >= 0
 
 
 def _untruncated(value: Value) -> Value:

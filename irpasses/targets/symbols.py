@@ -17,6 +17,7 @@ _FAMILIES = (
     rf"(?:as|convert)_{_NUMBER}\w*|v(?:load|store)(?:\d+|a?_half\w*)",
     r"is(?:equal|notequal|greater|less|finite|inf|nan|normal|ordered|unordered)(?:equal|greater)?",
     r"atom(?:ic)?_(?:add|sub|xchg|inc|dec|cmpxchg|min|max|and|or|xor)",
+    rf"atomic_(?:{_NUMBER}|flag|init|load|store|exchange|fetch_(?:add|sub|and|or|xor|min|max))|memory_(?:order|scope)",
     r"(?:read|write)_(?:only|write|mem_fence|image(?:f|i|ui|h))",
     r"get_(?:(?:global|local|group|num|image)_\w+|work_dim)",
     r"(?:cl_(?:khr|intel|nv|amd|ext|mem)|async_work_group|sycl_lower)_\w+",

@@ -15,6 +15,7 @@ def group_rules(scope):
         items.region: 11,
         items.packed_rows: 0.6,
         items.strided_loop: 0.6,
+        items.tile_range: 0.8,
         _leader_value: 3,
         _last_group: 0.3,
         **calls,

@@ -1,5 +1,7 @@
 """Item regions."""
 
+from math import prod
+
 from .expressions import affine, below, condition, converted, number, own_element, uniform, writable
 from .scope import READ, UNSIGNED, Region, View
 from .statements import block, statements, update, variable
@@ -134,7 +136,7 @@ def _row(scope):
     return ("0", "y", "(z * int(it.get_local_range(1)) + y)")[scope.unit.shape.dimensions - 1]
 
 
-def _whole_region(scope, write_statement):
+def _whole_region(scope, write_statement, logical_range=""):
     """One statement on a large array, which is what the patterns of the coarsening pass look for."""
 
     def body(inner):
@@ -142,7 +144,7 @@ def _whole_region(scope, write_statement):
         inner.region.claim(view, "whole")
         return write_statement(inner, view) + "\n"
 
-    return f"g.parallel_for_work_item({item_lambda(scope, body)});"
+    return f"g.parallel_for_work_item({logical_range}{item_lambda(scope, body)});"
 
 
 def packed_rows(scope, rules):
@@ -155,6 +157,18 @@ def packed_rows(scope, rules):
         return f"if (x >= {first}) {update(inner, element, view, number(inner, 0))}"
 
     return _whole_region(scope, write)
+
+
+def tile_range(scope, rules):
+    """A range of whole vectors in any group, however narrow, as a kernel has that copies a tile."""
+    shape, extents = scope.unit.shape, [scope.unit.pick(8, 16, 32)]
+    while len(extents) < shape.dimensions:
+        extents.insert(0, scope.unit.pick(*(rows for rows in (1, 2, 4, 8) if rows * prod(extents) <= shape.length)))
+
+    def write(inner, view):
+        return update(inner, view.at("i"), view, "unsigned(i)")
+
+    return _whole_region(scope, write, f"sycl::range<{len(extents)}>({', '.join(map(str, extents))}), ")
 
 
 def strided_loop(scope, rules):

@@ -2,7 +2,7 @@
 
 from irpasses.ir import I32, Call, IntType, Type, VectorType
 from irpasses.ir.builtins import WITH_SECOND_RESULT
-from irpasses.ir.mangling import Parameter, mangle, parameters_of
+from irpasses.ir.mangling import Parameter, mangle
 from irpasses.ir.types import scalar_of, shaped_like, space_of
 from irpasses.targets.builtins.names import GEOMETRIC, LIBRARY
 from irpasses.targets.builtins.rules import Site, Table
@@ -95,7 +95,7 @@ def _call(site: Site, name: str, unsigned: bool) -> Term:
         pointer.store(other, bits_of(second) // 8)
         return first
     if any(space_of(argument.type) is not None for argument in arguments) or not arguments:
-        raise site.refuse("takes its vectors in memory, as a CPU's ABI has it", "compile the source for spir64")
+        raise site.refuse("is not declared as in OpenCL C", "pass it numbers or vectors")
     if is_float(site.type):
         name = {"min": "fmin", "max": "fmax", "abs": "fabs"}.get(name, name)
     if name == "clamp" and is_float(site.type):
@@ -111,9 +111,6 @@ def _call(site: Site, name: str, unsigned: bool) -> Term:
 
 @TABLE.rule(rf"(?:__spirv_ocl_)?({_NAMES})")
 def _opencl(site: Site) -> Term:
-    declared = parameters_of(site.call.callee)
-    if any(p.lanes != lanes_of(a.type) and not p.is_pointer for p, a in zip(declared, site.arguments, strict=False)):
-        raise site.refuse("takes its vectors as scalars, as a CPU's ABI has it", "compile the source for spir64")
     return _call(site, site[1], site.is_unsigned())
 
 

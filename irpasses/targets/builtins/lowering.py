@@ -5,6 +5,7 @@ import re
 from irpasses.ir import Call, Function, Instruction, Module
 from irpasses.ir.dead_code import erase_dead
 from irpasses.ir.geometry import query_of
+from irpasses.ir.mangling import parameters_of
 from irpasses.ir.names import qualified_name
 from irpasses.ir.overloads import has_overloads, tested_space
 from irpasses.ir.source import display_name
@@ -12,9 +13,11 @@ from irpasses.targets.builtins import arithmetic, atomics, conversions, groups, 
 from irpasses.targets.builtins.rules import DeviceForm, Rule, Site
 from irpasses.targets.code import Code, Term, rewrite
 from irpasses.targets.features import Unsupported, mentioning
+from irpasses.targets.numbers import lanes_of
 
 _PARTS = (library, arithmetic, conversions, atomics, groups, images, printing)
 _RULES: list[tuple[re.Pattern[str], Rule]] = [rule for part in _PARTS for rule in part.TABLE]
+_NAMES_ITS_LANES = re.compile(r"(?:convert_[a-z]+|vloada?(?:_half)?)(\d+)")
 _OVERLOADED_TYPES = re.compile(r"(?:\.(?:v\d+)?(?:[if]|bf|p)\d+)+$")
 
 
@@ -48,9 +51,24 @@ def _lower_call(code: Code, call: Call, form: DeviceForm) -> Term | None:
     if symbol in code.module.functions and code.module.functions[symbol].is_declaration:
         for pattern, rule in _RULES:
             if match := pattern.fullmatch(name):
-                return rule(Site(code, call, match, form))
+                site = Site(code, call, match, form)
+                if _is_reshaped(call, name):
+                    raise site.refuse("has vectors that a CPU's ABI has reshaped", "compile the source for spir64")
+                return rule(site)
     raise Unsupported(
         f"'{display_name(symbol)}' is neither a known builtin nor a function that can be inlined",
         "define it in this module, or link its definition in first",
         mentioning(symbol),
     )
+
+
+def _is_reshaped(call: Call, name: str) -> bool:
+    """Whether a vector is passed or returned as a scalar, or in memory."""
+    pairs = zip(parameters_of(call.callee), call.arguments, strict=False)
+    if any(
+        not declared.is_pointer and declared.lanes > 1 and declared.lanes != lanes_of(a.type) for declared, a in pairs
+    ):
+        return True
+    named = _NAMES_ITS_LANES.match(name)
+    lanes = int(named[1]) if named else lanes_of(call.arguments[0].type) if name == "ilogb" else None
+    return lanes not in (None, lanes_of(call.type)) or any("sret" in passing for passing in call.argument_attributes)

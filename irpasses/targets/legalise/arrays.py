@@ -36,6 +36,7 @@ from irpasses.ir.types import scalar_of
 from irpasses.ir.values import is_undefined
 from irpasses.targets.code import Code, Term, rewrite
 from irpasses.targets.features import Unsupported, is_atomic, mentioning
+from irpasses.targets.legalise.constants import MAX_TABLE_BYTES
 from irpasses.targets.numbers import constant_members, float_bits, float_with_bits
 
 _DERIVING = {"getelementptr": slice(1), "phi": slice(None, None, 2), "select": slice(1, 3), "freeze": slice(1)}
@@ -150,7 +151,11 @@ def _shape_variable(layout: DataLayout, variable: GlobalVariable, array: ArrayTy
 def _encoded(layout: DataLayout, variable: GlobalVariable, value: Value, offset: int) -> Iterator[tuple[int, bytes]]:
     if not isinstance(value, Aggregate | Constant):
         cause = f"the initial value of '{display_name(variable.name)}' holds an address"
-        raise Unsupported(cause, "store indices, or fill the variable in the kernel", mentioning(variable.name))
+        raise Unsupported(
+            cause,
+            f"store indices, or make it a constant of at most {MAX_TABLE_BYTES:,} bytes",
+            mentioning(variable.name),
+        )
     if is_undefined(value) or getattr(value, "text", "") in ("zeroinitializer", "null"):
         return
     if isinstance(value, Constant) and isinstance(value.type, IntType | FloatType):

@@ -3,11 +3,10 @@
 from functools import partial
 
 from irpasses.addrspace.inference import infer
-from irpasses.ir import Function, Instruction, Module, PointerType, Space, Value
+from irpasses.ir import Builder, Function, Instruction, Module, PointerType, Space
 from irpasses.ir.barriers import BARRIER
 from irpasses.ir.edit import define_phis, expand_constants
 from irpasses.ir.own_variables import keep_variables_apart
-from irpasses.ir.retype import renumber
 from irpasses.ir.types import space_of
 from irpasses.targets.builtins.rules import DeviceForm
 from irpasses.targets.code import Code, Term
@@ -15,6 +14,7 @@ from irpasses.targets.features import Features
 from irpasses.targets.kernels import drop_unused, each_instruction, for_each_kernel
 from irpasses.targets.legalise.arrays import shape_memory
 from irpasses.targets.legalise.atomics import lower_atomic
+from irpasses.targets.legalise.constants import copy_tables, move_constants
 from irpasses.targets.legalise.contraction import contract
 from irpasses.targets.legalise.copies import expand_copies
 from irpasses.targets.legalise.halves import emulate_halves
@@ -28,15 +28,17 @@ def legalise(module: Module, form: DeviceForm, features: Features) -> None:
     """Leave only the types and operations that OpenCL C 1.2 has."""
     if form == "cl" or not features.halves:
         emulate_halves(module)
+    copy_tables(module)
     for_each_kernel(module, expand_copies, lambda module, kernel: expand_constants(kernel), split_values)
     if form == "cl":
-        _move_constants(module)
+        move_constants(module)
     infer(module, module.kernels())
     for_each_kernel(
         module,
         lambda module, kernel: expand_constants(kernel),
-        *([] if features.follows_private_addresses else [keep_variables_apart]),
+        *([] if features.follows_addresses else [keep_variables_apart]),
         tag_pointers,
+        *([] if features.follows_addresses else [_publish_local_addresses]),
         each_instruction(_store_as_number),
         each_instruction(partial(lower_atomic, form=form)),
         each_instruction(access_bytewise),
@@ -50,19 +52,16 @@ def legalise(module: Module, form: DeviceForm, features: Features) -> None:
     shape_memory(module)
 
 
-def _move_constants(module: Module) -> None:
-    """OpenCL C 1.2 has constants only in constant memory. Whatever could point to them becomes generic."""
-    constants = [
-        variable for variable in module.globals.values() if variable.space not in (Space.LOCAL, Space.CONSTANT)
-    ]
-    if not constants:
+def _publish_local_addresses(module: Module, kernel: Function) -> None:
+    """Intel's runtime takes a local variable for unaliased if only addresses inside it become numbers."""
+    casts = (instruction for instruction in kernel.instructions() if instruction.opcode == "ptrtoint")
+    if all(space_of(cast.operands[0].type) != Space.LOCAL for cast in casts):
         return
-    left = {variable.space for variable in constants}
-    homes: dict[Value, int] = {v.ref: Space.CONSTANT if v in constants else v.space for v in module.globals.values()}
-    for kernel in module.kernels():
-        roots: list[Value] = [*kernel.arguments, *(i for i in kernel.instructions() if i.opcode == "alloca")]
-        homes.update((root, space) for root in roots if (space := space_of(root.type)) is not None)
-    renumber(module, lambda space: Space.GENERIC if space in left else space, homes)
+    builder, number = Builder.at_entry(kernel), module.layout.index_type()
+    slot = builder.alloca(number, "published")
+    for variable in filter(None, map(module.globals.get, dict.fromkeys(kernel.references()))):
+        if variable.space == Space.LOCAL:
+            builder.store(builder.cast("ptrtoint", variable.ref, number), slot).flags = ("volatile",)
 
 
 def _store_as_number(code: Code, access: Instruction) -> Term | None:

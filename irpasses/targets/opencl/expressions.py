@@ -154,6 +154,8 @@ class Expressions:
             return prefix("-", number, number.type.promoted).cast(number.type)
         if opcode == "trunc":
             return self.of(source).cast(self.variables.natural_type(instruction))
+        if opcode == "zext":  # the wider type holds it in either sign
+            return self._extended(instruction).cast(self.variables.natural_type(instruction))
         return self._extended(instruction).cast(c_type(instruction.type, opcode in ("sext", "fptosi")))
 
     def _extended(self, conversion: Instruction) -> Expression:

@@ -26,10 +26,11 @@ from irpasses.targets.builtins.images import CONSTANT_SAMPLER, image_kind
 from irpasses.targets.builtins.printing import PRINTF, string_at
 from irpasses.targets.core import reduced_to_core
 from irpasses.targets.features import Features
-from irpasses.targets.kernels import working_on_kernel
+from irpasses.targets.kernels import each_instruction, for_each_kernel, working_on_kernel
 from irpasses.targets.legalise.arrays import pointees
 from irpasses.targets.legalise.steps import legalise
 from irpasses.targets.opencl.calls import KernelExpressions, sampler_flags
+from irpasses.targets.opencl.indices import restore_int_index
 from irpasses.targets.opencl.prelude import Prelude
 from irpasses.targets.opencl.statements import INDENT, LINE_WIDTH, Body
 from irpasses.targets.opencl.syntax import QUALIFIERS, CType, Expression, c_type, literal, string_literal
@@ -48,6 +49,7 @@ def print_program(module: Module, features: Features) -> bytes:
     """The program of a module that is reduced to the core builtins."""
     formats = [call.arguments[0] for kernel in module.kernels() for call in kernel.calls() if call.callee == PRINTF]
     strings = {str(pointer): string_at(module, pointer) or b"" for pointer in formats}
+    for_each_kernel(module, each_instruction(restore_int_index))
     legalise(module, "cl", features)
     program = _Program(module, strings)
     kernels = [program.kernel(kernel) for kernel in module.kernels()]
