@@ -56,6 +56,7 @@ def memory(level):
             {1: 2 * reals[1:49].reshape(16, 3)[:, [2, 0, 1]], 2: 4 + ITEM // 4 / 256},
             16,
         ),
+        Launch("tables", [data, _zeros()], {1: np.tile([7, 2, 11, 4], 4) + np.repeat([1100, 800], 8) + data}, 16),
         Launch("step", [_zeros()], {0: np.ones(16)}, 16),
     ]
     return Case(compiled("memory.cl", "-target", "spir64", "-cl-std=CL2.0", level), launches)

@@ -76,6 +76,20 @@ def test_what_a_form_lacks_is_refused_but_another_takes_it():
     assert b"tgamma(" in emit(gamma, "cl")
 
 
+@pytest.mark.parametrize(
+    ("symbol", "result", "argument"),
+    [
+        ("_Z14convert_float4Dv4_h", "<4 x float>", "i32"),
+        ("_Z14convert_uchar4Dv4_f", "i32", "<4 x float>"),
+        ("_Z4sqrtDv2_f", "double", "double"),
+    ],
+)
+def test_vectors_in_a_cpus_abi_are_refused(symbol, result, argument):
+    call = f"%x = load {argument}, ptr addrspace(1) %p\n%y = call {result} @{symbol}({argument} %x)\n"
+    module = module_with(f"{call}store {result} %y, ptr addrspace(1) %p", f"declare {result} @{symbol}({argument})")
+    assert "has vectors that a CPU's ABI has reshaped" in refusal(module, "cl")
+
+
 def test_recursion_is_refused():
     assert "'helper' is recursive" in refusal(module_with("call spir_func void @helper(ptr addrspace(1) %p)"), "cl")
 
@@ -127,8 +141,9 @@ def test_mangling_is_clangs(symbol):
 
 
 def test_a_kernel_keeps_its_name_where_the_language_allows():
-    names = ["reduce", "_ZTS5saxpy", "dot", "a.b"]
-    assert [kernel_symbol(name, "cl") for name in names] == ["reduce", "_ZTS5saxpy", "kernel_dot", "a_2E_b"]
+    names = ["reduce", "_ZTS5saxpy", "dot", "a.b", "atomic_int", "atomic_sum"]
+    renamed = ["reduce", "_ZTS5saxpy", "kernel_dot", "a_2E_b", "kernel_atomic_int", "atomic_sum"]
+    assert [kernel_symbol(name, "cl") for name in names] == renamed
     assert [kernel_symbol(name, "spirv") for name in names] == names
 
 
@@ -139,7 +154,8 @@ def list_devices(environment):
 def test_the_listing_marks_the_device_that_is_chosen(device_env):
     (chosen,) = [line for line in list_devices(device_env).stdout.splitlines() if line.startswith("*")]
     assert device_env["PYOPENCL_CTX"] in chosen
-    assert "PYOPENCL_CTX=7:7 names no OpenCL device" in list_devices(device_env | {"PYOPENCL_CTX": "7:7"}).stderr
+    said = list_devices(device_env | {"PYOPENCL_CTX": "7:7"}).stderr
+    assert "PYOPENCL_CTX=7:7 names no OpenCL device" in said and "remedy: use 0:0 (" in said
 
 
 def compiled_by_driver(source, environment, folder):

@@ -1,9 +1,14 @@
 """Debug records keep nothing alive, and never make the output invalid."""
 
+from pathlib import Path
+
 import pytest
 
+import irpasses
 from irpasses.ir import llvm
 from irpasses.ir.symbols import remove_unused
+from irpasses.runtime.compiler import compile_source
+from irpasses.runtime.sources import read_source
 
 SOURCE = """
 @table = internal constant [2 x i32] [i32 1, i32 2]
@@ -29,3 +34,16 @@ def test_a_record_of_a_deleted_global_reads_as_optimised_out(location):
     assert f"#dbg_value(ptr {location}," in llvm.to_text(module)
     remove_unused(module, ["table"])
     assert "#dbg_value(ptr poison," in llvm.to_text(module)
+
+
+def test_tuned_code_keeps_no_location_in_its_loops(clang):
+    """DPC++'s linker would take all of the module's debug info for invalid."""
+    ir = compile_source(read_source(Path(__file__).parents[2] / "examples/reduce.cpp"), {}, [], ["-g"], clang)
+    module = llvm.read(irpasses.lower(ir, device="cpu", group_size=256))
+
+    def kinds_in_loops(kernel):
+        loops = (i.metadata["llvm.loop"] for i in module.functions[kernel].instructions() if "llvm.loop" in i.metadata)
+        return {module.metadata.kind(item) for loop in loops for item in module.metadata.items(loop)}
+
+    assert "DILocation" in kinds_in_loops("reduce")
+    assert kinds_in_loops("reduce__256x1x1") == {""}

@@ -66,3 +66,13 @@ kernel void vectors(global const float *in, global float *out, global half *halv
 
 // Its name is also that of a builtin.
 kernel __attribute__((reqd_work_group_size(16, 1, 1))) void step(global int *out) { out[get_global_id(0)] = 1; }
+
+constant int evens[2] = {2, 4};
+constant int *constant rows[2] = {primes + 3, evens};
+typedef struct { constant int *constant *rows; int bonus; } Indirect;
+constant Indirect indirect[2] = {{rows, 100}, {rows + 1, 200}};
+
+kernel void tables(constant int *weights, global int *out) {
+  int i = get_global_id(0);
+  out[i] = rows[i & 1][i >> 1 & 1] + indirect[i >> 3].rows[0][1] * indirect[i >> 3].bonus + weights[i];
+}
