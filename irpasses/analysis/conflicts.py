@@ -96,7 +96,8 @@ class Touches:
                 yield Touch(ALL_MEMORY, True, actor, None, instruction)
             touched = self._addresses.slice_of(access.pointer, access.size) if shared else None
             for storage in sorted(shared, key=self._rank):
-                yield Touch(storage, access.writes, actor, touched, instruction)
+                # In OpenCL C 1.2 even an atomic load is an update.
+                yield Touch(storage, access.writes or access.is_atomic, actor, touched, instruction)
 
     def _rank(self, storage: Value) -> tuple[int, str]:
         """Sets have no order, and remarks must not vary from run to run."""

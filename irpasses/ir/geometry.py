@@ -69,7 +69,10 @@ def emit_query(module: Module, builder: Builder, kind: Geometry, dimension: int)
     function = module.declare(kind.function, module.layout.index_type(), [I32], *attributes)
     function.attributes.discard("convergent")
     function.attributes.update(nounwind="", willreturn="", speculatable="", memory="(none)")
-    return builder.call(function, [integer(I32, dimension)], f"{kind.name.lower()}.{'xyz'[dimension]}")
+    call = builder.call(function, [integer(I32, dimension)], f"{kind.name.lower()}.{'xyz'[dimension]}")
+    if kind is Geometry.LOCAL_SIZE:  # or a logical range of 1 keeps a loop, endless for a size of 0, that trips PoCL
+        call.result_attributes["range"] = f"({call.type} 1, 0)"
+    return call
 
 
 def emit_linear_local_id(module: Module, builder: Builder, dimensions: int = 3) -> Value:

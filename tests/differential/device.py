@@ -1,6 +1,7 @@
 """Runs kernels in a child process for each OpenCL driver: they cannot share one, and may crash or hang."""
 
 import os
+import re
 import subprocess
 import sys
 from multiprocessing.connection import Connection, Pipe
@@ -15,6 +16,12 @@ _SERVER = "tests.differential.device"
 _PATIENCE = 60
 # Oclgrind takes two items' writes of the same value for harmless unless it is told otherwise.
 _OCLGRIND = ("oclgrind", "--data-races", "--uniform-writes", "--max-errors", "1000000", "--local-mem-size", "262144")
+_LONGEST_REPORT = 1200
+# LLVM hoists the load of a variable that one item updates in a loop above the test for that item, with no alignment.
+# The other items drop the value.
+_HOISTED_LOAD = re.compile(
+    r"^Read-write data race at local (?:.+\n)*?.* = \*\(local \w+_a1 \*\).*\n(?:\t.*\n|  .*\n)*", re.M
+)
 _ENVIRONMENTS = {
     "intel": toolchain.dpcpp_environment,
     "pocl": toolchain.pocl_environment,
@@ -74,13 +81,13 @@ class Device:
         except (EOFError, ConnectionError):
             answer = "the driver crashed"
         self._log.seek(0)
-        said = self._log.read(1200).decode(errors="replace").strip()
+        said = self._log.read().decode(errors="replace")
         self._log.seek(0)
         self._log.truncate()
         if isinstance(answer, str):
             self.close()
-            raise DeviceError(f"{answer}\n{said}")
-        return answer, said if self.name == "oclgrind" else ""
+            raise DeviceError(f"{answer}\n{said[:_LONGEST_REPORT].strip()}")
+        return answer, _HOISTED_LOAD.sub("", said).strip()[:_LONGEST_REPORT] if self.name == "oclgrind" else ""
 
     def load(self, code, form):
         self._ask((code, form))

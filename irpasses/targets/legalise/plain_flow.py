@@ -46,12 +46,19 @@ def _has_barrier_in_branch(module: Module, kernel: Function, flow: ControlFlow) 
     barriers = _barriers(module, kernel)
     if any(kind_of(module, call) in MADE_BY_ALL for call in kernel.calls() if call not in barriers):
         return False  # the driver's collectives hold barriers that are out of our reach
-    return not _blocks_in_branches(flow).isdisjoint(barrier.block for barrier in barriers)
+    waiting = {barrier.block for barrier in barriers}
+    return not _blocks_in_branches(flow, waiting).isdisjoint(waiting)
 
 
-def _blocks_in_branches(flow: ControlFlow) -> set[Block]:
-    plain = {branch for loop in flow.outer_loops for branch in _counting_branches(flow, loop)}
+def _blocks_in_branches(flow: ControlFlow, waiting: set[Block]) -> set[Block]:
+    """`waiting` are the blocks with a barrier."""
+    loops = (loop for loop in flow.outer_loops if not waiting.isdisjoint(loop.blocks) or _always_runs(flow, loop))
+    plain = {branch for loop in loops for branch in _counting_branches(flow, loop)}
     return flow.controlled_by(block for block in flow.order if len(flow.graph[block]) > 1 and block not in plain)
+
+
+def _always_runs(flow: ControlFlow, loop: Loop) -> bool:
+    return loop.blocks.issuperset(flow.controllers[loop.entries[0]])
 
 
 def _counting_branches(flow: ControlFlow, loop: Loop) -> Iterator[Block]:
@@ -71,7 +78,8 @@ def _hide_trip_counts(module: Module, kernel: Function, flow: ControlFlow) -> No
 
     while (i < n)    =>    while (i < n != (local_id == never))
     """
-    in_branches = _blocks_in_branches(flow) - {barrier.block for barrier in _barriers(module, kernel)}
+    waiting = {barrier.block for barrier in _barriers(module, kernel)}
+    in_branches = _blocks_in_branches(flow, waiting) - waiting
     for loop in (loop for loop in flow.loops if not loop.children and loop.blocks <= in_branches):
         for block in sorted(loop.blocks, key=flow.rank.__getitem__):
             if block.terminator.opcode == "br" and not loop.blocks.issuperset(block.successors):
