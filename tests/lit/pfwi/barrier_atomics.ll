@@ -1,6 +1,8 @@
 ; Atomics conflict with atomics across a region's edge. Relaxed ones leave other memory alone.
 ; RUN: sycl-lower %s --passes=place-barriers -o - | FileCheck %s
 ; RUN: sed 's/@second(ptr addrspace(3) %%a)/@second(ptr addrspace(3) %%b)/' %s | sycl-lower --passes=place-barriers -o - | not grep Barrier
+; An atomic load does too, since OpenCL C 1.2 spells it as an update.
+; RUN: sed 's/atomicrmw add \(.*\), i32 1 monotonic/load atomic i32, \1 monotonic, align 4/' %s | sycl-lower --passes=place-barriers -o - | FileCheck %s
 
 target triple = "spir64-unknown-unknown"
 
