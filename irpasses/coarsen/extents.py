@@ -6,9 +6,12 @@ from irpasses.analysis.cfg import ControlFlow, Loop
 from irpasses.analysis.effects import CallKind, accesses_of, kind_of
 from irpasses.ir import I1, I32, Argument, Block, Builder, Function, Instruction, Module, Value, int_value, integer
 from irpasses.ir.geometry import Geometry, Query, query_of
+from irpasses.ir.pointers import is_alloca
 from irpasses.ir.values import Local
+from irpasses.ir.walks import reachable
 
 _SWAPPED = {"ult": "ugt", "ugt": "ult", "slt": "sgt", "sgt": "slt", "eq": "eq"}
+_SHORT_LOOP = 1 << 16
 _SPECULATABLE = ("add", "sub", "mul", "shl", "lshr", "ashr", "and", "or", "xor", "sext", "zext", "trunc")
 
 
@@ -75,17 +78,26 @@ def _bounds_at(flow: ControlFlow, block: Block, dimension: int) -> list[Extent]:
     return [extent for condition in conditions if (extent := _bound_on_id(condition, dimension))]
 
 
-def restrict_to_extent(module: Module, body: Function, dimension: int, may_go_past_group: bool) -> Extent | None:
+def restrict_to_extent(module: Module, body: Function, dimension: int, size: int | None) -> Extent | None:
     """Find the region's extent in one dimension, and leave `body` right only for the ids in it.
 
     for (i = id; i < n; i += size) f(i)    =>    f(id), for all ids below n
     if (id < n) f(id)                      =>    f(id), for the group's ids below n
+
+    `size` is the group's in that dimension, if it is known.
     """
     flow = ControlFlow(body)
     acting = [block for block in flow.order if any(_has_effect(module, i) for i in block.instructions)]
-    for loop in flow.outer_loops if may_go_past_group else ():  # to take an inner one out would reorder its rounds
+    has_variables = any(map(is_alloca, body.instructions()))  # which may carry values from round to round
+    for loop in () if has_variables else flow.outer_loops:  # to take an inner one out would reorder its rounds
         extent = _strided_extent(flow, loop, dimension) if loop.blocks.issuperset(acting) else None
-        if extent and _depends_only_on_counter(module, body, loop, dimension, extent):
+        if (
+            extent
+            and _depends_only_on_counter(module, body, loop, dimension, extent)
+            and _always_ends(flow, loop, dimension, extent)
+            # In a wider group, a load before the loop would race with a store in it.
+            and ((size or 1) > 1 or not _loads_outside(module, body, loop))
+        ):
             _run_once(body, loop)
             # What was assumed of the physical id need not hold for a logical one.
             body.erase(call for call in body.calls() if call.callee == "llvm.assume")
@@ -135,6 +147,19 @@ def _depends_only_on_counter(module: Module, body: Function, loop: Loop, dimensi
     results = (user for block in loop.blocks for value in block.instructions for user in users[value])
     id_users = (user for call in body.calls() if query_of(call) in ids for user in users[call])
     return all(map(is_harmless, id_users)) and all(user.block in loop.blocks for user in results)
+
+
+def _always_ends(flow: ControlFlow, loop: Loop, dimension: int, extent: Extent) -> bool:
+    """Under a further condition, the bound may be vast just where the loop does not run."""
+    if 0 <= (int_value(extent.bound) or -1) <= _SHORT_LOOP:
+        return True
+    guards = [block for block in reachable(loop.entries, flow.controllers.__getitem__) if block not in loop.blocks]
+    tests = (test for block in guards for test in _conjuncts(block.terminator.operands[0]))
+    return all(int_value(test) is not None or _bound_on_id(test, dimension) == extent for test in tests)
+
+
+def _loads_outside(module: Module, body: Function, loop: Loop) -> bool:
+    return any(accesses_of(module, i) for i in body.instructions() if i.block not in loop.blocks)
 
 
 def _run_once(body: Function, loop: Loop) -> None:

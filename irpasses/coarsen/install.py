@@ -39,7 +39,7 @@ def _guard_entry(module: Module, function: Function) -> None:
 
 def _run_from_leader(kernel: FlatKernel, variants: list[Variant]) -> None:
     """if (the group exceeds the arrays) the SPMD code; else if (leader) { the first variant that fits the size }"""
-    module, function, capacity = kernel.module, kernel.function, variants[-1].capacity
+    module, function, capacity = kernel.module, kernel.function, variants[-1].plan.capacity
     spmd, done = function.blocks[:], Block("done")
     builder = prepend_entry(function) if capacity else Builder(Block())
     blocks = [builder.block]

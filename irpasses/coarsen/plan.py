@@ -7,7 +7,8 @@ from irpasses.analysis.effects import CallKind, kind_of
 from irpasses.analysis.flat import IS_LEADER, FlatKernel
 from irpasses.analysis.points_to import PointsTo
 from irpasses.coarsen import private
-from irpasses.ir import ArrayType, Call, GlobalVariable, Space, Type
+from irpasses.coarsen.local_memory import local_bytes, local_variables, spare_bytes
+from irpasses.ir import ArrayType, Call, Type
 from irpasses.ir.barriers import BARRIER
 from irpasses.ir.geometry import opencl_order
 from irpasses.ir.source import display_name
@@ -25,6 +26,7 @@ _STRANDED_COST, _REGION_COST = 40, 12
 _ITEMS_PER_UNIT = 512
 """With fewer physical items for each compute unit, a GPU needs them all to hide latency."""
 _LIKELY_AT_MOST = 1024
+_ARRAY_BUDGET = 16 << 10
 _NEEDS_EVERY_ITEM = (CallKind.BARRIER, CallKind.COLLECTIVE, CallKind.ITEM_QUERY, CallKind.ASYNC_COPY, CallKind.UNKNOWN)
 
 
@@ -45,7 +47,8 @@ class Plan:
     launch_size: tuple[int, int, int] | None
     """Set for a separate entry point; None for code inside the kernel, which its leader runs."""
     reason: str
-    sizes_arrays_at_run_time: bool = False
+    capacity: int | None = None
+    """The largest group that fits the arrays of `private_memory`, where those are in local memory."""
     groups_per_unit: int = 0
 
     @property
@@ -130,11 +133,21 @@ def _for_cpu(kernel: FlatKernel, size: tuple[int, int, int] | None, for_dpcpp: b
         raise StaysSpmd("it has no barrier, so the runtime's own loop over the items is as good as ours")
     if size and not for_dpcpp:
         return [Plan(CPU_LANES, 0, 1, size, _LEADER_AND_IDLER, reason)]
-    sizes = [likely, None] if (likely := size or _likely_size(kernel)) else [None]
-    return [Plan(CPU_LANES, 0, 1, own, None, reason, for_dpcpp) for own in sizes]
+    capacity = None if for_dpcpp else _capacity(kernel)  # DPC++'s runtime takes arrays that are sized at run time
+    sizes = [likely, None] if (likely := size or _likely_size(kernel, capacity or _LIKELY_AT_MOST)) else [None]
+    return [Plan(CPU_LANES, 0, 1, own, None, reason, capacity) for own in sizes]
 
 
-def _likely_size(kernel: FlatKernel) -> tuple[int, int, int] | None:
+def _capacity(kernel: FlatKernel) -> int | None:
+    if not (size := private.bytes_per_item(kernel)):
+        return None
+    room = min(spare_bytes(kernel), _ARRAY_BUDGET)
+    if capacity := next((items for items in (1024, 512, 256, 128, 64) if items * size <= room), None):
+        return capacity
+    raise StaysSpmd("local memory may have no room for its private_memory")
+
+
+def _likely_size(kernel: FlatKernel, most: int) -> tuple[int, int, int] | None:
     """A guess, which the kernel tests at run time: the size that it requires, else the shape of its smallest tile."""
     module = kernel.module
     if node := kernel.function.metadata.get("reqd_work_group_size"):
@@ -146,17 +159,12 @@ def _likely_size(kernel: FlatKernel) -> tuple[int, int, int] | None:
         # A tile is often larger than the group, by a halo or by padding.
         extents = [1 << extent.bit_length() - 1 for extent in min(fitting, key=prod, default=[])]
     x, y, z, *_ = *extents, 1, 1, 1
-    return (x, y, z) if 1 < x * y * z <= (private.capacity_of(kernel) or _LIKELY_AT_MOST) else None
-
-
-def _local_variables(kernel: FlatKernel) -> list[GlobalVariable]:
-    variables = filter(None, map(kernel.module.globals.get, dict.fromkeys(kernel.function.references())))
-    return [variable for variable in variables if variable.space == Space.LOCAL]
+    return (x, y, z) if 1 < x * y * z <= most else None
 
 
 def _local_shapes(kernel: FlatKernel) -> list[list[int]]:
     """The extents of each local array, innermost first."""
-    return [_shape(variable.value_type) for variable in _local_variables(kernel)]
+    return [_shape(variable.value_type) for variable in local_variables(kernel)]
 
 
 def _shape(type_: Type) -> list[int]:
@@ -169,8 +177,7 @@ def _for_gpu(kernel: FlatKernel, size: tuple[int, int, int] | None) -> Plan:
     dimension = max(range(3), key=lambda d: (size[d] >= 4, d))
     # Lanes in different rows share the loads of a column, which is worth more than a second warp.
     lanes, least = (8, WARP) if dimension else (4, 2 * WARP)
-    local_bytes = sum(kernel.module.layout.size_of(variable.value_type) for variable in _local_variables(kernel))
-    least = max(least, local_bytes // _LOCAL_BYTES_PER_THREAD)
+    least = max(least, local_bytes(kernel) // _LOCAL_BYTES_PER_THREAD)
     while lanes > 1 and (size[dimension] % lanes or prod(size) // lanes < least):
         lanes //= 2
     if lanes == 1:

@@ -9,7 +9,6 @@ from irpasses.ir import I8, ArrayType, Builder, Function, Instruction, StructTyp
 from irpasses.ir.layout import DataLayout
 
 MAX_BYTES_PER_ITEM = 256
-_ARRAY_BUDGET = 16 << 10
 
 
 class Field(NamedTuple):
@@ -29,6 +28,7 @@ def fields_of(layout: DataLayout, type_: Type, start: int = 0) -> Iterator[Field
             yield from (Field(start + gap, I8) for gap in range(offset + layout.size_of(member), end))
     else:
         yield Field(start, type_)
+        yield from (Field(start + gap, I8) for gap in range(-(-layout.bits_of(type_) // 8), layout.size_of(type_)))
 
 
 def per_item_variables(kernel: FlatKernel) -> list[Instruction]:
@@ -37,12 +37,6 @@ def per_item_variables(kernel: FlatKernel) -> list[Instruction]:
 
 def bytes_per_item(kernel: FlatKernel) -> int:
     return sum(kernel.module.layout.size_of(variable.element_type or I8) for variable in per_item_variables(kernel))
-
-
-def capacity_of(kernel: FlatKernel) -> int | None:
-    """The largest group that the per-item arrays hold when its size is not known; None if there are no arrays."""
-    size = bytes_per_item(kernel)
-    return next((items for items in (1024, 512) if items * size <= _ARRAY_BUDGET), 256) if size else None
 
 
 def is_constant_step(value: Value) -> bool:

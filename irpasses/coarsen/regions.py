@@ -69,7 +69,7 @@ class RegionBuilder:
         copies = self._move_addresses_in(storage)
         extents: list[Extent | None] = [None] * self.dimensions
         for d in reversed(range(self.dimensions)) if plan.runs_all else ():  # the outermost loop first
-            extents[d] = restrict_to_extent(self.module, item, d, not copies)
+            extents[d] = restrict_to_extent(self.module, item, d, plan.group_size and plan.group_size[d])
         limits = [self._limit(extent, d) for d, extent in enumerate(extents)]
         index = Argument(self.index_type, "item")
         for variable, own in copies.items():

@@ -7,6 +7,7 @@ from irpasses.analysis.cfg import ControlFlow
 from irpasses.analysis.flat import IS_LEADER, FlatKernel
 from irpasses.analysis.points_to import PointsTo
 from irpasses.coarsen import atomics, private
+from irpasses.coarsen.local_memory import VECTOR_BYTES, pad_local_variables
 from irpasses.coarsen.plan import Plan
 from irpasses.coarsen.regions import Region, RegionBuilder, Storage
 from irpasses.coarsen.registers import mirror_own_elements
@@ -15,15 +16,11 @@ from irpasses.entries import entry_name
 from irpasses.ir import (
     I1,
     I8,
-    I32,
     ArrayType,
     Builder,
     Call,
-    ConstantExpression,
     Function,
-    GlobalVariable,
     Module,
-    Space,
     Value,
     integer,
 )
@@ -32,33 +29,7 @@ from irpasses.ir.cloning import clone_function
 from irpasses.ir.dead_code import erase_dead_pointers
 from irpasses.ir.debug_info import strip_debug_info
 from irpasses.ir.geometry import Geometry, emit_query, query_of
-from irpasses.ir.symbols import substitute_globals
 from irpasses.scopes.variables import add_local_variable
-
-_VECTOR_BYTES = 128
-
-
-def _is_own_variable(variable: GlobalVariable) -> bool:
-    return variable.space == Space.LOCAL and variable.linkage == "internal" and not variable.attributes
-
-
-def pad_local_variables(module: Module, functions: list[Function]) -> list[str]:
-    """Give these functions their own local variables, with room for a partly used vector at both ends."""
-    names = dict.fromkeys(name for function in functions for name in function.references())
-    moved: dict[str, Value] = {}
-    padded = []
-    for variable in filter(None, map(module.globals.get, names)):
-        if _is_own_variable(variable):
-            margin = max(_VECTOR_BYTES, int(variable.placement.get("align", 0)))
-            type_ = ArrayType(module.layout.size_of(variable.value_type) + 2 * margin, I8)
-            own = add_local_variable(module, variable.name, type_, margin).ref
-            moved[variable.name] = ConstantExpression(
-                own.type, "getelementptr", (own, integer(I32, margin)), ("inbounds",), I8
-            )
-            padded.append(own.name)
-    for instruction in (instruction for function in functions for instruction in function.instructions()):
-        instruction.operands = [substitute_globals(operand, moved) for operand in instruction.operands]
-    return padded
 
 
 def _copy(module: Module, function: Function, name: str) -> Function:
@@ -72,7 +43,8 @@ def _copy(module: Module, function: Function, name: str) -> Function:
 
 def make_variants(kernel: FlatKernel, plans: list[Plan]) -> list["Variant"]:
     # Variants inside the kernel never run together, so they share its variables.
-    padded = [] if plans[0].launch_size else pad_local_variables(kernel.module, kernel.functions)
+    reserved = (plans[0].capacity or 0) * private.bytes_per_item(kernel)
+    padded = [] if plans[0].launch_size else pad_local_variables(kernel, reserved)
     arrays: dict[tuple[int, private.Field], Value] = {}
     return [Variant(kernel, plan, padded, arrays) for plan in plans]
 
@@ -84,8 +56,6 @@ class Variant:
         module = kernel.module
         self.plan = plan
         self.dimensions = kernel.dimensions
-        self.capacity = None if plan.sizes_arrays_at_run_time else private.capacity_of(kernel)
-        """The largest group that it can run."""
         self.padded = padded
         self._arrays = arrays
         function = _copy(module, kernel.function, entry_name(kernel.function.name, plan.group_size or ()))
@@ -97,7 +67,7 @@ class Variant:
             mirror_own_elements(FlatKernel(module, function))
         copy = FlatKernel(module, function)
         if plan.runs_all and plan.launch_size:
-            self.padded = pad_local_variables(module, copy.functions)
+            self.padded = pad_local_variables(copy)
         self.regions = self._rebuild_regions(copy)
         if plan.runs_all:
             _run_alone(function)
@@ -131,20 +101,19 @@ class Variant:
 
     def _array(self, kernel: FlatKernel, number: int, field: private.Field) -> Value:
         plan, module, builder = self.plan, kernel.module, Builder.at_entry(kernel.function)
-        if plan.launch_size or (plan.group_size and plan.sizes_arrays_at_run_time):
-            assert plan.group_size
+        if plan.group_size and not plan.capacity:
             count = prod(plan.group_size) if plan.runs_all else plan.lanes
-            return builder.alloca(ArrayType(count, field.type), "own", _VECTOR_BYTES if plan.runs_all else None)
-        if self.capacity is None:
+            return builder.alloca(ArrayType(count, field.type), "own", VECTOR_BYTES if plan.runs_all else None)
+        if plan.capacity is None:
             sizes: list[Value] = [emit_query(module, builder, Geometry.LOCAL_SIZE, d) for d in range(kernel.dimensions)]
             items = reduce(lambda left, right: builder.binary("mul", left, right), sizes)
-            array = builder.alloca(field.type, "own", _VECTOR_BYTES)
+            array = builder.alloca(field.type, "own", VECTOR_BYTES)
             array.operands = [items]
             return array
         # Local, since a runtime may set private memory aside for every item that is launched.
         if (number, field) not in self._arrays:
-            type_ = ArrayType(self.capacity, field.type)
-            self._arrays[number, field] = add_local_variable(module, "own", type_, _VECTOR_BYTES).ref
+            type_ = ArrayType(plan.capacity, field.type)
+            self._arrays[number, field] = add_local_variable(module, "own", type_, VECTOR_BYTES).ref
         return self._arrays[number, field]
 
     def _fix_geometry(self, module: Module, function: Function) -> None:

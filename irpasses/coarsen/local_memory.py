@@ -1,0 +1,42 @@
+"""The local memory that tuning adds. It must not take a kernel past a device's limit, which is not known here."""
+
+from irpasses.analysis.flat import FlatKernel
+from irpasses.ir import I8, I32, ArrayType, ConstantExpression, GlobalVariable, Space, Value, integer
+from irpasses.ir.layout import round_up
+from irpasses.ir.symbols import substitute_globals
+from irpasses.scopes.variables import add_local_variable
+
+VECTOR_BYTES = 128
+_LEAST_LIMIT, _LIMIT_STEP = 32 << 10, 16 << 10
+"""What OpenCL promises, and what every device's limit is a multiple of."""
+
+
+def local_variables(kernel: FlatKernel) -> list[GlobalVariable]:
+    names = dict.fromkeys(name for function in kernel.functions for name in function.references())
+    return [v for v in map(kernel.module.globals.get, names) if v and v.space == Space.LOCAL]
+
+
+def local_bytes(kernel: FlatKernel) -> int:
+    return sum(kernel.module.layout.size_of(variable.value_type) for variable in local_variables(kernel))
+
+
+def spare_bytes(kernel: FlatKernel) -> int:
+    """What any device that can run `kernel` has left, but for local arguments."""
+    used = sum(round_up(kernel.module.layout.size_of(v.value_type), VECTOR_BYTES) for v in local_variables(kernel))
+    return max(max(round_up(local_bytes(kernel), _LIMIT_STEP), _LEAST_LIMIT) - used, 0)
+
+
+def pad_local_variables(kernel: FlatKernel, reserved: int = 0) -> list[str]:
+    """Give it its own local variables, with room for a partly used vector at both ends, as far as memory is spare."""
+    spare, moved, padded = spare_bytes(kernel) - reserved, dict[str, Value](), []
+    for variable in local_variables(kernel):
+        margin = max(VECTOR_BYTES, int(variable.placement.get("align", 0)))
+        if variable.linkage == "internal" and not variable.attributes and (spare := spare - 2 * margin) >= 0:
+            type_ = ArrayType(kernel.module.layout.size_of(variable.value_type) + 2 * margin, I8)
+            own = add_local_variable(kernel.module, variable.name, type_, margin).ref
+            start = ConstantExpression(own.type, "getelementptr", (own, integer(I32, margin)), ("inbounds",), I8)
+            moved[variable.name] = start
+            padded.append(own.name)
+    for instruction in (instruction for function in kernel.functions for instruction in function.instructions()):
+        instruction.operands = [substitute_globals(operand, moved) for operand in instruction.operands]
+    return padded
