@@ -28,7 +28,7 @@ def _parser() -> ArgumentParser:
     add("-f", dest="force", action="store_true", help="write a binary form even to a terminal")
     add("--llvm-version", type=int, metavar="N", help="write text that LLVM N reads; 21 for DPC++")
     add("--address-map", metavar="TARGET", help="number address spaces for TARGET (default: as in the input)")
-    add("--for-pocl", action="store_true", help="avoid, in cl and spirv, the control flow that PoCL gets wrong")
+    add("--for-pocl", action="store_true", help="avoid, in cl and spirv, the code that PoCL gets wrong")
     add_shared_options(parser)
     add("--passes", "-passes", metavar="A,B", help="run only these passes, in this order")
     add("--print-after-all", "-print-after-all", action="store_true", help="print the module after each pass")
@@ -108,8 +108,7 @@ def _lower(parser: ArgumentParser, arguments: Namespace) -> int:
         job = Job(options, _pass_names(arguments), arguments.remarks, arguments.print_after_all, arguments.time_passes)
         module = job.read(source, name)
         job.lower(module)
-        features = Features(free_control_flow=not arguments.for_pocl)
-        return emit(module, form, llvm_version=arguments.llvm_version, features=features)
+        return emit(module, form, llvm_version=arguments.llvm_version, features=Features(is_pocl=arguments.for_pocl))
 
     output = isolated(produce, name, "check that the file is whole, and that it nests less than 500 levels deep")
     if not arguments.disable_output:

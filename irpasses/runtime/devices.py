@@ -63,7 +63,7 @@ def features_of(device: cl.Device) -> Features:
         halves="cl_khr_fp16" in extensions,
         long_atomics="cl_khr_int64_base_atomics" in extensions,
         images=bool(device.image_support),
-        free_control_flow=device.platform.name != "Portable Computing Language",
+        is_pocl=device.platform.name == "Portable Computing Language",
         follows_addresses="Intel" not in device.platform.name,
         address_bits=device.address_bits,
     )

@@ -11,8 +11,9 @@ from irpasses.targets.builtins.lowering import lower_builtins
 from irpasses.targets.builtins.rules import DeviceForm
 from irpasses.targets.features import Features, Unsupported, mentioning, require_features
 from irpasses.targets.flatten import flattened
-from irpasses.targets.kernels import drop_unused, for_each_kernel
+from irpasses.targets.kernels import drop_unused, each_instruction, for_each_kernel
 from irpasses.targets.legalise.plain_flow import make_flow_plain
+from irpasses.targets.legalise.wrapping import hide_wrapping
 
 
 def reduced_to_core(source: Module, form: DeviceForm, features: Features) -> Module:
@@ -27,7 +28,8 @@ def reduced_to_core(source: Module, form: DeviceForm, features: Features) -> Mod
         partial(_require_definitions, form=form),
         partial(_require_pointer_width, bits=features.address_bits or 0),
     )
-    if not features.free_control_flow:
+    if features.is_pocl:
+        for_each_kernel(module, each_instruction(hide_wrapping))
         make_flow_plain(module)
     drop_unused(module)
     return module

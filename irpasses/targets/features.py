@@ -23,8 +23,8 @@ class Features:
     """Without them, half precision is emulated."""
     long_atomics: bool = True
     images: bool = True
-    free_control_flow: bool = True
-    """Barriers in branches, and jumps into loops. Without them, kernels are rebuilt by `legalise.plain_flow`."""
+    is_pocl: bool = False
+    """Whose compiler must be spared what `legalise.plain_flow` and `legalise.wrapping` remove."""
     follows_addresses: bool = False
     """Intel's CPU runtime loses track of some private and local ones. The help that it needs would slow a GPU."""
     address_bits: int | None = None

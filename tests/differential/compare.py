@@ -159,7 +159,7 @@ class Comparison:
         (ir, kernels), (name, form) = batch.lowered(mode), back_end.split("-")
         device = self._devices[name]
         if kernels:
-            features = Features(free_control_flow=name != "pocl", follows_addresses=name != "intel")
+            features = Features(is_pocl=name == "pocl", follows_addresses=name != "intel")
             device.load(emit(llvm.read(ir), form, features=features), form)
         for program in batch.programs:
             if program.name in kernels or not mode.endswith("entry"):  # the cost model may decline to add an entry
