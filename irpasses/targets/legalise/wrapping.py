@@ -5,13 +5,14 @@ from irpasses.ir.geometry import Geometry, emit_query, query_of
 from irpasses.ir.walks import reachable
 from irpasses.targets.code import Code, Term
 
+_GROUP_AND_COUNT = (Geometry.GROUP_ID, Geometry.GROUP_COUNT)
 _LINEAR = ("add", "sub", "mul", "shl", "or", "xor", "trunc", "zext", "sext")
 
 
 def hide_wrapping(code: Code, cut: Instruction) -> Term | None:
     """Cut a multiple of the id with a mask that is known only at run time.
 
-    3 * id & 255    =>    3 * id & (255 ^ group_count == 0)
+    3 * id & 255    =>    3 * id & (255 ^ group_id == group_count)
     """
     if not isinstance(cut.type, IntType) or cut.opcode not in ("and", "zext", "sext"):
         return None
@@ -19,7 +20,8 @@ def hide_wrapping(code: Code, cut: Instruction) -> Term | None:
     is_narrow = int_value(cut.operands[1]) is not None if cut.opcode == "and" else source.type.text in ("i8", "i16")
     if not is_narrow or not _is_multiple_of_id(source):
         return None
-    nothing = code.term(emit_query(code.module, code.builder, Geometry.GROUP_COUNT, 0)).test("eq", 0).to(source.type)
+    group, count = (code.term(emit_query(code.module, code.builder, kind, 0)) for kind in _GROUP_AND_COUNT)
+    nothing = group.test("eq", count).to(source.type)
     if cut.opcode == "and":
         return code.term(source) & (nothing ^ code.term(cut.operands[1]))
     return (code.term(source) ^ nothing).cast(cut.opcode, cut.type)
