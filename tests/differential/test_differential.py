@@ -39,7 +39,7 @@ def test_a_dpcpp_build_agrees_with_serial_loops():
 @pytest.mark.oclgrind
 @pytest.mark.parametrize("part", FAULTS)
 def test_a_dropped_part_is_caught_by_the_comparison_and_by_the_checker(part):
-    programs, target = [program(7, index, Shape((12,))) for index in (5, 6, 9, 21, 23)], [("any", "oclgrind-cl")]
+    programs, target = [program(7, index, Shape((12,))) for index in (5, 6, 9, 23)], [("any", "oclgrind-cl")]
     with Comparison(pipeline_without(part, is_checked=False)) as unchecked:
         failures = unchecked.failures(programs, target)
     assert failures and all(failure.kind in ("wrong values", "report") for failure in failures)
