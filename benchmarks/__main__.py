@@ -28,15 +28,18 @@ def _python(args: Namespace) -> Results:
     device = devices.default_device()
     variants = args.variants or list(dict.fromkeys([DPCPP, "any", devices.tuning_for(device)]))
     with TemporaryDirectory() as folder:
-        prepare.write_folder(Path(folder), args.kernels, variants, [devices.best_form(device)])
+        prepare.write_folder(
+            Path(folder), args.kernels, variants, [devices.best_form(device)], devices.features_of(device)
+        )
         return opencl.run(device, Path(folder), args.kernels, args.sizes, args.rounds, args.runs)
 
 
 def _prepare(args: Namespace) -> None:
     """Write all device code into a folder, for a machine that has no compilers."""
     from benchmarks import prepare
+    from irpasses.targets.features import Features
 
-    prepare.write_folder(args.folder, args.kernels, args.variants, args.forms)
+    prepare.write_folder(args.folder, args.kernels, args.variants, args.forms, Features(is_pocl=args.for_pocl))
 
 
 def _run(args: Namespace) -> Results:
@@ -103,6 +106,7 @@ def _parser() -> ArgumentParser:
     several(in_python, "variants", [DPCPP, *modes], [], "beside the twin; if none, DPC++, any and the device's mode")
     several(in_prepare, "variants", [DPCPP, *modes], [DPCPP, "any", "gpu"], "beside the twin")
     several(in_prepare, "forms", ["cl", "ptx", "spirv"], ["cl"], "ours come in each; DPC++'s lowering in the first")
+    in_prepare("--for-pocl", action="store_true", help="write our code as irpasses.build does for PoCL")
     several(in_tool, "parts", tool.PARTS, tool.PARTS, "what to measure")
     in_tool("--device", choices=modes, default="any", help="the tuning mode")
     in_report("files", nargs="+", type=Path)

@@ -47,24 +47,29 @@ def _theirs(form: str, entry: Entry) -> bytes:
     return emit(module, form, features=Features(follows_addresses=form != "spirv"))
 
 
-def _ours(mode: Device, form: str, entry: Entry) -> bytes:
+def _ours(mode: Device, features: Features, form: str, entry: Entry) -> bytes:
     """What a call of `irpasses.build(..., device=mode)` chooses from: the kernel and its tuned entries."""
     source = KERNEL_FOLDER / f"{entry.kernel}.cpp"
-    lower = partial(make_binary, clang_ir(source), str(source), encode=lambda module: emit(module, form))
+    lower = partial(
+        make_binary, clang_ir(source), str(source), encode=lambda module: emit(module, form, features=features)
+    )
     binary = lower(Options(mode, tuple(entry.launch_size[::-1])))
     entry.symbol = kernel_symbol(binary.kernels[0].symbol, form)
     entry.tuned = [tuned._replace(symbol=kernel_symbol(tuned.symbol, form)) for tuned in binary.entries]
     return binary.code
 
 
-def write_folder(folder: Path, kernels: Sequence[str], variants: Sequence[str], forms: Sequence[str]) -> None:
+def write_folder(
+    folder: Path, kernels: Sequence[str], variants: Sequence[str], forms: Sequence[str], features: Features
+) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for index_type in TWINS.values():
         twins = f"#define INDEX {index_type}\n{(KERNEL_FOLDER / 'twins.cl').read_text()}"
         (folder / f"twins-{index_type}.cl").write_text(twins)
     makers: list[tuple[str, str, Callable[[str, Entry], bytes]]] = [(DPCPP, forms[0], _theirs)] * (DPCPP in variants)
     for mode in (mode for mode in _MODES if mode in variants):
-        makers += [(mode if form == forms[0] else f"{mode} ({form})", form, partial(_ours, mode)) for form in forms]
+        ours = partial(_ours, mode, features)
+        makers += [(mode if form == forms[0] else f"{mode} ({form})", form, ours) for form in forms]
     entries = []
     for kernel in kernels:
         progress(f"preparing {kernel}")
