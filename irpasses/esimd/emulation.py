@@ -47,7 +47,7 @@ def emulated(module: Module) -> Module:
 
 
 def _give_storage(module: Module, kernel: Function, pins: dict[str, Pin], private: list[str]) -> None:
-    variables = [module.globals[name] for name in dict.fromkeys(kernel.references()) if name in private]
+    variables = [variable for variable in module.variables_of(kernel) if variable.name in private]
     if not kernel.is_kernel:
         raise LoweringError(
             f"{quoted(kernel.name)} uses the private global {quoted(variables[0].name)}, and cannot be inlined",

@@ -206,6 +206,10 @@ class Module:
         names = set(symbols)
         return [function for function in self.definitions() if names and not names.isdisjoint(function.references())]
 
+    def variables_of(self, function: Function) -> list[GlobalVariable]:
+        """The variables that `function` mentions. Does not parse its body."""
+        return [self.globals[name] for name in dict.fromkeys(function.references()) if name in self.globals]
+
     def symbols(self) -> Iterator[Function | GlobalVariable]:
         yield from self.globals.values()
         yield from self.functions.values()

@@ -47,9 +47,9 @@ def _receive_global_pointers(module: Module, kernel: Function) -> None:
 
 
 def _require_definitions(module: Module, kernel: Function, form: DeviceForm) -> None:
-    for name in dict.fromkeys(kernel.references()):
-        variable, culprit = module.globals.get(name), mentioning(name)
-        if variable is None or (form == "spirv" and name.startswith("__spirv_BuiltIn")):
+    for variable in module.variables_of(kernel):
+        name, culprit = variable.name, mentioning(variable.name)
+        if form == "spirv" and name.startswith("__spirv_BuiltIn"):
             continue
         if variable.initializer is None:
             remedy = "use the SPIR-V form" if name.startswith("__spirv_") else "define it in this module"

@@ -8,7 +8,6 @@ from irpasses.ir import (
     Builder,
     Call,
     Function,
-    GlobalRef,
     GlobalVariable,
     Instruction,
     IntType,
@@ -20,7 +19,6 @@ from irpasses.ir import (
 )
 from irpasses.ir.geometry import Geometry, queries_to_loads
 from irpasses.ir.symbols import redirect
-from irpasses.targets.builtins.printing import PRINTF
 from irpasses.targets.code import Code, Term
 from irpasses.targets.codegen import machine_for, set_option
 from irpasses.targets.core import reduced_to_core
@@ -41,7 +39,7 @@ def emit(source: Module, features: Features) -> bytes:
             kind.variable, VectorType(3, IntType(bits)), is_constant=True, keywords=["external"], space=Space.GLOBAL
         )
     for_each_kernel(
-        module, each_instruction(_avoid_mishandled), queries_to_loads, _own_local_variables, _point_at_first_character
+        module, each_instruction(_avoid_mishandled), queries_to_loads, _own_local_variables, _point_at_first_elements
     )
     drop_unused(module)
     # Operations on sub-groups pass through as they came, and only they need more than SPIR-V 1.2.
@@ -79,13 +77,18 @@ def _untruncated(value: Value) -> Value:
 
 def _own_local_variables(module: Module, kernel: Function) -> None:
     """PoCL takes a variable for local only if it is named KERNEL.NAME. Any other it shares between running groups."""
-    used = [module.globals[name] for name in dict.fromkeys(kernel.references()) if name in module.globals]
+    used = module.variables_of(kernel)
     copies = {v.name: replace(v, name=f"{kernel.name}.{v.name}") for v in used if v.space == Space.LOCAL}
     redirect(kernel, {name: module.add_global(copy).ref for name, copy in copies.items()})
 
 
-def _point_at_first_character(module: Module, kernel: Function) -> None:
-    """The format of `printf` must be a pointer to a byte, and the back end would pass one to the array."""
-    for call in kernel.calls():
-        if call.callee == PRINTF and isinstance(text := call.operands[0], GlobalRef):
-            call.operands[0] = Builder(call).gep(module.globals[text.name].value_type, text, 0, 0)
+def _point_at_first_elements(module: Module, kernel: Function) -> None:
+    """The back end guesses a variable's type from its uses, and would shrink an array to the element that they reach.
+
+    The format of `printf` must be a pointer to a byte as well.
+    """
+    instructions, builder = list(kernel.instructions()), Builder.at_entry(kernel)
+    arrays = [variable for variable in module.variables_of(kernel) if variable.initializer]
+    starts: dict[Value, Value] = {array.ref: builder.gep(array.value_type, array.ref, 0, 0) for array in arrays}
+    for instruction in instructions:
+        instruction.operands = [starts.get(operand, operand) for operand in instruction.operands]

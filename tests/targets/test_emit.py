@@ -125,6 +125,27 @@ def test_spirv_is_valid(name, pocl, tmp_path):
 
 
 @pytest.mark.parametrize(
+    "use",
+    [
+        "%old = atomicrmw add ptr addrspace(3) @tile, i32 1 monotonic\n store i32 %old, ptr addrspace(1) %p",
+        """br label %start
+        start: br label %loop
+        loop: %at = phi ptr addrspace(3) [ @tile, %start ], [ %next, %loop ]
+          %old = load volatile i32, ptr addrspace(3) %at
+          %next = getelementptr i32, ptr addrspace(3) %at, i32 %old
+          %more = icmp ne i32 %old, 0
+          br i1 %more, label %loop, label %end
+        end:""",
+    ],
+    ids=["atomic", "phi"],
+)
+def test_a_local_array_keeps_its_size_in_spirv(use, pocl):
+    binary = emit(module_with(use, "@tile = addrspace(3) global [272 x i32] undef"), "spirv")
+    text = subprocess.check_output([toolchain.POCL / "bin/spirv-dis", "-"], input=binary).decode()
+    assert "OpVariable %_ptr_Workgroup__arr_uint_uint_272 Workgroup" in text
+
+
+@pytest.mark.parametrize(
     "symbol",
     [
         "_Z5fractDv4_fPU3AS4S_",

@@ -59,7 +59,7 @@ def _publish_local_addresses(module: Module, kernel: Function) -> None:
         return
     builder, number = Builder.at_entry(kernel), module.layout.index_type()
     slot = builder.alloca(number, "published")
-    for variable in filter(None, map(module.globals.get, dict.fromkeys(kernel.references()))):
+    for variable in module.variables_of(kernel):
         if variable.space == Space.LOCAL:
             builder.store(builder.cast("ptrtoint", variable.ref, number), slot).flags = ("volatile",)
 

@@ -129,8 +129,8 @@ class _Program:
 
     def _memory(self, expressions: KernelExpressions, names: Names) -> list[str]:
         kernel, named, declarations = expressions.kernel, expressions.named, []
-        for variable in map(self.module.globals.get, dict.fromkeys(kernel.references())):
-            if variable and variable.space == Space.LOCAL:
+        for variable in self.module.variables_of(kernel):
+            if variable.space == Space.LOCAL:
                 declarations.append(
                     _array(named, names, variable.ref, variable.value_type, int(variable.placement["align"]))
                 )
