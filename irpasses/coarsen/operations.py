@@ -96,7 +96,16 @@ class OperationWidener:
         )
         vector = lanes.builder.call(wide, arguments)
         vector.flags, vector.attributes = call.flags, Attributes(call.attributes)
+        self._allow_idle_lanes(vector)
         return vector
+
+    def _allow_idle_lanes(self, call: Call) -> None:
+        """An idle lane's arguments may be undefined. Given `noundef`, LLVM would conclude that no lane is idle."""
+        promises = [call.result_attributes, *call.argument_attributes]
+        if callee := self.lanes.module.functions.get(call.callee):
+            promises += [callee.result_attributes, *(argument.attributes for argument in callee.arguments)]
+        for attributes in promises:
+            attributes.discard("noundef")
 
     def _by_lane(self, instruction: Instruction, mask: Mask | None) -> None:
         lanes, kind = self.lanes, kind_of(self.lanes.module, instruction)
@@ -105,9 +114,8 @@ class OperationWidener:
 
         def emit(index: int) -> Value:
             twin = lanes.repeat(instruction, [lanes.lane(operand, index) for operand in instruction.operands])
-            if isinstance(twin, Call) and mask is not None:  # an idle lane's arguments may be undefined
-                for attributes in (twin.result_attributes, *twin.argument_attributes):
-                    attributes.discard("noundef")
+            if isinstance(twin, Call) and mask is not None:
+                self._allow_idle_lanes(twin)
             return twin
 
         scalars = in_each_lane(lanes, needs_mask, emit)
