@@ -8,6 +8,7 @@ from irpasses.ir import I32, VOID, Block, Builder, Function, Instruction, Module
 from irpasses.ir.barriers import Fence, emit_barrier
 from irpasses.ir.edit import prepend_entry, split_block, split_edge
 from irpasses.ir.geometry import Geometry, emit_query
+from irpasses.ir.pointers import is_alloca
 
 _BEYOND_ANY_GROUP = 1 << 30
 
@@ -17,7 +18,7 @@ def make_flow_plain(module: Module) -> None:
     flows = {kernel: ControlFlow(kernel) for kernel in module.kernels()}
     for kernel, flow in flows.items():
         _hide_trip_counts(module, kernel, flow)
-    merging = [kernel.name for kernel, flow in flows.items() if _has_barrier_in_branch(module, kernel, flow)]
+    merging = [kernel.name for kernel, flow in flows.items() if _needs_one_barrier(module, kernel, flow)]
     names = {*merging, *(kernel.name for kernel, flow in flows.items() if _irreducible_loop(flow))}
     if not names:
         return
@@ -42,11 +43,14 @@ def _irreducible_loop(flow: ControlFlow) -> Loop | None:
     return next((loop for loop in reversed(flow.loops) if len(loop.entries) > 1), None)
 
 
-def _has_barrier_in_branch(module: Module, kernel: Function, flow: ControlFlow) -> bool:
+def _needs_one_barrier(module: Module, kernel: Function, flow: ControlFlow) -> bool:
     barriers = _barriers(module, kernel)
     if any(kind_of(module, call) in MADE_BY_ALL for call in kernel.calls() if call not in barriers):
         return False  # the driver's collectives hold barriers that are out of our reach
     waiting = {barrier.block for barrier in barriers}
+    waits_in_loop = any(not waiting.isdisjoint(loop.blocks) for loop in flow.outer_loops)
+    if waits_in_loop and any(map(is_alloca, kernel.instructions())):
+        return True  # PoCL can give wrong values for a private array that outlives such a loop
     return not _blocks_in_branches(flow, waiting).isdisjoint(waiting)
 
 

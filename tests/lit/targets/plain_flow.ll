@@ -72,6 +72,28 @@ done:
   ret void
 }
 
+; CHECK-LABEL: void array_outlives_loop(
+; CHECK:       switch (
+define spir_kernel void @array_outlives_loop(ptr addrspace(1) %out, i32 %n) {
+entry:
+  %own = alloca [4 x i32]
+  %at = getelementptr i32, ptr %own, i32 %n
+  store volatile i32 %n, ptr %at
+  br label %loop
+
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  call void @_Z7barrierj(i32 1)
+  %next = add i32 %i, 1
+  %again = icmp ult i32 %next, %n
+  br i1 %again, label %loop, label %done
+
+done:
+  %kept = load volatile i32, ptr %at
+  store i32 %kept, ptr addrspace(1) %out
+  ret void
+}
+
 ; PoCL would put barriers of its own into this loop.
 ; CHECK-LABEL: void loop_in_branch(
 ; CHECK:       (local_id_x == 0x40000000UL)
