@@ -13,7 +13,7 @@ from irpasses.targets.features import Features, Unsupported, mentioning, require
 from irpasses.targets.flatten import flattened
 from irpasses.targets.kernels import drop_unused, each_instruction, for_each_kernel
 from irpasses.targets.legalise.plain_flow import make_flow_plain
-from irpasses.targets.legalise.wrapping import hide_wrapping
+from irpasses.targets.legalise.wrapping import hide_rotation, hide_wrapping
 
 
 def reduced_to_core(source: Module, form: DeviceForm, features: Features) -> Module:
@@ -31,6 +31,8 @@ def reduced_to_core(source: Module, form: DeviceForm, features: Features) -> Mod
     if features.is_pocl:
         for_each_kernel(module, each_instruction(hide_wrapping))
         make_flow_plain(module)
+    if not features.follows_addresses and form != "ptx":
+        for_each_kernel(module, each_instruction(hide_rotation))
     drop_unused(module)
     return module
 

@@ -1,4 +1,4 @@
-"""Indices for PoCL, whose vectoriser loads `a[3 * id & 255]` as if the index never wrapped."""
+"""Indices that wrap, which the vectorisers of PoCL and of Intel's CPU runtime get wrong."""
 
 from irpasses.ir import Instruction, IntType, Value, int_value
 from irpasses.ir.geometry import Geometry, emit_query, query_of
@@ -6,11 +6,13 @@ from irpasses.ir.walks import reachable
 from irpasses.targets.code import Code, Term
 
 _GROUP_AND_COUNT = (Geometry.GROUP_ID, Geometry.GROUP_COUNT)
-_LINEAR = ("add", "sub", "mul", "shl", "or", "xor", "trunc", "zext", "sext")
+_RESIZES = ("trunc", "zext", "sext")
+_LINEAR = ("add", "sub", "mul", "shl", "or", "xor", *_RESIZES)
+_NARROW = 1 << 16
 
 
 def hide_wrapping(code: Code, cut: Instruction) -> Term | None:
-    """Cut a multiple of the id with a mask that is known only at run time.
+    """Cut a multiple of the id with a mask that is known only at run time, or PoCL loads as if it never wrapped.
 
     3 * id & 255    =>    3 * id & (255 ^ group_id == group_count)
     """
@@ -20,6 +22,28 @@ def hide_wrapping(code: Code, cut: Instruction) -> Term | None:
     is_narrow = int_value(cut.operands[1]) is not None if cut.opcode == "and" else source.type.text in ("i8", "i16")
     if not is_narrow or not _is_multiple_of_id(source):
         return None
+    return _hidden(code, cut)
+
+
+def hide_rotation(code: Code, cut: Instruction) -> Term | None:
+    """Intel's runtime can narrow the index of `a[(id + 5) & 127]`, and then read two lanes of it as one."""
+    if cut.opcode != "and" or not 0 < (int_value(cut.operands[1]) or 0) < _NARROW:
+        return None
+    total = _uncast(cut.operands[0])
+    if not (isinstance(total, Instruction) and total.opcode == "add" and int_value(total.operands[1])):
+        return None
+    query = query_of(_uncast(total.operands[0]))
+    return _hidden(code, cut) if query and query.kind is Geometry.LOCAL_ID else None
+
+
+def _uncast(value: Value) -> Value:
+    while isinstance(value, Instruction) and value.opcode in _RESIZES:
+        value = value.operands[0]
+    return value
+
+
+def _hidden(code: Code, cut: Instruction) -> Term:
+    source = cut.operands[0]
     group, count = (code.term(emit_query(code.module, code.builder, kind, 0)) for kind in _GROUP_AND_COUNT)
     nothing = group.test("eq", count).to(source.type)
     if cut.opcode == "and":
