@@ -3,7 +3,7 @@
 from irpasses.analysis.flat import FlatKernel
 from irpasses.ir import I8, I32, ArrayType, ConstantExpression, GlobalVariable, Space, Value, integer
 from irpasses.ir.layout import round_up
-from irpasses.ir.symbols import substitute_globals
+from irpasses.ir.symbols import substitute_in_body
 from irpasses.scopes.variables import add_local_variable
 
 VECTOR_BYTES = 128
@@ -12,8 +12,8 @@ _LEAST_LIMIT, _LIMIT_STEP = 32 << 10, 16 << 10
 
 
 def local_variables(kernel: FlatKernel) -> list[GlobalVariable]:
-    names = dict.fromkeys(name for function in kernel.functions for name in function.references())
-    return [v for v in map(kernel.module.globals.get, names) if v and v.space == Space.LOCAL]
+    used = {v.name: v for function in kernel.functions for v in kernel.module.variables_of(function)}
+    return [variable for variable in used.values() if variable.space == Space.LOCAL]
 
 
 def local_bytes(kernel: FlatKernel) -> int:
@@ -37,6 +37,6 @@ def pad_local_variables(kernel: FlatKernel, reserved: int = 0) -> list[str]:
             start = ConstantExpression(own.type, "getelementptr", (own, integer(I32, margin)), ("inbounds",), I8)
             moved[variable.name] = start
             padded.append(own.name)
-    for instruction in (instruction for function in kernel.functions for instruction in function.instructions()):
-        instruction.operands = [substitute_globals(operand, moved) for operand in instruction.operands]
+    for function in kernel.functions:
+        substitute_in_body(function, moved)
     return padded

@@ -153,12 +153,7 @@ class InstructionReader(Tokens):
             instruction.type = _RESULT_TYPES[opcode](instruction)
 
     def _call(self, tail: str) -> Call:
-        flags = []
-        while _CALL_FLAG.fullmatch(self.peek()):
-            flags.append(self.next())
-        result_attributes = self.attributes()
-        if "cc" in result_attributes:
-            flags.append("cc" + result_attributes.pop("cc"))
+        flags, result_attributes = self.before_result(_CALL_FLAG)
         space = int(result_attributes.pop("addrspace", "(0)")[1:-1])
         result = self.type()
         signature = self._signature(result) if self.accept("(") else None

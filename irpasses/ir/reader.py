@@ -89,12 +89,7 @@ class _SymbolReader(Tokens):
     def function(self, body: str) -> Function:
         self.next()
         metadata = self.attachments()
-        keywords = []
-        while _FUNCTION_KEYWORD.fullmatch(self.peek()):
-            keywords.append(self.next())
-        result_attributes = self.attributes()
-        if "cc" in result_attributes:
-            keywords.append("cc" + result_attributes.pop("cc"))
+        keywords, result_attributes = self.before_result(_FUNCTION_KEYWORD)
         result, name, _ = self.type(), unquote(self.next()[1:]), self.next()
         function = Function(name, result, [], keywords=keywords, result_attributes=result_attributes)
         while not self.accept(")"):

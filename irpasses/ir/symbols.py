@@ -19,11 +19,15 @@ def substitute_globals(value: Value, replacements: Mapping[str, Value]) -> Value
     return value
 
 
+def substitute_in_body(function: Function, replacements: Mapping[str, Value]) -> None:
+    for instruction in function.instructions():
+        instruction.operands = [substitute_globals(operand, replacements) for operand in instruction.operands]
+
+
 def redirect(function: Function, targets: Mapping[str, GlobalRef]) -> None:
     """Make `function` mention `targets` in place of the symbols they are listed under. Does not parse the body."""
     if function.body_text is None:
-        for instruction in function.instructions():
-            instruction.operands = [substitute_globals(operand, targets) for operand in instruction.operands]
+        substitute_in_body(function, targets)
     else:
         function.body_text = SYMBOL.sub(
             lambda match: str(targets.get(unquote(match[1] or ""), match[0])), function.body_text

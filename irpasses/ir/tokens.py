@@ -214,6 +214,16 @@ class Tokens:
             self._stack = outer
         return self._groups[reference]
 
+    def before_result(self, keyword: re.Pattern[str]) -> tuple[list[str], Attributes]:
+        """The keywords and the result's attributes of a function or call. A numbered convention is a keyword."""
+        keywords = []
+        while keyword.fullmatch(self.peek()):
+            keywords.append(self.next())
+        attributes = self.attributes()
+        if "cc" in attributes:
+            keywords.append("cc" + attributes.pop("cc"))
+        return keywords, attributes
+
     def attachments(self) -> dict[str, str]:
         """Reads `!kind !node` pairs, with or without commas."""
         attachments: dict[str, str] = {}

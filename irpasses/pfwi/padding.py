@@ -19,7 +19,7 @@ from irpasses.ir import (
     undef,
 )
 from irpasses.ir.pointers import chosen_roots, leaked_root
-from irpasses.ir.symbols import redirect_initializers, substitute_globals
+from irpasses.ir.symbols import redirect_initializers, substitute_in_body
 
 _CACHE_LINE = 64
 
@@ -37,8 +37,7 @@ def pad_chosen_variables(module: Module, kernels: list[Function]) -> None:
         return
     redirect_initializers(module, starts)
     for function in module.mentioning(list(starts)):
-        for instruction in function.instructions():
-            instruction.operands = [substitute_globals(operand, starts) for operand in instruction.operands]
+        substitute_in_body(function, starts)
 
 
 def _pad(module: Module, variable: GlobalVariable) -> Value:
