@@ -44,7 +44,7 @@ def _theirs(form: str, entry: Entry) -> bytes:
     entry.symbol = kernel_symbol(kernel.name, form)
     entry.parameters = [argument.name.removeprefix("_arg_") for argument in kernel.arguments]
     # The other forms are for a GPU, where the help that Intel's CPU runtime needs would slow this baseline.
-    return emit(module, form, features=Features(follows_addresses=form != "spirv"))
+    return emit(module, form, features=Features(may_be_intel=form == "spirv"))
 
 
 def _ours(mode: Device, features: Features, form: str, entry: Entry) -> bytes:

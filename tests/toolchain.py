@@ -41,3 +41,8 @@ def pocl_environment():
     """For running pyopencl on PoCL. DPC++'s libraries would clash with PoCL's."""
     environment = {key: value for key, value in os.environ.items() if key != "LD_LIBRARY_PATH"}
     return environment | {"PATH": PATH, "OCL_ICD_VENDORS": str(_POCL_VENDORS), "PYOPENCL_CTX": "0"}
+
+
+def wheel_environment():
+    """For the older PoCL that pip installs, which pyopencl finds by itself. It is the README's device."""
+    return pocl_environment() | {"OCL_ICD_VENDORS": str(ROOT / "tools")}  # any folder that lists no driver

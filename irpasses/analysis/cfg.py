@@ -18,6 +18,8 @@ class Loop:
 
     blocks: set[Block]
     entries: list[Block]
+    exiting: list[Block]
+    """The blocks that can leave it."""
     children: list["Loop"] = field(default_factory=list)
 
     def inner_first(self) -> Iterator["Loop"]:
@@ -103,5 +105,6 @@ class ControlFlow:
             if len(blocks) > 1 or graph.has_edge(ordered[0], ordered[0]):
                 entries = [block for block in ordered if not blocks.issuperset(self.graph.predecessors(block))]
                 body = nx.DiGraph((a, b) for a in ordered for b in graph[a] if b in blocks and b not in entries)
-                loops.append(Loop(blocks, entries, self._loops_in(body)))
+                exiting = [block for block in ordered if not blocks.issuperset(self.graph[block])]
+                loops.append(Loop(blocks, entries, exiting, self._loops_in(body)))
         return sorted(loops, key=lambda loop: self.rank[loop.entries[0]])

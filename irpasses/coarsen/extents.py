@@ -123,8 +123,7 @@ def _strided_extent(flow: ControlFlow, loop: Loop, dimension: int) -> Extent | N
     if len(loop.entries) != 1 or len(header.phis) != 1 or len(header.phis[0].incoming) != 2:
         return None
     counter, latch = header.phis[0], _latch(loop)
-    exiting = [block for block in loop.blocks if not loop.blocks.issuperset(block.successors)]
-    if exiting != [latch] or latch.terminator.opcode != "br" or latch.successors[0] is not header:
+    if loop.exiting != [latch] or latch.terminator.opcode != "br" or latch.successors[0] is not header:
         return None
     (start, _), (step, _) = sorted(counter.incoming, key=lambda pair: pair[1] is latch)
     tested, extent = _less_than(latch.terminator.operands[0]) or (None, None)

@@ -68,10 +68,7 @@ class Shapes:
 
     def is_left_unevenly(self, loop: Loop) -> bool:
         """Whether lanes may leave `loop` many rounds apart. They do not if each counts on from its id to one bound."""
-        exits = [
-            block for block in self.divergent if block in loop.blocks and not loop.blocks.issuperset(block.successors)
-        ]
-        for test in (block.terminator.operands[0] for block in exits):
+        for test in (block.terminator.operands[0] for block in loop.exiting if block in self.divergent):
             moving = [value for value in getattr(test, "operands", ()) if self[value] != UNIFORM]
             if len(moving) != 1 or self[moving[0]] == VARYING or getattr(moving[0], "block", None) not in loop.blocks:
                 return True

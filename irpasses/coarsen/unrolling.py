@@ -13,7 +13,7 @@ def unroll_halving_loops(module: Module, function: Function) -> None:
     """They have few rounds, and in each it is then known which lanes take part."""
     flow = ControlFlow(function)
     for loop in flow.loops:
-        tests = (block.terminator.operands[0] for block in loop.blocks if not loop.blocks.issuperset(block.successors))
+        tests = (block.terminator.operands[0] for block in loop.exiting)
         tested = {value for test in tests if isinstance(test, Instruction) for value in test.operands}
         steps = ((phi, step) for phi in loop.entries[0].phis for step, block in phi.incoming if block in loop.blocks)
         if any(_halves(step, phi) and not tested.isdisjoint((phi, step)) for phi, step in steps):

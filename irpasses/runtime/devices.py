@@ -64,7 +64,7 @@ def features_of(device: cl.Device) -> Features:
         long_atomics="cl_khr_int64_base_atomics" in extensions,
         images=bool(device.image_support),
         is_pocl=device.platform.name == "Portable Computing Language",
-        follows_addresses="Intel" not in device.platform.name,
+        may_be_intel="Intel" in device.platform.name,
         address_bits=device.address_bits,
     )
 

@@ -12,8 +12,8 @@ from irpasses.targets.builtins.rules import DeviceForm
 from irpasses.targets.features import Features, Unsupported, mentioning, require_features
 from irpasses.targets.flatten import flattened
 from irpasses.targets.kernels import drop_unused, each_instruction, for_each_kernel
-from irpasses.targets.legalise.plain_flow import make_flow_plain
 from irpasses.targets.legalise.wrapping import hide_rotation, hide_wrapping
+from irpasses.targets.pocl.steps import make_flow_plain
 
 
 def reduced_to_core(source: Module, form: DeviceForm, features: Features) -> Module:
@@ -31,7 +31,7 @@ def reduced_to_core(source: Module, form: DeviceForm, features: Features) -> Mod
     if features.is_pocl:
         for_each_kernel(module, each_instruction(hide_wrapping))
         make_flow_plain(module)
-    if not features.follows_addresses and form != "ptx":
+    if features.may_be_intel and form != "ptx":
         for_each_kernel(module, each_instruction(hide_rotation))
     drop_unused(module)
     return module

@@ -24,9 +24,9 @@ class Features:
     long_atomics: bool = True
     images: bool = True
     is_pocl: bool = False
-    """Whose compiler must be spared what `legalise.plain_flow` and `legalise.wrapping` remove."""
-    follows_addresses: bool = False
-    """Intel's CPU runtime loses track of some private and local ones. The help that it needs would slow a GPU."""
+    """Whose compiler must be spared what `targets.pocl` and `legalise.wrapping` remove."""
+    may_be_intel: bool = True
+    """Intel's CPU runtime loses track of some addresses and indices. The help that it needs would slow a GPU."""
     address_bits: int | None = None
     """None for the module's own."""
 

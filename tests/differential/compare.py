@@ -30,7 +30,7 @@ from .programs import BUFFERS, Program
 
 MODES = ("any", "cpu", "gpu", "cpu-entry", "gpu-entry", "gpu-batch-entry")
 """`gpu` is the named kernel of a module that also has entries; `-entry` is the entry for the known group size."""
-BACK_ENDS = ("intel-spirv", "oclgrind-cl", "pocl-spirv", "intel-cl", "pocl-cl")
+BACK_ENDS = ("intel-spirv", "oclgrind-cl", "pocl-spirv", "intel-cl", "pocl-cl", "wheel-cl")
 GPU_BACK_ENDS = ("gpu-cl", "gpu-ptx")
 """On the device that `irpasses.build` would choose."""
 DPCPP = "dpcpp"
@@ -159,7 +159,7 @@ class Comparison:
         (ir, kernels), (name, form) = batch.lowered(mode), back_end.split("-")
         device = self._devices[name]
         if kernels:
-            features = Features(is_pocl=name == "pocl", follows_addresses=name != "intel")
+            features = Features(is_pocl=name in ("pocl", "wheel"), may_be_intel=name == "intel")
             device.load(emit(llvm.read(ir), form, features=features), form)
         for program in batch.programs:
             if program.name in kernels or not mode.endswith("entry"):  # the cost model may decline to add an entry

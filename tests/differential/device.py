@@ -25,6 +25,7 @@ _HOISTED_LOAD = re.compile(
 _ENVIRONMENTS = {
     "intel": toolchain.dpcpp_environment,
     "pocl": toolchain.pocl_environment,
+    "wheel": toolchain.wheel_environment,
     "oclgrind": toolchain.pocl_environment,
     "gpu": os.environ.copy,
 }

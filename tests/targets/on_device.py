@@ -9,6 +9,7 @@ from functools import partial
 import library_cases
 import pyopencl as cl
 import source_cases
+from barrier_shapes import barrier_case
 from device_case import launch_all
 from random_programs import Writer, random_case
 
@@ -27,6 +28,7 @@ FROM_IR = {
 FROM_SOURCE = {
     "memory": partial(source_cases.memory, "-O2"),
     "memory_unoptimised": partial(source_cases.memory, "-O0"),
+    "barriers": partial(barrier_case, [*range(8), 78]),
     "groups": source_cases.groups,
     "conversions": source_cases.conversions,
     "handles": source_cases.handles,

@@ -36,9 +36,9 @@ def legalise(module: Module, form: DeviceForm, features: Features) -> None:
     for_each_kernel(
         module,
         lambda module, kernel: expand_constants(kernel),
-        *([] if features.follows_addresses else [keep_variables_apart]),
+        *([keep_variables_apart] if features.may_be_intel else []),
         tag_pointers,
-        *([] if features.follows_addresses else [_publish_local_addresses]),
+        *([_publish_local_addresses] if features.may_be_intel else []),
         each_instruction(_store_as_number),
         each_instruction(partial(lower_atomic, form=form)),
         each_instruction(access_bytewise),

@@ -1,7 +1,7 @@
 ; PoCL gives wrong values for barriers in branches, and crashes on a loop with two entries.
 ; RUN: sycl-lower %s --emit=cl --for-pocl | FileCheck %s
 ; RUN: sycl-lower %s --emit=cl | FileCheck %s --check-prefix=OTHERS
-; OTHERS-NOT: {{switch|0x40000000}}
+; OTHERS-NOT: {{switch .next|round|CLK_LOCAL_MEM_FENCE.;[[:space:]]+barrier}}
 
 target triple = "spir64-unknown-unknown"
 
@@ -9,6 +9,7 @@ target triple = "spir64-unknown-unknown"
 ; CHECK:       for (;;) {
 ; CHECK-NEXT:    switch (
 ; CHECK:         barrier(
+; CHECK-NEXT:    barrier(
 ; CHECK-NOT:     barrier(
 define spir_kernel void @in_branches(ptr addrspace(1) %out, i32 %n) {
 entry:
@@ -73,7 +74,10 @@ done:
 }
 
 ; CHECK-LABEL: void array_outlives_loop(
-; CHECK:       switch (
+; CHECK:       *(volatile uchar *)[[OWN:[a-z0-9]+]];
+; CHECK-NOT:   switch
+; CHECK:       barrier(
+; CHECK:       *(volatile uchar *)[[OWN]];
 define spir_kernel void @array_outlives_loop(ptr addrspace(1) %out, i32 %n) {
 entry:
   %own = alloca [4 x i32]
@@ -96,7 +100,7 @@ done:
 
 ; PoCL would put barriers of its own into this loop.
 ; CHECK-LABEL: void loop_in_branch(
-; CHECK:       (local_id_x == 0x40000000UL)
+; CHECK:       if (!((next < n) & ({{.*}} != (local_id_x ^ 0xffffffffffffffffUL)))) {
 define spir_kernel void @loop_in_branch(ptr addrspace(1) %out, i32 %n) {
 entry:
   call void @_Z7barrierj(i32 1)
@@ -115,6 +119,31 @@ other:
   br label %done
 
 done:
+  ret void
+}
+
+; The default would be a dead end.
+; CHECK-LABEL: void full_switch(
+; CHECK-NOT:   return
+; CHECK:       barrier(CLK_GLOBAL_MEM_FENCE);
+; CHECK-NEXT:  }
+define spir_kernel void @full_switch(ptr addrspace(1) %out, i32 %n) {
+entry:
+  switch i32 %n, label %never [ i32 0, label %a  i32 1, label %b  i32 2, label %c ]
+
+never:
+  unreachable
+
+a:
+  %old = atomicrmw add ptr addrspace(1) %out, i32 1 monotonic
+  br label %b
+
+b:
+  %older = atomicrmw xor ptr addrspace(1) %out, i32 2 monotonic
+  br label %c
+
+c:
+  call void @_Z7barrierj(i32 2)
   ret void
 }
 

@@ -1,0 +1,35 @@
+"""The changes to a kernel's control flow that PoCL needs, in order."""
+
+from irpasses.analysis.cfg import ControlFlow
+from irpasses.ir import I8, Builder, Function, Module
+from irpasses.ir.barriers import Fence, emit_barrier
+from irpasses.ir.pointers import is_alloca
+from irpasses.targets.kernels import for_each_kernel
+from irpasses.targets.pocl.exits import give_switches_defaults, hide_trip_counts
+from irpasses.targets.pocl.merging import merge_barriers_and_entries
+from irpasses.targets.pocl.placement import barriers_of, loops_that_wait, waiting_blocks
+
+
+def make_flow_plain(module: Module) -> None:
+    for_each_kernel(module, lambda module, kernel: give_switches_defaults(kernel))
+    merge_barriers_and_entries(module)
+    for_each_kernel(module, hide_trip_counts, _touch_private_arrays, _double_barriers)
+
+
+def _touch_private_arrays(module: Module, kernel: Function) -> None:
+    """Beside a loop of barriers, PoCL lets all items share an array that only one stretch of code names directly."""
+    arrays = list(filter(is_alloca, kernel.blocks[0]))
+    if arrays and loops_that_wait(ControlFlow(kernel), waiting_blocks(module, kernel)):
+        ends = [Builder(block.terminator) for block in kernel.blocks if not block.successors]
+        for array in arrays:
+            for builder in (Builder.after(array), *ends):
+                builder.load(I8, array).flags = ("volatile",)
+
+
+def _double_barriers(module: Module, kernel: Function) -> None:
+    """After a block that holds nothing but a conditional barrier, PoCL adds one to the next branch, and to its arms.
+
+    Two in a row keep it from that, and cost nothing, as it drops one later.
+    """
+    for barrier in barriers_of(module, kernel):
+        emit_barrier(module, Builder(barrier), Fence.LOCAL.value)
