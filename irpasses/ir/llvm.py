@@ -2,7 +2,8 @@
 
 import codecs
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from itertools import groupby
 from typing import Any
@@ -12,6 +13,7 @@ import llvmlite.binding as binding
 from irpasses.errors import LoweringError
 from irpasses.ir.module import Module
 from irpasses.ir.reader import parse
+from irpasses.ir.types import Space
 from irpasses.ir.writer import write
 
 _BITCODE_MAGIC = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")
@@ -101,7 +103,29 @@ def run_passes(module: Module, passes: Sequence[str], functions: Collection[str]
 
     The module's content is replaced: `Function` and `Instruction` objects from before the call are stale after it.
     """
-    native = to_native(module)
+    with _local_loads_kept_in_branches(module):
+        native = to_native(module)
+        _run(native, passes, functions)
+        parse(str(native), module)
+
+
+@contextmanager
+def _local_loads_kept_in_branches(module: Module) -> Iterator[None]:
+    """LLVM would let all items make a load that one was to make. They drop the value, but in OpenCL that is a race.
+
+    It does not dare to with a weak variable, which may be absent.
+    """
+    named = (variable for variable in module.globals.values() if not variable.name.isdigit())  # numbers may shift
+    weakened = [variable for variable in named if variable.space == Space.LOCAL and "comdat" not in variable.placement]
+    definitions = {variable.name: (variable.keywords, variable.initializer) for variable in weakened}
+    for variable in weakened:
+        variable.keywords, variable.initializer = ["extern_weak"], None
+    yield
+    for name in definitions.keys() & module.globals.keys():
+        module.globals[name].keywords, module.globals[name].initializer = definitions[name]
+
+
+def _run(native: Any, passes: Sequence[str], functions: Collection[str] | None) -> None:
     builder = binding.create_pass_builder(_neutral_machine(), binding.create_pipeline_tuning_options(speed_level=2))
     for is_module_pass, group in groupby(passes, key=lambda name: name in _MODULE_PASSES):
         names = list(group)
@@ -116,4 +140,3 @@ def run_passes(module: Module, passes: Sequence[str], functions: Collection[str]
             getattr(manager, _PASS_METHODS[name])()
         for unit in units:
             manager.run(unit, builder)
-    parse(str(native), module)

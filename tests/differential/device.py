@@ -1,7 +1,6 @@
 """Runs kernels in a child process for each OpenCL driver: they cannot share one, and may crash or hang."""
 
 import os
-import re
 import subprocess
 import sys
 from multiprocessing.connection import Connection, Pipe
@@ -17,11 +16,6 @@ _PATIENCE = 60
 # Oclgrind takes two items' writes of the same value for harmless unless it is told otherwise.
 _OCLGRIND = ("oclgrind", "--data-races", "--uniform-writes", "--max-errors", "1000000", "--local-mem-size", "262144")
 _LONGEST_REPORT = 1200
-# LLVM hoists the load of a variable that one item updates in a loop above the test for that item, with no alignment.
-# The other items drop the value.
-_HOISTED_LOAD = re.compile(
-    r"^Read-write data race at local (?:.+\n)*?.* = \*\(local \w+_a1 \*\).*\n(?:\t.*\n|  .*\n)*", re.M
-)
 _ENVIRONMENTS = {
     "intel": toolchain.dpcpp_environment,
     "pocl": toolchain.pocl_environment,
@@ -88,7 +82,7 @@ class Device:
         if isinstance(answer, str):
             self.close()
             raise DeviceError(f"{answer}\n{said[:_LONGEST_REPORT].strip()}")
-        return answer, _HOISTED_LOAD.sub("", said).strip()[:_LONGEST_REPORT] if self.name == "oclgrind" else ""
+        return answer, said.strip()[:_LONGEST_REPORT] if self.name == "oclgrind" else ""
 
     def load(self, code, form):
         self._ask((code, form))
