@@ -3,7 +3,7 @@
 import signal
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from irpasses import pipeline
 from irpasses.analysis import graphs
@@ -20,8 +20,7 @@ def pass_named(name: str) -> type[Pass] | None:
     return next((step for step in pipeline.PASSES if step.name == name), None)
 
 
-@dataclass(frozen=True)
-class Job:
+class Job(NamedTuple):
     options: Options
     pass_names: Sequence[str] | None = None
     remarks: bool = False

@@ -1,6 +1,6 @@
 """Pins: globals that live at a fixed byte offset of the register file."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from irpasses.errors import LoweringError
 from irpasses.ir import Aggregate, ArrayType, Constant, FloatType, GlobalVariable, IntType, Module, Type, Value
@@ -14,8 +14,7 @@ _OFFSET_KEYS = ("genx_byte_offset", "VCByteOffset")
 _FLAG_KEYS = ("genx_volatile", "VCVolatile")
 
 
-@dataclass(frozen=True)
-class Pin:
+class Pin(NamedTuple):
     variable: GlobalVariable
     type: VectorType
     offset: int

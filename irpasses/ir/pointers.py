@@ -2,8 +2,8 @@
 
 from irpasses.ir.instructions import Instruction
 from irpasses.ir.types import ArrayType, PointerType, Space, Type
-from irpasses.ir.values import ConstantExpression, Value, int_value
-from irpasses.ir.walks import reachable
+from irpasses.ir.values import Value, int_value
+from irpasses.ir.walks import looking_through, reachable
 
 GENERIC = PointerType(Space.GENERIC)
 ADDRESS_OPERAND = {"load": 0, "store": 1, "atomicrmw": 0, "cmpxchg": 0}
@@ -12,9 +12,7 @@ _SAME_OBJECT = ("getelementptr", "addrspacecast", "bitcast")
 
 def address_root(pointer: Value) -> Value:
     """What `pointer` derives from by offsets and casts alone."""
-    while isinstance(pointer, Instruction | ConstantExpression) and pointer.opcode in _SAME_OBJECT:
-        pointer = pointer.operands[0]
-    return pointer
+    return looking_through(_SAME_OBJECT, pointer)
 
 
 def is_alloca(value: Value) -> bool:

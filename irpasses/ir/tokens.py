@@ -1,6 +1,7 @@
 """Reads types, constants and attributes from a line of LLVM's canonical text."""
 
 import re
+from functools import lru_cache
 
 from irpasses.errors import LoweringError
 from irpasses.ir.instructions import BINARY, CASTS
@@ -33,6 +34,12 @@ END = ";"
 
 def unsupported(what: str) -> LoweringError:
     return LoweringError(f"'{what}' cannot be used in device code", "rewrite the kernel without it")
+
+
+@lru_cache(maxsize=1 << 10)
+def _is_attribute(word: str) -> bool:
+    starts_value = word[-1] == '"' or word in _LITERALS or word in _EXPRESSIONS or word in _UNSUPPORTED_CONSTANTS
+    return not starts_value and not _TYPE_WORD.match(word)
 
 
 class Tokens:
@@ -186,15 +193,10 @@ class Tokens:
             elif token[0] == '"':
                 self.next()
                 attributes[token] = f"={self.next()}" if self.accept("=") else ""
-            elif not token[0].isalpha() or token[-1] == '"' or self._starts_value(token) or self.at_type():
-                return attributes
+            elif token[0].isalpha() and _is_attribute(token):
+                attributes[token] = self._attribute_operand(self.next())
             else:
-                self.next()
-                attributes[token] = self._attribute_operand(token)
-
-    @staticmethod
-    def _starts_value(token: str) -> bool:
-        return token in _LITERALS or token in _EXPRESSIONS or token in _UNSUPPORTED_CONSTANTS
+                return attributes
 
     def _attribute_operand(self, name: str) -> str:
         if name in _WORDS_WITH_OPERAND:

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Container, Hashable, Iterable
 from typing import TypeVar
 
-from irpasses.ir.instructions import Block
+from irpasses.ir.instructions import Block, Instruction
+from irpasses.ir.values import ConstantExpression, Value
 
 Node = TypeVar("Node", bound=Hashable)
 
@@ -18,6 +19,13 @@ def reachable(roots: Iterable[Node], following: Callable[[Node], Iterable[Node]]
                 seen.add(other)
                 found.append(other)
     return found
+
+
+def looking_through(opcodes: Container[str], value: Value) -> Value:
+    """What `value` is made from, through the first operands of any number of `opcodes`."""
+    while isinstance(value, Instruction | ConstantExpression) and value.opcode in opcodes:
+        value = value.operands[0]
+    return value
 
 
 def blocks_until(first: Block, ends: Container[Block]) -> list[Block]:

@@ -1,7 +1,6 @@
 """The C++ types that IR has lost: from debug info, or as far as a mangled name tells them."""
 
 import re
-from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from irpasses.ir import Function, Module
@@ -21,8 +20,7 @@ _QUALIFIERS = ("DW_TAG_const_type", "DW_TAG_volatile_type", "DW_TAG_restrict_typ
 _POINTERS = ("DW_TAG_pointer_type", "DW_TAG_reference_type", "DW_TAG_rvalue_reference_type")
 
 
-@dataclass(frozen=True)
-class SourceType:
+class SourceType(NamedTuple):
     """An array is described by its element. `name` is OpenCL's for numbers and vectors, and "" where unknown."""
 
     name: str = ""
@@ -106,9 +104,9 @@ def _debug_type(module: Module, node: str | None) -> SourceType:
         count = module.metadata.fields(module.metadata.items(fields["elements"])[0])["count"]
         return SourceType(base.name + count, size)
     if tag in (*_QUALIFIERS, "DW_TAG_array_type", "DW_TAG_enumeration_type"):
-        return replace(base, is_const=base.is_const or tag == "DW_TAG_const_type")
+        return base._replace(is_const=base.is_const or tag == "DW_TAG_const_type")
     if fields.get("identifier", "").startswith("_ZTSN4sycl3_V13vecI"):
-        return replace(_spelled_type(module, name), record=node)
+        return _spelled_type(module, name)._replace(record=node)
     is_record = module.metadata.kind(node) == "DICompositeType" and size
     return SourceType(f"struct {name}".strip(), size, record=node) if is_record else SourceType()
 
@@ -119,7 +117,7 @@ def _spelled_type(module: Module, text: str) -> SourceType:
     base, _, last = text.rpartition(" ")
     if last in ("const", "volatile", "restrict") or re.fullmatch(r"AS\d+", last):
         inner = _spelled_type(module, base)
-        return replace(inner, is_const=inner.is_const or last == "const")
+        return inner._replace(is_const=inner.is_const or last == "const")
     if vec := _VEC.fullmatch(text):
         element, count = _spelled_type(module, vec[1]), int(vec[2])
         return SourceType(element.name + vec[2], element.size * (4 if count == 3 else count))

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from irpasses.errors import LoweringError
 from irpasses.ir import (
@@ -39,8 +40,7 @@ _HANDLES = {
 _TRANSPARENT = ("sycl::vec", "sycl::detail::coordinates", "sycl::multi_ptr")
 
 
-@dataclass(frozen=True)
-class Origin:
+class Origin(NamedTuple):
     """Where in the source a value comes from."""
 
     path: str
@@ -48,7 +48,7 @@ class Origin:
     special_class: str = ""
 
     def member(self, name: str, type_: SourceType) -> "Origin":
-        return replace(self, path=".".join(filter(None, (self.path, name))), type=type_)
+        return self._replace(path=".".join(filter(None, (self.path, name))), type=type_)
 
 
 @dataclass
@@ -74,14 +74,14 @@ class Unpacker:
         if parameter.type == PointerType(Space.PRIVATE):
             raise self._refusal(origin, "is not trivially copyable", "give it no copy constructor and no destructor")
         if parameter.type == I1:
-            return self.builder.icmp("ne", self._number(I8, replace(origin, type=SourceType("bool", 1))), 0)
+            return self.builder.icmp("ne", self._number(I8, origin._replace(type=SourceType("bool", 1))), 0)
         return self._leaf(parameter.type, origin)
 
     def _fill(self, address: Value, type_: Type, origin: Origin, align: int) -> None:
         if special := self.special_classes.of(type_):
             self._initialise(address, special, origin)
         elif handle := _HANDLES.get(class_name(type_)):
-            self._add(handle[0], replace(origin, type=handle[1]))
+            self._add(handle[0], origin._replace(type=handle[1]))
             self.builder.store(integer(I32, len(self.arguments) - 1), address, align)
         elif isinstance(type_, StructType) and (type_.name or "").startswith("union."):
             if ir_types.holds_pointer(type_) or source_types.holds_pointer(self.module, origin.type):
@@ -100,13 +100,13 @@ class Unpacker:
         """Unions and runs of bit-fields are passed as their bytes, in words as wide as can be."""
         word = IntType(8 * min(size & -size, 8))
         count = 8 * size // word.bits
-        self._fill(address, word if count == 1 else ArrayType(count, word), replace(origin, type=SourceType()), align)
+        self._fill(address, word if count == 1 else ArrayType(count, word), origin._replace(type=SourceType()), align)
 
     def _parts(self, type_: StructType | ArrayType, origin: Origin) -> Iterator[tuple[int, Type, Origin]]:
         layout = self.module.layout
         if isinstance(type_, ArrayType):
             for index in range(type_.count):
-                element = replace(origin, path=f"{origin.path}[{index}]")
+                element = origin._replace(path=f"{origin.path}[{index}]")
                 yield index * layout.size_of(type_.element), type_.element, element
             return
         if source_types.declares(self.module, origin.type, "__init"):
@@ -138,7 +138,7 @@ class Unpacker:
     def _initialise(self, address: Value, special: SpecialClass, origin: Origin) -> None:
         init = special.initializer(self.is_esimd)
         this = self.builder.cast("addrspacecast", address, init.arguments[0].type)
-        origin = replace(origin, special_class=special.name)
+        origin = origin._replace(special_class=special.name)
         described = source_types.parameters_of(self.module, init)[1:]
         values: Sequence[Value] = [
             self.parameter(parameter, origin.member(name, type_))

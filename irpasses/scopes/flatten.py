@@ -97,17 +97,14 @@ def _inlinable(module: Module, graph: CallGraph, kernels: list[str], must_inline
         and not (function.is_declaration or function.variadic)
         and name not in recursive
     }
-    sizes: dict[str, int] = {}
-    for name in graph.callees_first(functions):
-        size = functions[name].size + sum(sizes.get(callee, 0) for callee in functions[name].references())
-        if size > MAX_INLINED_KERNEL and name in must_inline:
+    sizes = graph.inlined_sizes(functions, lambda name, size: size <= MAX_INLINED_HELPER or name in must_inline)
+    for name, size in sizes.items():
+        if size > MAX_INLINED_KERNEL:
             raise LoweringError(
                 f"inlining its calls would give this function more than {MAX_INLINED_KERNEL:,} instructions",
                 "replace repeated calls by loops, or split the kernel",
                 place_of(module, functions[name]),
             )
-        if size <= MAX_INLINED_HELPER or name in must_inline:
-            sizes[name] = size
     if blocked := [name for name in reached if name in must_inline and module.functions[name].variadic]:
         raise LoweringError(
             "group code is in a variadic function",

@@ -113,9 +113,7 @@ def _refuse_unbounded_inlining(module: Module) -> None:
     for name in sorted(graph.recursive() & module.functions.keys()):
         cause = f"'{display_name(name)}' is recursive, which OpenCL devices do not support"
         raise LoweringError(cause, "turn the recursion into a loop", place_of(module, module.functions[name]))
-    sizes: dict[str, int] = {}
-    for function in map(module.functions.__getitem__, graph.callees_first(module.functions)):
-        sizes[function.name] = function.size + sum(sizes.get(name, 0) for name in function.references())
+    sizes = graph.inlined_sizes(module.functions)
     for kernel in module.kernels():
         if sizes[kernel.name] > _INLINED_SIZE_LIMIT:
             cause = f"with its helpers inlined, the kernel has over {_INLINED_SIZE_LIMIT:,} instructions"

@@ -19,6 +19,7 @@ from irpasses.ir import (
 )
 from irpasses.ir.geometry import Geometry, queries_to_loads
 from irpasses.ir.symbols import redirect
+from irpasses.ir.walks import looking_through
 from irpasses.targets.code import Code, Term
 from irpasses.targets.codegen import machine_for, set_option
 from irpasses.targets.core import reduced_to_core
@@ -57,8 +58,9 @@ def _avoid_mishandled(code: Code, instruction: Instruction) -> Term | None:
     if instruction.opcode == "select" and isinstance(instruction.type, VectorType):
         # Before SPIR-V 1.4, vectors are selected by a vector.
         return code.repeat(instruction, instruction.type, operands[0].spread(instruction.type))
-    if instruction.opcode in ("zext", "sext") and (whole := _untruncated(operands[0].value)) is not operands[0].value:
+    if instruction.opcode in ("zext", "sext") and getattr(operands[0].value, "opcode", "") == "trunc":
         # The back end would merge the two casts into a mask that it cannot select.
+        whole = looking_through(["trunc"], operands[0].value)
         spare = bits_of(instruction.type) - bits_of(operands[0].type)
         shifted = code.term(whole).to(instruction.type) << spare
         return shifted.op("lshr" if instruction.opcode == "zext" else "ashr", spare)
@@ -67,12 +69,6 @@ def _avoid_mishandled(code: Code, instruction: Instruction) -> Term | None:
         predicate = ("s" if extremum[2] in "csil" else "u") + ("lt" if extremum[1] == "min" else "gt")
         return operands[0].test(predicate, operands[1]).pick(operands[0], operands[1])
     return None
-
-
-def _untruncated(value: Value) -> Value:
-    while isinstance(value, Instruction) and value.opcode == "trunc":
-        value = value.operands[0]
-    return value
 
 
 def _own_local_variables(module: Module, kernel: Function) -> None:

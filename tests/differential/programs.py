@@ -70,7 +70,9 @@ class Program:
     @classmethod
     def parse(cls, printed):
         """The inverse of `str`."""
-        size, u, n, b_is_a = _LAUNCH.search(printed).groups()
+        if not (launch := _LAUNCH.search(printed)) or " *typed" not in printed:
+            raise SystemExit("this is no printed program: keep its line '// Groups of ...' and its parameter 'typed'")
+        size, u, n, b_is_a = launch.groups()
         return cls(printed, Shape(tuple(map(int, size.split("x")))), int(u, 0), int(n), bool(b_is_a))
 
     def __str__(self):

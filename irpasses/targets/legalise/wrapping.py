@@ -2,7 +2,7 @@
 
 from irpasses.ir import Instruction, IntType, Value, int_value
 from irpasses.ir.geometry import Geometry, emit_query, query_of
-from irpasses.ir.walks import reachable
+from irpasses.ir.walks import looking_through, reachable
 from irpasses.targets.code import Code, Term
 
 _GROUP_AND_COUNT = (Geometry.GROUP_ID, Geometry.GROUP_COUNT)
@@ -29,17 +29,11 @@ def hide_rotation(code: Code, cut: Instruction) -> Term | None:
     """Intel's runtime can narrow the index of `a[(id + 5) & 127]`, and then read two lanes of it as one."""
     if cut.opcode != "and" or not 0 < (int_value(cut.operands[1]) or 0) < _NARROW:
         return None
-    total = _uncast(cut.operands[0])
+    total = looking_through(_RESIZES, cut.operands[0])
     if not (isinstance(total, Instruction) and total.opcode == "add" and int_value(total.operands[1])):
         return None
-    query = query_of(_uncast(total.operands[0]))
+    query = query_of(looking_through(_RESIZES, total.operands[0]))
     return _hidden(code, cut) if query and query.kind is Geometry.LOCAL_ID else None
-
-
-def _uncast(value: Value) -> Value:
-    while isinstance(value, Instruction) and value.opcode in _RESIZES:
-        value = value.operands[0]
-    return value
 
 
 def _hidden(code: Code, cut: Instruction) -> Term:
