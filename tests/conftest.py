@@ -78,6 +78,11 @@ def pocl_env(pocl):
     return toolchain.pocl_environment()
 
 
+@pytest.fixture(scope="session")
+def wheel_env():
+    return toolchain.wheel_environment()
+
+
 @pytest.fixture(
     scope="session",
     params=[pytest.param("dpcpp", marks=pytest.mark.dpcpp, id="intel"), pytest.param("pocl", marks=pytest.mark.pocl)],

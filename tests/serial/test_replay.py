@@ -45,6 +45,12 @@ def test_every_kernel_in_every_tuning(recordings, device_env):
     assert_all_passed(replayed(recordings, env=device_env))
 
 
+def test_every_kernel_on_the_device_that_pip_installs(recordings, wheel_env):
+    """In the tuning that `irpasses.build` gives it, as its compiler is slow."""
+    done = replayed(recordings, "--device=cpu", env=wheel_env)
+    assert done.stdout.endswith(f"{len(PROGRAMS)} of {len(PROGRAMS)} passed\n"), done.stdout + done.stderr
+
+
 def test_oclgrind_reports_nothing(recordings, under_oclgrind):
     names = [program.stem for program in PROGRAMS if program.stem != SYNCHRONISES_GROUPS]
     done = replayed(recordings, *names, under=under_oclgrind)

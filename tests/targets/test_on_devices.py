@@ -31,8 +31,8 @@ def test_opencl_c_kernels(device_env, clang):
     run_cases(OWN, device_env, ["spirv", "cl"])
 
 
-def test_the_device_that_pip_installs(clang):
-    run_cases(["control_flow", "barriers", "groups"], toolchain.wheel_environment(), ["cl"])
+def test_the_device_that_pip_installs(wheel_env, clang):
+    run_cases(["control_flow", "barriers", "groups"], wheel_env, ["cl"])
 
 
 def test_input_for_other_targets_and_from_dpcpp(dpcpp_env, clang):

@@ -3,6 +3,7 @@
 from irpasses.analysis.cfg import ControlFlow
 from irpasses.ir import I8, Builder, Function, Module
 from irpasses.ir.barriers import Fence, emit_barrier
+from irpasses.ir.geometry import query_of
 from irpasses.ir.pointers import is_alloca
 from irpasses.targets.kernels import for_each_kernel
 from irpasses.targets.pocl.exits import give_switches_defaults, hide_trip_counts
@@ -13,7 +14,19 @@ from irpasses.targets.pocl.placement import barriers_of, loops_that_wait, waitin
 def make_flow_plain(module: Module) -> None:
     for_each_kernel(module, lambda module, kernel: give_switches_defaults(kernel))
     merge_barriers_and_entries(module)
-    for_each_kernel(module, hide_trip_counts, _touch_private_arrays, _double_barriers)
+    for_each_kernel(module, hide_trip_counts, _hoist_queries, _touch_private_arrays, _double_barriers)
+
+
+def _hoist_queries(module: Module, kernel: Function) -> None:
+    """PoCL answers them from variables that it later removes, though its vectoriser may have taken their address."""
+    flow, waiting = ControlFlow(kernel), waiting_blocks(module, kernel)
+    in_loops = {block for loop in flow.loops if waiting.isdisjoint(loop.blocks) for block in loop.blocks}
+    for query in [call for call in kernel.calls() if call.block in in_loops and query_of(call)]:
+        before = query.block
+        while before in in_loops:
+            before = flow.dominator[before]
+        query.erase()
+        Builder(before.terminator).insert(query)
 
 
 def _touch_private_arrays(module: Module, kernel: Function) -> None:

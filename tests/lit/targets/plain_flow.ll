@@ -100,6 +100,8 @@ done:
 
 ; PoCL would put barriers of its own into this loop.
 ; CHECK-LABEL: void loop_in_branch(
+; CHECK:       get_local_id(0)
+; CHECK:       for (;;) {
 ; CHECK:       if (!((next < n) & ({{.*}} != (local_id_x ^ 0xffffffffffffffffUL)))) {
 define spir_kernel void @loop_in_branch(ptr addrspace(1) %out, i32 %n) {
 entry:
