@@ -75,6 +75,12 @@ def emit_query(module: Module, builder: Builder, kind: Geometry, dimension: int)
     return call
 
 
+def emit_hidden_false(module: Module, builder: Builder) -> Value:
+    """False, which no compiler can know."""
+    group, count = (emit_query(module, builder, kind, 0) for kind in (Geometry.GROUP_ID, Geometry.GROUP_COUNT))
+    return builder.icmp("eq", group, count)
+
+
 def emit_linear_local_id(module: Module, builder: Builder, dimensions: int = 3) -> Value:
     linear: Value = emit_query(module, builder, Geometry.LOCAL_ID, dimensions - 1)
     for dimension in reversed(range(dimensions - 1)):

@@ -15,7 +15,7 @@ from irpasses.ir.types import I1, I8
 from irpasses.ir.values import Argument, Value, int_value, integer
 from irpasses.ir.walks import reachable
 
-_STEPS = ("select", "zext", "sext", "trunc", "add", "sub", "mul", "shl", "or", "xor")
+_STEPS = ("zext", "sext", "trunc", "add", "sub", "mul", "shl", "or", "xor")
 
 
 def keep_variables_apart(module: Module, kernel: Function) -> None:
@@ -25,7 +25,7 @@ def keep_variables_apart(module: Module, kernel: Function) -> None:
     """
     variables = [variable for variable in kernel.blocks[0] if is_alloca(variable)]
     users = kernel.instructions() if variables else []
-    untraced = {root for user in users for root in _untraced_roots(user)}
+    untraced = {root for user in users for root in _untraced_roots(module, user)}
     if untraced.isdisjoint(variables):
         return
     entry, index = Builder.at_entry(kernel), module.layout.index_type()
@@ -45,9 +45,11 @@ def keep_variables_apart(module: Module, kernel: Function) -> None:
             Builder(end).store(integer(I8, 0), original).flags = ("volatile",)
 
 
-def _untraced_roots(user: Instruction) -> list[Value]:
-    if user.opcode == "getelementptr" and is_alloca(address_root(user)):
-        return [address_root(user)] if any(_is_one_of_two(i) or _is_shared_data(i) for i in user.operands[1:]) else []
+def _untraced_roots(module: Module, user: Instruction) -> list[Value]:
+    root = address_root(user)
+    if user.opcode == "getelementptr" and isinstance(root, Instruction) and is_alloca(root):
+        size = module.layout.size_of(root.element_type or I8)
+        return [root] if any(_is_chosen(i) or _is_shared_data(i, size) for i in user.operands[1:]) else []
     if leaked := leaked_root(user):
         return [leaked]
     roots = chosen_roots(user)
@@ -55,26 +57,32 @@ def _untraced_roots(user: Instruction) -> list[Value]:
     return [] if walks_one_variable else roots
 
 
-def _is_one_of_two(index: Value) -> bool:
-    """Whether a condition chooses `index` from two constants. LLVM makes that a choice between two pointers."""
+def _inputs(value: Value) -> list[Value]:
+    return value.operands if isinstance(value, Instruction) else []
+
+
+def _is_chosen(index: Value) -> bool:
+    """Whether a condition chooses `index`, with a constant on offer. LLVM makes that a choice between pointers."""
     if not isinstance(index, Instruction):
         return False
     variable = [operand for operand in index.operands if int_value(operand) is None]
+    if index.opcode in ("phi", "select"):
+        sources = reachable(index.operands, lambda v: [] if getattr(v, "opcode", "") == "load" else _inputs(v))
+        counts_rounds = index.opcode == "phi" and index in sources
+        return len(variable) < len(index.operands) and not counts_rounds
     is_step = len(variable) == 1 and index.opcode in _STEPS
-    return is_step and (variable[0].type == I1 or _is_one_of_two(variable[0]))
+    return is_step and (variable[0].type == I1 or _is_chosen(variable[0]))
 
 
-def _is_shared_data(index: Value) -> bool:
-    """Whether `index` is the same for all items, and neither counts rounds nor is masked."""
-
-    def inputs(value: Value) -> list[Value]:
-        return value.operands if isinstance(value, Instruction) else []
+def _is_shared_data(index: Value, size: int) -> bool:
+    """Whether `index` is the same for all items, and neither counts rounds nor is masked to about `size`."""
 
     def unbounded_inputs(value: Value) -> list[Value]:
-        is_bounded = isinstance(value, Instruction) and value.opcode in ("and", "urem") and int_value(value.operands[1])
-        return [] if is_bounded or getattr(value, "opcode", "") == "phi" else inputs(value)
+        opcode = getattr(value, "opcode", "")
+        is_bounded = opcode in ("and", "urem") and 0 < (int_value(_inputs(value)[1]) or 0) <= size
+        return [] if is_bounded or opcode == "phi" else _inputs(value)
 
     sources = reachable([index], unbounded_inputs)
     if not any(isinstance(value, Argument | Call) or getattr(value, "opcode", "") == "load" for value in sources):
         return False
-    return not any((query := query_of(value)) and query.differs_by_item for value in reachable([index], inputs))
+    return not any((query := query_of(value)) and query.differs_by_item for value in reachable([index], _inputs))

@@ -22,6 +22,7 @@ from irpasses.ir.own_variables import keep_variables_apart
 from irpasses.ir.symbols import remove_unused
 from irpasses.passes import Pass
 from irpasses.pfwi.padding import pad_chosen_variables
+from irpasses.pfwi.vector_offsets import hide_vector_offsets
 
 
 class InlineRegions(Pass):
@@ -43,6 +44,7 @@ class InlineRegions(Pass):
         for kernel in (module.functions[name] for name in names):
             erase_lifetime_markers(kernel)
             keep_variables_apart(module, kernel)
+            hide_vector_offsets(module, kernel)
             queries_to_loads(module, kernel)
             _restore_optnone(kernel)
             if BARRIER in kernel.references():

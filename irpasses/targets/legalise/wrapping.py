@@ -1,11 +1,10 @@
 """Indices that wrap, which the vectorisers of PoCL and of Intel's CPU runtime get wrong."""
 
 from irpasses.ir import Instruction, IntType, Value, int_value
-from irpasses.ir.geometry import Geometry, emit_query, query_of
+from irpasses.ir.geometry import Geometry, emit_hidden_false, query_of
 from irpasses.ir.walks import looking_through, reachable
 from irpasses.targets.code import Code, Term
 
-_GROUP_AND_COUNT = (Geometry.GROUP_ID, Geometry.GROUP_COUNT)
 _RESIZES = ("trunc", "zext", "sext")
 _LINEAR = ("add", "sub", "mul", "shl", "or", "xor", *_RESIZES)
 _NARROW = 1 << 16
@@ -38,8 +37,7 @@ def hide_rotation(code: Code, cut: Instruction) -> Term | None:
 
 def _hidden(code: Code, cut: Instruction) -> Term:
     source = cut.operands[0]
-    group, count = (code.term(emit_query(code.module, code.builder, kind, 0)) for kind in _GROUP_AND_COUNT)
-    nothing = group.test("eq", count).to(source.type)
+    nothing = code.term(emit_hidden_false(code.module, code.builder)).to(source.type)
     if cut.opcode == "and":
         return code.term(source) & (nothing ^ code.term(cut.operands[1]))
     return (code.term(source) ^ nothing).cast(cut.opcode, cut.type)
