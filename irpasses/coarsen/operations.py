@@ -75,7 +75,10 @@ class OperationWidener:
             return None
         operands = [lanes.vector(operand) for operand in inputs]
         if mask is not None and instruction.opcode in _DIVISIONS:
-            operands[1:] = masks.select(lanes, mask, operands[1:], [lanes.splat(integer(instruction.type, 1))])
+            zeros, ones = (lanes.splat(integer(instruction.type, number)) for number in (0, 1))
+            # An older LLVM drops a whole division if a constant divisor has a 0, even in a lane that is not chosen.
+            not_zero = lanes.builder.select(lanes.builder.icmp("eq", operands[1], zeros), ones, operands[1])
+            operands[1:] = masks.select(lanes, mask, [not_zero], [ones])
         vector = lanes.repeat(instruction, operands)
         vector.type = VectorType(lanes.width, instruction.type)
         return vector
