@@ -29,7 +29,7 @@ def _python(args: Namespace) -> Results:
     variants = args.variants or list(dict.fromkeys([DPCPP, "any", devices.tuning_for(device)]))
     with TemporaryDirectory() as folder:
         prepare.write_folder(
-            Path(folder), args.kernels, variants, [devices.best_form(device)], devices.features_of(device)
+            Path(folder), args.kernels, variants, [devices.best_form(device)], devices.target_of(device)
         )
         return opencl.run(device, Path(folder), args.kernels, args.sizes, args.rounds, args.runs)
 
@@ -37,9 +37,9 @@ def _python(args: Namespace) -> Results:
 def _prepare(args: Namespace) -> None:
     """Write all device code into a folder, for a machine that has no compilers."""
     from benchmarks import prepare
-    from irpasses.targets.features import Features
+    from irpasses.hardware.target import Target
 
-    prepare.write_folder(args.folder, args.kernels, args.variants, args.forms, Features(is_pocl=args.for_pocl))
+    prepare.write_folder(args.folder, args.kernels, args.variants, args.forms, Target(is_pocl=args.for_pocl))
 
 
 def _run(args: Namespace) -> Results:

@@ -14,8 +14,8 @@ import pyopencl as cl
 
 from benchmarks.results import TWIN, Batch, Results, Row, measure, progress
 from benchmarks.workloads import KERNEL_FOLDER, SIZES, WORKLOADS, Array, Workload
-from irpasses.entries import TunedEntry, best_entry
 from irpasses.runtime.launch import gpu_units
+from irpasses.spmd.entries import TunedEntry, best_entry
 
 MANIFEST = "manifest.json"
 TWINS = {"twin (int)": "int", "twin (size_t)": "size_t"}

@@ -11,6 +11,7 @@ from benchmarks.opencl import MANIFEST, TWINS, Entry
 from benchmarks.results import DPCPP, progress
 from benchmarks.workloads import KERNEL_FOLDER, SIZES, WORKLOADS
 from irpasses import LoweringError, pipeline
+from irpasses.hardware.target import Target
 from irpasses.ir import Module, llvm
 from irpasses.ir.symbols import remove_unused
 from irpasses.passes import Device, Options
@@ -18,7 +19,6 @@ from irpasses.runtime.compiler import compile_source
 from irpasses.runtime.lowering import make_binary
 from irpasses.runtime.sources import read_source
 from irpasses.targets import emit
-from irpasses.targets.features import Features
 from irpasses.targets.symbols import kernel_symbol
 
 _MODES: tuple[Device, ...] = ("any", "cpu", "gpu")
@@ -44,23 +44,21 @@ def _theirs(form: str, entry: Entry) -> bytes:
     entry.symbol = kernel_symbol(kernel.name, form)
     entry.parameters = [argument.name.removeprefix("_arg_") for argument in kernel.arguments]
     # The other forms are for a GPU, where the help that Intel's CPU runtime needs would slow this baseline.
-    return emit(module, form, features=Features(may_be_intel=form == "spirv"))
+    return emit(module, form, target=Target(may_be_intel=form == "spirv"))
 
 
-def _ours(mode: Device, features: Features, form: str, entry: Entry) -> bytes:
+def _ours(mode: Device, target: Target, form: str, entry: Entry) -> bytes:
     """What a call of `irpasses.build(..., device=mode)` chooses from: the kernel and its tuned entries."""
     source = KERNEL_FOLDER / f"{entry.kernel}.cpp"
-    lower = partial(
-        make_binary, clang_ir(source), str(source), encode=lambda module: emit(module, form, features=features)
-    )
-    binary = lower(Options(mode, tuple(entry.launch_size[::-1])))
+    lower = partial(make_binary, clang_ir(source), str(source), encode=lambda module: emit(module, form, target=target))
+    binary = lower(Options(mode, group_size=tuple(entry.launch_size[::-1])))
     entry.symbol = kernel_symbol(binary.kernels[0].symbol, form)
     entry.tuned = [tuned._replace(symbol=kernel_symbol(tuned.symbol, form)) for tuned in binary.entries]
     return binary.code
 
 
 def write_folder(
-    folder: Path, kernels: Sequence[str], variants: Sequence[str], forms: Sequence[str], features: Features
+    folder: Path, kernels: Sequence[str], variants: Sequence[str], forms: Sequence[str], target: Target
 ) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for index_type in TWINS.values():
@@ -68,7 +66,7 @@ def write_folder(
         (folder / f"twins-{index_type}.cl").write_text(twins)
     makers: list[tuple[str, str, Callable[[str, Entry], bytes]]] = [(DPCPP, forms[0], _theirs)] * (DPCPP in variants)
     for mode in (mode for mode in _MODES if mode in variants):
-        ours = partial(_ours, mode, features)
+        ours = partial(_ours, mode, target)
         makers += [(mode if form == forms[0] else f"{mode} ({form})", form, ours) for form in forms]
     entries = []
     for kernel in kernels:

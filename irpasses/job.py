@@ -8,7 +8,7 @@ from typing import NamedTuple
 from irpasses import pipeline
 from irpasses.analysis import graphs
 from irpasses.ir import Module, llvm
-from irpasses.ir.writer import write
+from irpasses.ir.text.writer import write
 from irpasses.passes import Options, Pass
 
 _BYTES_WORTH_A_THREAD = 100_000

@@ -4,7 +4,8 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal, NamedTuple
 
-from irpasses.gpus import DEFAULT_GPU
+from irpasses.hardware.register_files import DEFAULT_GPU
+from irpasses.hardware.target import Target
 from irpasses.ir import Module
 
 Device = Literal["any", "cpu", "gpu"]
@@ -13,6 +14,10 @@ Device = Literal["any", "cpu", "gpu"]
 @dataclass(frozen=True)
 class Options:
     device: Device = "any"
+    """The kind of device to tune for."""
+    target: Target = Target()  # noqa: RUF009 (it is frozen)
+    schedule: str = ""
+    """The choices of tuning that are made already, as `tuning.schedule.Schedule` prints them."""
     group_size: tuple[int, ...] | None = None
     """The group size to tune for, in SYCL's order. Named kernels stay right at every size."""
     tuned_kernel: str | None = None

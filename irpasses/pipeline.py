@@ -7,19 +7,19 @@ from irpasses.addrspace.convergence import MarkConvergent
 from irpasses.addrspace.inference import InferAddressSpaces
 from irpasses.addrspace.kernel_info import DescribeKernelArguments
 from irpasses.addrspace.remap import ToSpirSpaces, ToTargetSpaces
-from irpasses.coarsen.batch import BatchGroups
-from irpasses.coarsen.coarsen import Coarsen
 from irpasses.esimd.accesses import LowerPinAccesses
 from irpasses.esimd.annotations import ReadEsimdAnnotations
 from irpasses.esimd.markers import SpreadEsimdMarkers
 from irpasses.esimd.registers import CheckRegisters
 from irpasses.esimd.stale_reads import RepairStaleReads
+from irpasses.frontend.clang.flattening import FlattenKernels
+from irpasses.frontend.clang.images import BindImages
+from irpasses.frontend.clang.markers import MarkAnnotations
+from irpasses.frontend.clang.outlining import OutlineKernels
+from irpasses.frontend.clang.wrappers import WrapKernels
+from irpasses.frontend.dpcpp.optimised import RefuseOptimised
+from irpasses.frontend.dpcpp.raising import RaiseLowered
 from irpasses.ir import Module
-from irpasses.kernel.flattening import FlattenKernels
-from irpasses.kernel.images import BindImages
-from irpasses.kernel.markers import MarkAnnotations
-from irpasses.kernel.outlining import OutlineKernels
-from irpasses.kernel.wrappers import WrapKernels
 from irpasses.passes import Options, Pass, Remark
 from irpasses.pfwi.barriers import PlaceBarriers
 from irpasses.pfwi.check import CheckLowering
@@ -27,13 +27,13 @@ from irpasses.pfwi.finish import InlineRegions
 from irpasses.pfwi.guard import GuardSideEffects
 from irpasses.scopes.flatten import FlattenGroupCode
 from irpasses.scopes.hidden import RefuseHiddenRegions
-from irpasses.scopes.optimised import RefuseOptimised
 from irpasses.scopes.outline import OutlineRegions
 from irpasses.scopes.private_memory import SplitPrivateMemory
 from irpasses.scopes.promote import PromoteGroupVariables
-from irpasses.scopes.raising import RaiseLowered
 from irpasses.scopes.recognise import RecogniseScopes
 from irpasses.scopes.spread import SpreadScopes
+from irpasses.tuning.coarsen import Coarsen
+from irpasses.tuning.gpu.batch import BatchGroups
 
 PASSES: list[type[Pass]] = [
     ToSpirSpaces,

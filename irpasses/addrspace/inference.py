@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 
 from irpasses.addrspace.narrow import narrow
-from irpasses.addrspace.points_to import PointsTo
+from irpasses.addrspace.pointer_spaces import PointsTo
 from irpasses.analysis.dpcpp import is_from_dpcpp
 from irpasses.analysis.flat import is_lowered
 from irpasses.ir import Builder, Call, Function, Module, PointerType, Space, llvm
-from irpasses.ir.cloning import clone_function
 from irpasses.ir.pointers import GENERIC
 from irpasses.ir.symbols import remove_unused
 from irpasses.ir.types import holds_pointer
 from irpasses.passes import Pass
+from irpasses.transforms.cloning import clone_function
 
 Signature = tuple[int | None, ...]
 """For each parameter, the named space that it changes to."""

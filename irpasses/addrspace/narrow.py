@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from irpasses.addrspace.points_to import PointsTo
+from irpasses.addrspace.pointer_spaces import PointsTo
 from irpasses.ir import (
     Builder,
     Call,
@@ -16,9 +16,16 @@ from irpasses.ir import (
     Value,
 )
 from irpasses.ir.dead_code import erase_dead_pointers
-from irpasses.ir.overloads import call_overload, has_overloads, overload_name, passes_test, spir_spelling, tested_space
 from irpasses.ir.pointers import ADDRESS_OPERAND, GENERIC
 from irpasses.ir.types import space_of
+from irpasses.spmd.overloads import (
+    call_overload,
+    has_overloads,
+    overload_name,
+    passes_test,
+    spir_spelling,
+    tested_space,
+)
 
 _DERIVING = ("getelementptr", "phi", "select", "freeze", "bitcast")
 

@@ -22,13 +22,13 @@ from irpasses.ir.intrinsics import copy_memory
 from irpasses.ir.layout import DataLayout
 from irpasses.ir.metadata import string_node
 from irpasses.ir.names import unquote
-from irpasses.ir.overloads import call_overload, has_overloads, overload_name, spir_spelling
-from irpasses.ir.retype import named_structs, renumber
-from irpasses.ir.tokens import passed_type
+from irpasses.ir.text.tokens import passed_type
 from irpasses.ir.types import holds_pointer, space_of
 from irpasses.ir.values import is_undefined
 from irpasses.ir.walks import reachable
 from irpasses.passes import Pass
+from irpasses.spmd.overloads import call_overload, has_overloads, overload_name, spir_spelling
+from irpasses.transforms.retype import named_structs, renumber
 
 _ORIGIN = "sycl_lower.origin"
 _CONVENTIONS = {"spir_func", *(target.kernel_convention for target in MAPS.values())}

@@ -12,7 +12,7 @@ from irpasses.analysis.ownership import Addresses, Slice, same_item
 from irpasses.analysis.points_to import GLOBAL_MEMORY, PointsTo, is_private
 from irpasses.analysis.uniformity import varying_values
 from irpasses.ir import VOID, Argument, Block, Call, Constant, Instruction, Value
-from irpasses.ir.barriers import Fence
+from irpasses.spmd.barriers import Fence
 
 ALL_MEMORY = Constant(VOID, "any shared memory")
 OUTPUT = Constant(VOID, "the printed output")

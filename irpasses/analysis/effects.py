@@ -6,10 +6,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from irpasses.ir import Call, Instruction, Module, PointerType, Value, int_value
-from irpasses.ir.barriers import WORKGROUP_SCOPE
-from irpasses.ir.builtins import WITH_SECOND_RESULT
-from irpasses.ir.geometry import query_of
 from irpasses.ir.names import qualified_name
+from irpasses.spmd.barriers import WORKGROUP_SCOPE
+from irpasses.spmd.builtins import WITH_SECOND_RESULT
+from irpasses.spmd.geometry import query_of
 
 _ORDERING_BITS = 0x1E  # SPIR-V memory semantics: acquire, release, both, sequentially consistent
 

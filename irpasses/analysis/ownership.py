@@ -7,9 +7,9 @@ from typing import NamedTuple
 from irpasses.analysis.cfg import ControlFlow
 from irpasses.analysis.flat import FlatKernel
 from irpasses.ir import Call, Instruction, IntType, Value, int_value
-from irpasses.ir.geometry import Geometry, Query, query_of
 from irpasses.ir.instructions import BINARY, CASTS
 from irpasses.ir.values import is_undefined
+from irpasses.spmd.geometry import Geometry, Query, query_of
 
 _ITEM = Query(Geometry.LOCAL_ID, 0)
 _MAX_STRIDE = 1 << 12  # with any real group size, the items' addresses then stay apart in 32-bit arithmetic

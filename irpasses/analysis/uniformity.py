@@ -4,7 +4,7 @@ from irpasses.analysis.effects import accesses_of
 from irpasses.analysis.flat import FlatKernel, is_per_item
 from irpasses.analysis.points_to import PointsTo, is_private
 from irpasses.ir import Value
-from irpasses.ir.geometry import query_of
+from irpasses.spmd.geometry import query_of
 
 
 def varying_values(kernel: FlatKernel, points_to: PointsTo) -> set[Value]:

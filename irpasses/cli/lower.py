@@ -6,9 +6,9 @@ from pathlib import Path
 
 from irpasses.cli.guard import guarded
 from irpasses.cli.options import add_shared_options
-from irpasses.files import STREAM, input_name, read_input, write_output
 from irpasses.include import INCLUDE_DIR
-from irpasses.isolation import isolated
+from irpasses.support.files import STREAM, input_name, read_input, write_output
+from irpasses.support.isolation import isolated
 
 PROGRAM = "sycl-lower"
 _PACKAGE = Path(__file__).resolve().parents[1]
@@ -94,10 +94,10 @@ def _lower(parser: ArgumentParser, arguments: Namespace) -> int:
 
     def produce() -> bytes:
         # Imported in the child, which then copies no pages, and leaves the parent nothing to tear down.
+        from irpasses.hardware.target import Target
         from irpasses.job import Job
         from irpasses.passes import Options
         from irpasses.targets import emit
-        from irpasses.targets.features import Features
 
         options = Options(
             device=arguments.device or "any",
@@ -108,7 +108,7 @@ def _lower(parser: ArgumentParser, arguments: Namespace) -> int:
         job = Job(options, _pass_names(arguments), arguments.remarks, arguments.print_after_all, arguments.time_passes)
         module = job.read(source, name)
         job.lower(module)
-        return emit(module, form, llvm_version=arguments.llvm_version, features=Features(is_pocl=arguments.for_pocl))
+        return emit(module, form, llvm_version=arguments.llvm_version, target=Target(is_pocl=arguments.for_pocl))
 
     output = isolated(produce, name, "check that the file is whole, and that it nests less than 500 levels deep")
     if not arguments.disable_output:

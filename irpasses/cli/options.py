@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, ArgumentTypeError
 
-from irpasses.gpus import DEFAULT_GPU, REGISTER_FILES
+from irpasses.hardware.register_files import DEFAULT_GPU, REGISTER_FILES
 from irpasses.version import __version__
 
 

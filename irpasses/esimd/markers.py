@@ -7,13 +7,13 @@ from irpasses.errors import LoweringError
 from irpasses.esimd.inlining import is_stack_call
 from irpasses.esimd.pins import Pin, find_pins, initialised, is_pin, quoted
 from irpasses.ir import Function, Module
-from irpasses.ir.cloning import clone_function
 from irpasses.ir.intrinsics import erase_all_lifetime_markers
 from irpasses.ir.source import place_of
 from irpasses.ir.symbols import redirect, remove_unused
 from irpasses.ir.walks import reachable
 from irpasses.passes import Pass
 from irpasses.scopes.library import opens_region
+from irpasses.transforms.cloning import clone_function
 
 MARKER = "sycl_explicit_simd"
 WIDTH = "CMGenxSIMT"

@@ -5,13 +5,13 @@ from itertools import combinations
 from irpasses.analysis.calls import CallGraph
 from irpasses.errors import LoweringError
 from irpasses.esimd.pins import ANYWHERE, Pin, find_pins, quoted, span
-from irpasses.gpus import REGISTER_FILES, RegisterFile
+from irpasses.hardware.register_files import REGISTER_FILES, RegisterFile
 from irpasses.ir import Argument, Function, Module
-from irpasses.ir.geometry import Geometry
 from irpasses.ir.layout import round_up
-from irpasses.ir.tokens import byval_type
+from irpasses.ir.text.tokens import byval_type
 from irpasses.ir.types import scalar_of
 from irpasses.passes import Pass
+from irpasses.spmd.geometry import Geometry
 
 _MAX_FAULTS = 20
 _FIRST_ARGUMENT_REGISTER = 2

@@ -12,9 +12,9 @@ import llvmlite.binding as binding
 
 from irpasses.errors import LoweringError
 from irpasses.ir.module import Module
-from irpasses.ir.reader import parse
+from irpasses.ir.text.reader import parse
+from irpasses.ir.text.writer import write
 from irpasses.ir.types import Space
-from irpasses.ir.writer import write
 
 _BITCODE_MAGIC = (b"BC\xc0\xde", b"\xde\xc0\x17\x0b")
 _DIAGNOSTIC = re.compile(r"<string>:(\d+:\d+): error: (.*)")

@@ -7,18 +7,18 @@ from typing import TYPE_CHECKING, TypeVar
 
 from irpasses.analysis.flat import GROUP_SCOPE
 from irpasses.errors import LoweringError
-from irpasses.files import read_input
 from irpasses.ir import VOID, Builder, Call, Function, Module
 from irpasses.ir.source import place_of
-from irpasses.isolation import isolated
 from irpasses.job import Job
 from irpasses.launcher.aspects import record_aspects
 from irpasses.launcher.signs import DEFERRAL_MARK
 from irpasses.passes import Device, Options
+from irpasses.support.files import read_input
+from irpasses.support.isolation import isolated
 from irpasses.targets import emit
 
 if TYPE_CHECKING:
-    from irpasses.launcher.steps import Settings
+    from irpasses.launcher.commands import Settings
 
 Result = TypeVar("Result")
 _DEVICE_OF_ARCHITECTURE: dict[str, Device] = {"spir64_x86_64": "cpu", "spir64_gen": "gpu"}

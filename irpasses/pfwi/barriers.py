@@ -7,10 +7,10 @@ from irpasses.analysis.conflicts import Barrier, Conflict, Step, Touch, Touches,
 from irpasses.analysis.flat import FlatKernel, flat_kernels
 from irpasses.analysis.points_to import PointsTo
 from irpasses.ir import Block, Builder, Instruction, Module
-from irpasses.ir.barriers import Fence, emit_barrier
 from irpasses.ir.source import place_of
 from irpasses.passes import Pass
-from irpasses.pfwi.steps import barrier_of, describe
+from irpasses.pfwi.descriptions import barrier_of, describe
+from irpasses.spmd.barriers import Fence, emit_barrier
 
 Pending = dict[Touch, None]
 

@@ -12,7 +12,7 @@ from irpasses.ir.source import place_of
 from irpasses.ir.types import holds_pointer
 from irpasses.ir.walks import reachable
 from irpasses.passes import Pass
-from irpasses.pfwi.steps import barrier_of, describe
+from irpasses.pfwi.descriptions import barrier_of, describe
 
 _REPORT = "report this as a bug in sycl-lower, with the input"
 

@@ -13,16 +13,16 @@ from irpasses.analysis.flat import (
     flat_kernels,
 )
 from irpasses.ir import Builder, Function, Module, llvm
-from irpasses.ir.barriers import BARRIER
 from irpasses.ir.debug_info import VARIABLE
 from irpasses.ir.edit import define_phis
-from irpasses.ir.geometry import emit_is_first_item, is_geometry_symbol, queries_to_loads
 from irpasses.ir.intrinsics import erase_lifetime_markers
-from irpasses.ir.own_variables import keep_variables_apart
 from irpasses.ir.symbols import remove_unused
 from irpasses.passes import Pass
-from irpasses.pfwi.padding import pad_chosen_variables
-from irpasses.pfwi.vector_offsets import hide_vector_offsets
+from irpasses.spmd.barriers import BARRIER
+from irpasses.spmd.geometry import emit_is_first_item, is_geometry_symbol, queries_to_loads
+from irpasses.workarounds.intel_cpu.local_padding import pad_chosen_variables
+from irpasses.workarounds.intel_cpu.private_variables import keep_variables_apart
+from irpasses.workarounds.intel_cpu.vector_offsets import hide_vector_offsets
 
 
 class InlineRegions(Pass):

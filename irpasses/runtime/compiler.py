@@ -31,7 +31,7 @@ _LANGUAGE_FLAGS = {
     "opencl": ("-x", "cl", "-cl-std=CL2.0", *_OPENCL_FLAGS, "-O2", "-c", "-emit-llvm"),
 }
 _SEARCH_VARIABLES = ("CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH", "CCC_OVERRIDE_OPTIONS")
-_NEEDED_NEXT = ("networkx", "irpasses.runtime.lowering", "irpasses.coarsen.steps")
+_NEEDED_NEXT = ("networkx", "irpasses.runtime.lowering", "irpasses.tuning.coarsening")
 """Importing these takes as long as clang does, so both happen at once."""
 _MAKE_WORD = re.compile(r"(?:\\[ #]|\S)+")
 

@@ -6,10 +6,10 @@ import warnings
 import pyopencl as cl
 
 from irpasses.errors import LoweringError
+from irpasses.hardware.target import Target
 from irpasses.ir import Module
 from irpasses.passes import Device
 from irpasses.targets import Form, emit
-from irpasses.targets.features import Features
 
 FORM_VARIABLE = "SYCL_LOWER_FORM"
 _INSTALL = "install an OpenCL driver for your GPU, or a CPU device with: pip install 'pyopencl[pocl]'"
@@ -55,10 +55,10 @@ def tuning_for(device: cl.Device) -> Device:
     return "any" if bool(is_cpu) == bool(is_gpu) else "cpu" if is_cpu else "gpu"
 
 
-def features_of(device: cl.Device) -> Features:
+def target_of(device: cl.Device) -> Target:
     extensions = device.extensions.split()
-    return Features(
-        device=device.name.strip(),
+    return Target(
+        name=device.name.strip(),
         doubles="cl_khr_fp64" in extensions,
         halves="cl_khr_fp16" in extensions,
         long_atomics="cl_khr_int64_base_atomics" in extensions,
@@ -103,7 +103,7 @@ def listing() -> str:
 
 def binary_for(module: Module, device: cl.Device, form: Form) -> bytes:
     """The lowered `module` in `form`. It is refused if it needs a feature that `device` lacks."""
-    return emit(module, form, features=features_of(device))
+    return emit(module, form, target=target_of(device))
 
 
 def _build_options(device: cl.Device) -> list[str]:

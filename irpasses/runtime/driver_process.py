@@ -15,8 +15,8 @@ from threading import RLock, Timer
 import pyopencl as cl
 
 from irpasses.errors import LoweringError
-from irpasses.isolation import last_words
 from irpasses.runtime import devices
+from irpasses.support.isolation import last_words
 from irpasses.targets import Form
 
 _IDLE_SECONDS = 10

@@ -4,19 +4,19 @@ from collections.abc import Callable
 from typing import get_args
 
 from irpasses import pipeline
-from irpasses.coarsen.entry_attributes import read_entries
-from irpasses.entries import TunedEntry
 from irpasses.errors import LoweringError
+from irpasses.frontend.clang.wrappers import WrapKernels
 from irpasses.ir import Module, llvm
-from irpasses.ir.geometry import opencl_order
 from irpasses.ir.symbols import remove_unused
-from irpasses.isolation import isolated
 from irpasses.job import Job
-from irpasses.kernel.wrappers import WrapKernels
 from irpasses.passes import Device, Options, Pass
 from irpasses.runtime import reflection
 from irpasses.runtime.signature import Binary
 from irpasses.runtime.sources import SourceLike, read_source
+from irpasses.spmd.entries import TunedEntry
+from irpasses.spmd.geometry import opencl_order
+from irpasses.support.isolation import isolated
+from irpasses.tuning.entry_attributes import read_entries
 
 
 def lower(ir: SourceLike, *, device: Device = "any", group_size: tuple[int, ...] | int | None = None) -> str:
@@ -25,7 +25,7 @@ def lower(ir: SourceLike, *, device: Device = "any", group_size: tuple[int, ...]
         raise LoweringError(f"there is no tuning {device!r}", f"choose one of {', '.join(get_args(Device))}")
     source = read_source(ir, "llvm")
     module = llvm.read(checked_text(source.content, source.name), source.name)
-    pipeline.run(module, Options(device, (group_size,) if isinstance(group_size, int) else group_size))
+    pipeline.run(module, Options(device, group_size=(group_size,) if isinstance(group_size, int) else group_size))
     return llvm.to_text(module)
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from irpasses.analysis.flat import DIMENSIONS, ENTRY_OF, is_lowered
+from irpasses.frontend.clang import naming
+from irpasses.frontend.clang.arguments import SOURCE_ARGUMENTS, ir_number_name
+from irpasses.frontend.clang.wrappers import SOURCE_DIMENSIONS, SOURCE_NAME
 from irpasses.ir import Argument, ArrayType, Function, Module, PointerType, Space, StructType, Type
 from irpasses.ir.names import unquote
-from irpasses.ir.tokens import byval_type
-from irpasses.kernel import naming
-from irpasses.kernel.arguments import SOURCE_ARGUMENTS, ir_number_name
-from irpasses.kernel.wrappers import SOURCE_DIMENSIONS, SOURCE_NAME
+from irpasses.ir.text.tokens import byval_type
 from irpasses.runtime.signature import NUMBER_TYPE, Signature, Slot
 
 

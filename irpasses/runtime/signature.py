@@ -3,7 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
-from irpasses.entries import TunedEntry
+from irpasses.spmd.entries import TunedEntry
 
 Kind = Literal["number", "global", "local", "image", "sampler", "struct", "unknown"]
 NUMBER_TYPE = re.compile(r"(bool|u?char|u?short|u?int|u?long|half|float|double)(2|3|4|8|16)?")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal, get_args
 
 from irpasses.errors import LoweringError
-from irpasses.files import read_input
+from irpasses.support.files import read_input
 
 Language = Literal["c++", "opencl", "llvm"]
 SourceLike = str | bytes | os.PathLike[str]

@@ -5,18 +5,18 @@ from irpasses.analysis.effects import CallKind, accesses_of, is_group_barrier, k
 from irpasses.analysis.flat import GROUP_SCOPE, REGION, WAS_OPTNONE, group_kernels
 from irpasses.errors import LoweringError
 from irpasses.ir import VOID, Builder, Call, Function, Module, Type, Value, integer, llvm
-from irpasses.ir.cloning import clone_function
-from irpasses.ir.geometry import Geometry, emit_first_global_id, queries_to_calls, query_of
 from irpasses.ir.intrinsics import copy_memory, erase_lifetime_markers
 from irpasses.ir.pointers import address_root, is_alloca
 from irpasses.ir.source import place_of
 from irpasses.ir.symbols import redirect, remove_unused
-from irpasses.ir.tokens import passed_type
+from irpasses.ir.text.tokens import passed_type
 from irpasses.passes import Pass
 from irpasses.scopes import library
 from irpasses.scopes.placeholders import ITEM_PREFIX, keep_whole, mark_written, private_slot
 from irpasses.scopes.set_aside import Callers, callers_of, make_region
 from irpasses.scopes.variables import allocate_local_memory, attach_debug_variables
+from irpasses.spmd.geometry import Geometry, emit_first_global_id, queries_to_calls, query_of
+from irpasses.transforms.cloning import clone_function
 
 MAX_INLINED_HELPER = 200_000
 """A helper that would grow past this many instructions stays a call, unless it opens a region."""

@@ -2,8 +2,8 @@
 
 from irpasses.analysis.flat import FlatKernel
 from irpasses.ir import Builder, Call, Constant, Function, Instruction, Module, PointerType, Space, Value
-from irpasses.ir.overloads import call_overload, overload_name
 from irpasses.ir.pointers import GENERIC
+from irpasses.spmd.overloads import call_overload, overload_name
 
 _PRIVATE = PointerType(Space.PRIVATE)
 _TRANSPARENT = ("getelementptr", "phi", "select", "load", "freeze", "inttoptr", "addrspacecast")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from irpasses.ir import ArrayType, Module, StructType, Type
 from irpasses.ir.layout import DataLayout
 from irpasses.ir.names import demangle, qualified_name
-from irpasses.ir.tokens import named_type
+from irpasses.ir.text.tokens import named_type
 from irpasses.scopes.renames import DEVICE_RENAMES, ITEM_FUNCTION
 
 ALLOCATE_LOCAL_MEMORY = "__sycl_allocateLocalMemory"

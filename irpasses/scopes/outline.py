@@ -17,12 +17,12 @@ from irpasses.ir import (
     undef,
 )
 from irpasses.ir.edit import drop_unreachable_blocks, split_block
-from irpasses.ir.geometry import query_of
 from irpasses.ir.intrinsics import LIFETIME
 from irpasses.ir.symbols import remove_unused
 from irpasses.ir.walks import blocks_until
 from irpasses.passes import Pass
 from irpasses.scopes.placeholders import BEGIN, END, ITEM_PREFIX, KEPT_WHOLE, PRIVATE_SLOT, WRITTEN, is_placeholder
+from irpasses.spmd.geometry import query_of
 
 # Rotation shows that a counted loop runs at least once, so no barrier is placed for a path that skips it.
 _SIMPLIFY = ["sroa", "instcombine", "simplifycfg", "loop-rotate", "simplifycfg", "instcombine", "adce", "loop-simplify"]

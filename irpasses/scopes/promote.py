@@ -11,7 +11,7 @@ from irpasses.ir import Builder, Call, Instruction, Module, PointerType, Space, 
 from irpasses.ir.intrinsics import copy_memory
 from irpasses.ir.pointers import allocated_type
 from irpasses.ir.source import display_name, place_of
-from irpasses.ir.tokens import passed_type
+from irpasses.ir.text.tokens import passed_type
 from irpasses.ir.types import space_of
 from irpasses.passes import Pass
 from irpasses.scopes.generic import generalise

@@ -8,14 +8,14 @@ from irpasses.analysis.flat import ITEM_SCOPE, REGION, dimensions_of
 from irpasses.errors import LoweringError
 from irpasses.ir import VOID, Builder, Call, Function, Instruction, Module, PointerType, Value
 from irpasses.ir.edit import split_block
-from irpasses.ir.geometry import emit_is_first_item, is_geometry_symbol
 from irpasses.ir.intrinsics import copy_memory
 from irpasses.ir.names import method_name
 from irpasses.ir.pointers import address_root
 from irpasses.ir.source import place_of
-from irpasses.ir.tokens import passed_type
+from irpasses.ir.text.tokens import passed_type
 from irpasses.scopes import library
 from irpasses.scopes.placeholders import BEGIN, END, ITEM_PREFIX, mark_written
+from irpasses.spmd.geometry import emit_is_first_item, is_geometry_symbol
 
 
 class Callers(Enum):

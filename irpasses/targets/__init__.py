@@ -3,24 +3,25 @@
 from importlib import import_module
 from typing import Literal, get_args
 
+from irpasses.hardware.target import Target
 from irpasses.ir import Module
-from irpasses.isolation import isolated
-from irpasses.targets.features import Features, Unsupported
+from irpasses.support.isolation import isolated
+from irpasses.targets.features import Unsupported
 
 Form = Literal["ll", "bc", "spirv", "ptx", "cl"]
 FORMS: tuple[Form, ...] = get_args(Form)
-_BACK_ENDS = {"cl": "opencl.program", "ptx": "ptx.program", "spirv": "spirv"}
+_BACK_ENDS = {"cl": "opencl_c.program", "ptx": "ptx.program", "spirv": "spirv"}
 
 
-def emit(module: Module, form: str, *, llvm_version: int | None = None, features: Features | None = None) -> bytes:
+def emit(module: Module, form: str, *, llvm_version: int | None = None, target: Target | None = None) -> bytes:
     """`module` in `form`; it is left as it is.
 
-    `llvm_version` asks for "ll" text that an older LLVM reads. A module that needs more than `features` is refused.
+    `llvm_version` asks for "ll" text that an older LLVM reads. A module that needs more than `target` is refused.
     """
     from irpasses.ir import llvm
 
     if form in _BACK_ENDS:
-        return _emit_for_device(module, form, features or Features())
+        return _emit_for_device(module, form, target or Target())
     if form == "bc":
         return bytes(llvm.to_native(module).as_bitcode())
     if form != "ll":
@@ -32,7 +33,7 @@ def emit(module: Module, form: str, *, llvm_version: int | None = None, features
     return text_for(module, llvm_version).encode()
 
 
-def _emit_for_device(module: Module, form: str, features: Features) -> bytes:
+def _emit_for_device(module: Module, form: str, target: Target) -> bytes:
     """An error in one of LLVM's code generators ends the process, so they run in a child."""
     from irpasses.esimd.emulation import emulated
 
@@ -40,7 +41,7 @@ def _emit_for_device(module: Module, form: str, features: Features) -> bytes:
 
     def generate() -> bytes:
         try:
-            return bytes(back_end.emit(emulated(module), features))
+            return bytes(back_end.emit(emulated(module), target))
         except Unsupported as refusal:
             raise refusal.placed_in(module) from None
 

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from irpasses.hardware.target import Target
 from irpasses.ir import ArrayType, Builder, Function, Instruction, Module, PointerType, Space, StructType
 from irpasses.ir.edit import drop_unreachable_blocks
 from irpasses.ir.pointers import GENERIC, accessed_type
@@ -9,14 +10,14 @@ from irpasses.ir.source import display_name
 from irpasses.ir.types import holds_pointer
 from irpasses.targets.builtins.lowering import lower_builtins
 from irpasses.targets.builtins.rules import DeviceForm
-from irpasses.targets.features import Features, Unsupported, mentioning, require_features
+from irpasses.targets.features import Unsupported, mentioning, require_features
 from irpasses.targets.flatten import flattened
 from irpasses.targets.kernels import drop_unused, each_instruction, for_each_kernel
-from irpasses.targets.legalise.wrapping import hide_rotation, hide_wrapping
-from irpasses.targets.pocl.steps import make_flow_plain
+from irpasses.workarounds.pocl.control_flow import make_flow_plain
+from irpasses.workarounds.wrapping import hide_rotation, hide_wrapping
 
 
-def reduced_to_core(source: Module, form: DeviceForm, features: Features) -> Module:
+def reduced_to_core(source: Module, form: DeviceForm, target: Target) -> Module:
     """A flat copy of `source` that uses only the core builtins, and only what the device has."""
     module = flattened(source)
     for_each_kernel(
@@ -24,14 +25,14 @@ def reduced_to_core(source: Module, form: DeviceForm, features: Features) -> Mod
         lambda module, kernel: drop_unreachable_blocks(kernel),
         _receive_global_pointers,
         partial(lower_builtins, form=form),
-        lambda module, kernel: require_features(kernel, features),
+        lambda module, kernel: require_features(kernel, target),
         partial(_require_definitions, form=form),
-        partial(_require_pointer_width, bits=features.address_bits or 0),
+        partial(_require_pointer_width, bits=target.address_bits or 0),
     )
-    if features.is_pocl:
+    if target.is_pocl:
         for_each_kernel(module, each_instruction(hide_wrapping))
         make_flow_plain(module)
-    if features.may_be_intel and form != "ptx":
+    if target.may_be_intel and form != "ptx":
         for_each_kernel(module, each_instruction(hide_rotation))
     drop_unused(module)
     return module

@@ -1,9 +1,9 @@
-"""What a device or a form can do, and the refusal of what it cannot."""
+"""The refusal of what a device or a form cannot do."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from irpasses.errors import LoweringError
+from irpasses.hardware.target import Target
 from irpasses.ir import Call, Function, Instruction, Module, Type
 from irpasses.ir.source import display_name, place_of
 from irpasses.ir.types import is_image, scalar_of
@@ -11,24 +11,6 @@ from irpasses.ir.values import globals_in
 from irpasses.ir.walks import reachable
 
 Culprit = Callable[[Instruction], bool]
-
-
-@dataclass(frozen=True)
-class Features:
-    """By default, those of a device with all that cannot be emulated."""
-
-    device: str = "the target"
-    doubles: bool = True
-    halves: bool = False
-    """Without them, half precision is emulated."""
-    long_atomics: bool = True
-    images: bool = True
-    is_pocl: bool = False
-    """Whose compiler must be spared what `targets.pocl` and `legalise.wrapping` remove."""
-    may_be_intel: bool = True
-    """Intel's CPU runtime loses track of some addresses and indices. The help that it needs would slow a GPU."""
-    address_bits: int | None = None
-    """None for the module's own."""
 
 
 class Unsupported(Exception):
@@ -73,15 +55,15 @@ def is_atomic(instruction: Instruction) -> bool:
     return bool(instruction.ordering) and instruction.opcode != "fence"
 
 
-def require_features(kernel: Function, features: Features) -> None:
+def require_features(kernel: Function, target: Target) -> None:
     """Refuse `kernel`, whose builtins are lowered, if it needs what the device lacks."""
     on_longs = working_on(lambda type_: type_.text in ("i64", "double"))
     needs: dict[str, tuple[bool, Culprit]] = {
-        "double precision": (features.doubles, working_on(lambda type_: scalar_of(type_).text == "double")),
-        "64-bit atomics": (features.long_atomics, lambda instruction: is_atomic(instruction) and on_longs(instruction)),
-        "images": (features.images, working_on(is_image)),
+        "double precision": (target.doubles, working_on(lambda type_: scalar_of(type_).text == "double")),
+        "64-bit atomics": (target.long_atomics, lambda instruction: is_atomic(instruction) and on_longs(instruction)),
+        "images": (target.images, working_on(is_image)),
     }
     for feature, (present, culprit) in needs.items():
         if not present and any(map(culprit, kernel.instructions())):
             remedy = "do without, or choose a device or form that has it (sycl-lower --list-devices)"
-            raise Unsupported(f"{features.device} does not support {feature}", remedy, culprit)
+            raise Unsupported(f"{target.name} does not support {feature}", remedy, culprit)

@@ -5,15 +5,15 @@ from irpasses.addrspace.remap import to_spir
 from irpasses.analysis.calls import CallGraph
 from irpasses.errors import LoweringError
 from irpasses.ir import Attributes, Call, Function, Module, Value, integer, llvm
-from irpasses.ir.cloning import clone_function
 from irpasses.ir.debug_info import strip_debug_info
-from irpasses.ir.geometry import Geometry, queries_to_calls, query_of
 from irpasses.ir.intrinsics import erase_lifetime_markers
 from irpasses.ir.pointers import is_alloca
-from irpasses.ir.reader import parse
-from irpasses.ir.retype import retype
 from irpasses.ir.source import display_name, place_of
 from irpasses.ir.symbols import redirect, remove_unused
+from irpasses.ir.text.reader import parse
+from irpasses.spmd.geometry import Geometry, queries_to_calls, query_of
+from irpasses.transforms.cloning import clone_function
+from irpasses.transforms.retype import retype
 
 _KERNEL_METADATA = (
     "reqd_work_group_size", "work_group_size_hint", "vec_type_hint", "intel_reqd_sub_group_size", "intel_vec_len_hint",

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from irpasses.ir import Function, Instruction, Module
+from irpasses.ir.code import Code, Term, rewrite
 from irpasses.ir.symbols import remove_unused
-from irpasses.targets.code import Code, Term, rewrite
 from irpasses.targets.features import Unsupported
 
 Step = Callable[[Module, Function], object]

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from irpasses.errors import LoweringError
 from irpasses.ir import I32, I64, Argument, Attributes, Call, Function, Instruction, Module, integer, llvm
 from irpasses.ir.intrinsics import LIFETIME
-from irpasses.ir.reader import parse
-from irpasses.ir.tokens import Tokens
-from irpasses.ir.writer import write
+from irpasses.ir.text.reader import parse
+from irpasses.ir.text.tokens import Tokens
+from irpasses.ir.text.writer import write
 
 OLDEST, CURRENT = 19, 22
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from irpasses.addrspace.maps import MAPS
+from irpasses.hardware.target import Target
 from irpasses.ir import (
     Builder,
     Call,
@@ -17,24 +18,23 @@ from irpasses.ir import (
     VectorType,
     llvm,
 )
-from irpasses.ir.geometry import Geometry, queries_to_loads
+from irpasses.ir.code import Code, Term
+from irpasses.ir.numbers import bits_of
 from irpasses.ir.symbols import redirect
 from irpasses.ir.walks import looking_through
-from irpasses.targets.code import Code, Term
+from irpasses.spmd.geometry import Geometry, queries_to_loads
 from irpasses.targets.codegen import machine_for, set_option
 from irpasses.targets.core import reduced_to_core
-from irpasses.targets.features import Features
 from irpasses.targets.kernels import drop_unused, each_instruction, for_each_kernel
 from irpasses.targets.legalise.steps import legalise
-from irpasses.targets.numbers import bits_of
 
 _EXTREMUM = re.compile(r"_Z3(min|max)([csilhtjm])\2")
 
 
-def emit(source: Module, features: Features) -> bytes:
-    module = reduced_to_core(source, "spirv", features)
-    legalise(module, "spirv", features)
-    bits = max(features.address_bits or 0, module.layout.index_type().bits)
+def emit(source: Module, target: Target) -> bytes:
+    module = reduced_to_core(source, "spirv", target)
+    legalise(module, "spirv", target)
+    bits = max(target.address_bits or 0, module.layout.index_type().bits)
     for kind in Geometry:
         module.globals[kind.variable] = GlobalVariable(
             kind.variable, VectorType(3, IntType(bits)), is_constant=True, keywords=["external"], space=Space.GLOBAL

@@ -11,18 +11,18 @@ from unittest.mock import patch
 import numpy as np
 
 from irpasses import pipeline
-from irpasses.coarsen.coarsen import Coarsen
-from irpasses.coarsen.entry_attributes import read_entries
-from irpasses.entries import TunedEntry
 from irpasses.errors import LoweringError
+from irpasses.hardware.target import Target
 from irpasses.ir import llvm
 from irpasses.ir.symbols import remove_unused
-from irpasses.isolation import isolated
 from irpasses.passes import Options
 from irpasses.runtime import reflection
+from irpasses.spmd.entries import TunedEntry
+from irpasses.support.isolation import isolated
 from irpasses.targets import emit
-from irpasses.targets.features import Features
 from irpasses.targets.symbols import kernel_symbol
+from irpasses.tuning.coarsen import Coarsen
+from irpasses.tuning.entry_attributes import read_entries
 
 from . import front_ends, text
 from .device import DRIVERS, Device, DeviceError, Launch
@@ -80,7 +80,7 @@ class Batch:
         size = self.programs[0].shape.group_size
         options = Options(device=mode[:3], group_size=None if mode in ("any", "cpu") else size)
         # The cost model would keep the most irregular programs, which test it best, from the vectoriser.
-        with patch("irpasses.coarsen.steps.confirm") if mode.endswith("entry") else nullcontext():
+        with patch("irpasses.tuning.coarsening.confirm") if mode.endswith("entry") else nullcontext():
             module = _lower(ir, options, self._late)
         if mode.endswith("entry"):
             found = [e for e in read_entries(module) if (e.batch > 1) == (mode == "gpu-batch-entry")]
@@ -159,8 +159,8 @@ class Comparison:
         (ir, kernels), (name, form) = batch.lowered(mode), back_end.split("-")
         device = self._devices[name]
         if kernels:
-            features = Features(is_pocl=name in ("pocl", "wheel"), may_be_intel=name == "intel")
-            device.load(emit(llvm.read(ir), form, features=features), form)
+            target = Target(is_pocl=name in ("pocl", "wheel"), may_be_intel=name == "intel")
+            device.load(emit(llvm.read(ir), form, target=target), form)
         for program in batch.programs:
             if program.name in kernels or not mode.endswith("entry"):  # the cost model may decline to add an entry
                 try:

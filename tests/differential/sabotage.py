@@ -3,10 +3,10 @@
 from irpasses import pipeline
 from irpasses.analysis.flat import flat_kernels
 from irpasses.ir import I1, integer
-from irpasses.ir.barriers import BARRIER
 from irpasses.pfwi.barriers import PlaceBarriers
 from irpasses.pfwi.check import CheckLowering
 from irpasses.pfwi.guard import GuardSideEffects
+from irpasses.spmd.barriers import BARRIER
 
 
 class _DropsBarrier(PlaceBarriers):

@@ -12,8 +12,8 @@ import pytest
 from commands import attempt, heed_ctrl_c, refusal, succeed
 
 from irpasses.errors import LoweringError
-from irpasses.isolation import isolated
 from irpasses.pipeline import PASSES
+from irpasses.support.isolation import isolated
 
 TEXT = """\
 source_filename = "fill.cpp"

@@ -9,7 +9,7 @@ from commands import CONFORMANCE, E2E, PROGRAMS, succeed
 from irpasses.errors import LoweringError
 from irpasses.include import CLANG_FLAGS
 from irpasses.ir import llvm
-from irpasses.isolation import isolated
+from irpasses.support.isolation import isolated
 from irpasses.targets.older_llvm import text_for
 
 LIT = E2E.parent / "lit"

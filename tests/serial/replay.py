@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 import irpasses
-from irpasses.kernel.naming import source_name
+from irpasses.frontend.clang.naming import source_name
 
 
 def replay(recording, device=None, **build_options):

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from device_case import HEADER, Case, Launch
 
-from irpasses.ir.mangling import Parameter, mangle
+from irpasses.spmd.mangling import Parameter, mangle
 
 COUNT = 256
 _SPECIAL = [0.0, -0.0, 1.0, -1.0, 0.5, 2.0, -3.0, 1e-30, 1e-40, 3e38, -1e22, 100.0, np.inf, -np.inf, np.nan, 1e-6]

@@ -9,10 +9,10 @@ from device_case import HEADER
 from on_device import CASES, FROM_IR, lowered
 
 from irpasses.errors import LoweringError
+from irpasses.hardware.target import Target
 from irpasses.ir import llvm
-from irpasses.ir.mangling import mangle, parameters_of
+from irpasses.spmd.mangling import mangle, parameters_of
 from irpasses.targets import emit
-from irpasses.targets.features import Features
 from irpasses.targets.symbols import kernel_symbol
 
 DEVICE_FORMS = ("cl", "spirv", "ptx")
@@ -30,9 +30,9 @@ def module_with(body, rest="", parameter="ptr addrspace(1) %p", header=HEADER):
     )
 
 
-def refusal(module, form, **features):
+def refusal(module, form, **target):
     with pytest.raises(LoweringError) as caught:
-        emit(module, form, features=Features(device="the device", **features))
+        emit(module, form, target=Target(name="the device", **target))
     return str(caught.value)
 
 
@@ -98,7 +98,7 @@ def test_a_32_bit_pointer_in_memory_is_refused_on_a_64_bit_device():
     header = 'target datalayout = "e-p:32:32-i64:64"\ntarget triple = "spir"\n'
     module = module_with("store ptr addrspace(1) %p, ptr addrspace(1) %p", header=header)
     assert "a pointer is kept in 32 bits" in refusal(module, "spirv", address_bits=64)
-    assert emit(module, "spirv", features=Features(address_bits=32))
+    assert emit(module, "spirv", target=Target(address_bits=32))
 
 
 def test_a_failure_in_the_back_end_is_our_error_and_we_live():

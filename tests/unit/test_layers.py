@@ -8,12 +8,14 @@ import irpasses
 PACKAGE = Path(irpasses.__file__).parent
 # A part may import only itself and the parts of earlier rows.
 LAYERS = [
-    "entries errors version include gpus",
-    "files isolation ir",
-    "analysis passes",
-    "addrspace scopes",
-    "coarsen esimd pfwi",
-    "kernel targets",
+    "errors version include",
+    "support hardware ir",
+    "spmd passes",
+    "analysis",
+    "transforms",
+    "addrspace scopes workarounds",
+    "tuning esimd pfwi",
+    "frontend targets",
     "pipeline",
     "job",
     "launcher runtime",
@@ -47,6 +49,6 @@ def test_each_heavy_library_has_its_place():
     def importers(library):
         return {file.as_posix() for file, name in imports() if name[0] == library}
 
-    assert importers("llvmlite") == {"ir/llvm.py", "targets/codegen.py"}
+    assert importers("llvmlite") == {"ir/llvm.py", "targets/codegen.py", "hardware/host.py"}
     assert importers("networkx") == {"analysis/graphs.py"}
     assert all(file.startswith("runtime/") for file in importers("pyopencl") | importers("numpy"))

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from functools import reduce
 
 from irpasses.ir import I64, Type, VectorType
+from irpasses.ir.code import Term, nothing
+from irpasses.ir.numbers import bits_of, lanes_of
 from irpasses.ir.types import scalar_of
 from irpasses.targets.builtins.library import library
 from irpasses.targets.builtins.rules import Site, Table
-from irpasses.targets.code import Term, nothing
-from irpasses.targets.numbers import bits_of, lanes_of
 
 TABLE = Table()
 _OCL = "(?:__spirv_ocl_)?"

@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from irpasses.ir import I1, I32, VOID, Instruction, StructType, Type
-from irpasses.ir.builtins import ATOMIC_OPERATIONS
+from irpasses.ir.code import Code, Term, nothing
+from irpasses.ir.numbers import is_float
+from irpasses.spmd.builtins import ATOMIC_OPERATIONS
 from irpasses.targets.builtins.rules import Site, Table
-from irpasses.targets.code import Code, Term, nothing
-from irpasses.targets.numbers import is_float
 
 TABLE = Table()
 GROUP_SCOPE, DEVICE_SCOPE = 'syncscope("workgroup")', 'syncscope("device")'

@@ -1,12 +1,12 @@
 """Conversions with saturation and rounding modes, and half-precision loads and stores."""
 
 from irpasses.ir import Type
+from irpasses.ir.code import Term, nothing
+from irpasses.ir.numbers import FLOAT, HALF, bits_of, is_float, lanes_of
 from irpasses.ir.types import scalar_of, shaped_like
 from irpasses.targets.builtins.arithmetic import sign_bit
 from irpasses.targets.builtins.library import library
 from irpasses.targets.builtins.rules import Site, Table
-from irpasses.targets.code import Term, nothing
-from irpasses.targets.numbers import FLOAT, HALF, bits_of, is_float, lanes_of
 
 TABLE = Table()
 _SUFFIXES = r"(_sat)?(?:_(rt[eznp]))?"

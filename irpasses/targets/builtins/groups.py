@@ -13,16 +13,16 @@ from irpasses.ir import (
     Type,
     VectorType,
 )
-from irpasses.ir.barriers import WORKGROUP_SCOPE, Fence, emit_barrier
-from irpasses.ir.geometry import Geometry, emit_linear_local_id, emit_query
-from irpasses.ir.mangling import parameters_of
+from irpasses.ir.code import Code, Term
+from irpasses.ir.numbers import bits_of, is_float
 from irpasses.ir.types import space_of
 from irpasses.scopes.variables import add_local_variable
+from irpasses.spmd.barriers import WORKGROUP_SCOPE, Fence, emit_barrier
+from irpasses.spmd.geometry import Geometry, emit_linear_local_id, emit_query
+from irpasses.spmd.mangling import parameters_of
 from irpasses.targets.builtins.arithmetic import combine
 from irpasses.targets.builtins.atomics import Ordering, fence, spirv_ordering
 from irpasses.targets.builtins.rules import Site, Table
-from irpasses.targets.code import Code, Term
-from irpasses.targets.numbers import bits_of, is_float
 
 TABLE = Table()
 LOCAL_MEMORY, GLOBAL_MEMORY, _IMAGE_MEMORY = Fence.LOCAL.value, Fence.GLOBAL.value, Fence.IMAGE.value

@@ -1,13 +1,13 @@
 """Images and samplers, as the functions of OpenCL C."""
 
 from irpasses.ir import I32, Call, Type, VectorType
-from irpasses.ir.mangling import Parameter, mangle
+from irpasses.ir.code import Term
 from irpasses.ir.names import demangle
+from irpasses.ir.numbers import FLOAT, is_float, lanes_of
 from irpasses.ir.types import SAMPLER, is_image, scalar_of
+from irpasses.spmd.mangling import Parameter, mangle
 from irpasses.targets.builtins.library import parameter_for
 from irpasses.targets.builtins.rules import Site, Table
-from irpasses.targets.code import Term
-from irpasses.targets.numbers import FLOAT, is_float, lanes_of
 
 TABLE = Table()
 CONSTANT_SAMPLER = "__translate_sampler_initializer"

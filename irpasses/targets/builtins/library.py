@@ -1,14 +1,14 @@
 """Calls into OpenCL C's library, and the spellings that lead there."""
 
 from irpasses.ir import I32, Call, IntType, Type, VectorType
-from irpasses.ir.builtins import WITH_SECOND_RESULT
-from irpasses.ir.mangling import Parameter, mangle
+from irpasses.ir.code import Code, Term
+from irpasses.ir.numbers import FLOAT, HALF, bits_of, is_float, lanes_of
 from irpasses.ir.types import scalar_of, shaped_like, space_of
+from irpasses.spmd.builtins import WITH_SECOND_RESULT
+from irpasses.spmd.mangling import Parameter, mangle
 from irpasses.targets.builtins.names import GEOMETRIC, LIBRARY
 from irpasses.targets.builtins.rules import Site, Table
-from irpasses.targets.code import Code, Term
 from irpasses.targets.features import Unsupported, working_on
-from irpasses.targets.numbers import FLOAT, HALF, bits_of, is_float, lanes_of
 
 TABLE = Table()
 LEGAL_LANES = (2, 3, 4, 8, 16)

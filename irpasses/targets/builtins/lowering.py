@@ -3,17 +3,17 @@
 import re
 
 from irpasses.ir import Call, Function, Instruction, Module
+from irpasses.ir.code import Code, Term, rewrite
 from irpasses.ir.dead_code import erase_dead
-from irpasses.ir.geometry import query_of
-from irpasses.ir.mangling import parameters_of
 from irpasses.ir.names import qualified_name
-from irpasses.ir.overloads import has_overloads, tested_space
+from irpasses.ir.numbers import lanes_of
 from irpasses.ir.source import display_name
+from irpasses.spmd.geometry import query_of
+from irpasses.spmd.mangling import parameters_of
+from irpasses.spmd.overloads import has_overloads, tested_space
 from irpasses.targets.builtins import arithmetic, atomics, conversions, groups, images, library, printing
 from irpasses.targets.builtins.rules import DeviceForm, Rule, Site
-from irpasses.targets.code import Code, Term, rewrite
 from irpasses.targets.features import Unsupported, mentioning
-from irpasses.targets.numbers import lanes_of
 
 _PARTS = (library, arithmetic, conversions, atomics, groups, images, printing)
 _RULES: list[tuple[re.Pattern[str], Rule]] = [rule for part in _PARTS for rule in part.TABLE]

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from irpasses.ir.builtins import WITH_SECOND_RESULT
+from irpasses.spmd.builtins import WITH_SECOND_RESULT
 
 
 class Builtin(NamedTuple):

@@ -18,11 +18,11 @@ from irpasses.ir import (
     Value,
     VectorType,
 )
+from irpasses.ir.code import Code, Term, nothing
 from irpasses.ir.names import quote, unquote_bytes
+from irpasses.ir.numbers import FLOAT, HALF
 from irpasses.ir.types import space_of
 from irpasses.targets.builtins.rules import Site, Table
-from irpasses.targets.code import Code, Term, nothing
-from irpasses.targets.numbers import FLOAT, HALF
 
 TABLE = Table()
 PRINTF = "printf"

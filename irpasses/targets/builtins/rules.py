@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from irpasses.ir import Call, Type, int_value
-from irpasses.ir.mangling import parameters_of
+from irpasses.ir.code import Code, Term
 from irpasses.ir.source import display_name
-from irpasses.targets.code import Code, Term
+from irpasses.spmd.mangling import parameters_of
 from irpasses.targets.features import Unsupported, mentioning
 
 DeviceForm = Literal["spirv", "ptx", "cl"]

@@ -27,17 +27,17 @@ from irpasses.ir import (
     integer,
     undef,
 )
+from irpasses.ir.code import Code, Term, rewrite
 from irpasses.ir.dead_code import erase_dead
 from irpasses.ir.layout import DataLayout
+from irpasses.ir.numbers import constant_members, float_bits, float_with_bits
 from irpasses.ir.pointers import ADDRESS_OPERAND, accessed_type, allocated_type
 from irpasses.ir.source import display_name
-from irpasses.ir.tokens import byval_type
+from irpasses.ir.text.tokens import byval_type
 from irpasses.ir.types import scalar_of
 from irpasses.ir.values import is_undefined
-from irpasses.targets.code import Code, Term, rewrite
 from irpasses.targets.features import Unsupported, is_atomic, mentioning
 from irpasses.targets.legalise.constants import MAX_TABLE_BYTES
-from irpasses.targets.numbers import constant_members, float_bits, float_with_bits
 
 _DERIVING = {"getelementptr": slice(1), "phi": slice(None, None, 2), "select": slice(1, 3), "freeze": slice(1)}
 

@@ -1,18 +1,18 @@
 """Atomic instructions as OpenCL has them: on integers of 32 and 64 bits, in global and local memory."""
 
 from irpasses.ir import I32, VOID, Instruction, IntType, Space
-from irpasses.ir.builtins import ATOMIC_OPERATIONS
-from irpasses.ir.mangling import mangle
+from irpasses.ir.code import Code, Term, nothing
+from irpasses.ir.numbers import bits_of
 from irpasses.ir.pointers import ADDRESS_OPERAND
 from irpasses.ir.types import space_of
+from irpasses.spmd.builtins import ATOMIC_OPERATIONS
+from irpasses.spmd.mangling import mangle
 from irpasses.targets.builtins.arithmetic import combine
 from irpasses.targets.builtins.atomics import SPIRV_ORDERS, Ordering, fence
 from irpasses.targets.builtins.groups import GLOBAL_MEMORY, LOCAL_MEMORY
 from irpasses.targets.builtins.library import parameter_for
 from irpasses.targets.builtins.rules import DeviceForm
-from irpasses.targets.code import Code, Term, nothing
 from irpasses.targets.features import Unsupported, is_atomic
-from irpasses.targets.numbers import bits_of
 
 _NATIVE = {operation: name for name, operation in ATOMIC_OPERATIONS.items() if not name.endswith("EXT")}
 _SPIRV_NAMES = {**_NATIVE, "load": "Load", "store": "Store", "cmpxchg": "CompareExchange"}

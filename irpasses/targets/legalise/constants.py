@@ -3,10 +3,10 @@
 from irpasses.ir import Builder, Function, GlobalVariable, Module, Space, Value
 from irpasses.ir.edit import expand_constants
 from irpasses.ir.pointers import is_alloca
-from irpasses.ir.retype import renumber
 from irpasses.ir.symbols import remove_unused
 from irpasses.ir.types import space_of
 from irpasses.ir.walks import reachable
+from irpasses.transforms.retype import renumber
 
 MAX_TABLE_BYTES = 16 << 10
 

@@ -1,8 +1,8 @@
 """Neither OpenCL C nor SPIR-V can allow contraction for one sum only, so the sums that allow it are fused here."""
 
 from irpasses.ir import Function, Instruction, Module
+from irpasses.ir.code import Code, Term, rewrite
 from irpasses.targets.builtins.library import multiply_add
-from irpasses.targets.code import Code, Term, rewrite
 
 
 def contract(module: Module, kernel: Function) -> None:

@@ -1,9 +1,9 @@
 """`memcpy`, `memmove` and `memset` as loads and stores."""
 
 from irpasses.ir import Call, Function, Instruction, IntType, Module, int_value
-from irpasses.ir.overloads import has_overloads
+from irpasses.ir.code import Code, Term, nothing, rewrite
 from irpasses.ir.pointers import GENERIC
-from irpasses.targets.code import Code, Term, nothing, rewrite
+from irpasses.spmd.overloads import has_overloads
 
 _WIDEST_UNIT = 8
 _UNROLLED_UNITS = 16

@@ -1,14 +1,14 @@
 """Half precision where there is none: values are kept as their encodings, and computed with as floats."""
 
 from irpasses.ir import I32, Aggregate, Constant, Instruction, IntType, Module, Value, integer
+from irpasses.ir.code import Code, Term, rewrite
 from irpasses.ir.instructions import BINARY
-from irpasses.ir.retype import retype
+from irpasses.ir.numbers import DOUBLE, FLOAT, HALF, float_bits
 from irpasses.ir.types import scalar_of, shaped_like
 from irpasses.ir.values import is_undefined
 from irpasses.targets.builtins.conversions import convert
-from irpasses.targets.code import Code, Term, rewrite
 from irpasses.targets.features import working_on
-from irpasses.targets.numbers import DOUBLE, FLOAT, HALF, float_bits
+from irpasses.transforms.retype import retype
 
 _ENCODING = IntType(16)
 _COMPUTING = BINARY | {"fneg", "fcmp", "fpext", "fptrunc", "fptosi", "fptoui", "sitofp", "uitofp"}

@@ -3,12 +3,12 @@
 from functools import reduce
 
 from irpasses.ir import I1, I8, VOID, Function, Instruction, IntType, Module, Type, Value, int_value
+from irpasses.ir.code import Code, Term, nothing, rewrite
 from irpasses.ir.instructions import BINARY
+from irpasses.ir.numbers import bits_of
 from irpasses.ir.pointers import accessed_type
 from irpasses.ir.types import scalar_of, shaped_like
 from irpasses.ir.values import Local
-from irpasses.targets.code import Code, Term, nothing, rewrite
-from irpasses.targets.numbers import bits_of
 
 _WIDTHS = (8, 16, 32, 64)
 _SIGNED = ("ashr", "sdiv", "srem", "sext", "sitofp", "slt", "sle", "sgt", "sge")

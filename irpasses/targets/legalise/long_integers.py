@@ -2,12 +2,12 @@
 
 from irpasses.analysis.cfg import ControlFlow
 from irpasses.ir import I64, Function, Instruction, IntType, Module, Type, Value, int_value
+from irpasses.ir.code import Code, Term
 from irpasses.ir.dead_code import erase_dead
+from irpasses.ir.numbers import bits_of
 from irpasses.targets.builtins.library import library
-from irpasses.targets.code import Code, Term
 from irpasses.targets.features import Unsupported, working_on
 from irpasses.targets.legalise.integers import is_signed
-from irpasses.targets.numbers import bits_of
 
 Pair = tuple[Term, Term]
 """The low half, and the high half with its spare bits zero."""

@@ -22,13 +22,13 @@ from irpasses.ir import (
     int_value,
     undef,
 )
+from irpasses.ir.code import Code, Term
 from irpasses.ir.dead_code import erase_dead
 from irpasses.ir.layout import DataLayout
+from irpasses.ir.numbers import bits_of, constant_members, lanes_of
 from irpasses.ir.types import scalar_of
 from irpasses.targets.builtins.arithmetic import lane_at
 from irpasses.targets.builtins.library import LEGAL_LANES
-from irpasses.targets.code import Code, Term
-from irpasses.targets.numbers import bits_of, constant_members, lanes_of
 
 _LANE_TYPES = ("i1", "i8", "i16", "i32", "i64", "float", "double")
 

@@ -3,14 +3,13 @@
 from functools import partial
 
 from irpasses.addrspace.inference import infer
+from irpasses.hardware.target import Target
 from irpasses.ir import Builder, Function, Instruction, Module, PointerType, Space
-from irpasses.ir.barriers import BARRIER
+from irpasses.ir.code import Code, Term
 from irpasses.ir.edit import define_phis, expand_constants
-from irpasses.ir.own_variables import keep_variables_apart
 from irpasses.ir.types import space_of
+from irpasses.spmd.barriers import BARRIER
 from irpasses.targets.builtins.rules import DeviceForm
-from irpasses.targets.code import Code, Term
-from irpasses.targets.features import Features
 from irpasses.targets.kernels import drop_unused, each_instruction, for_each_kernel
 from irpasses.targets.legalise.arrays import shape_memory
 from irpasses.targets.legalise.atomics import lower_atomic
@@ -22,11 +21,12 @@ from irpasses.targets.legalise.integers import access_bytewise, widen_integers
 from irpasses.targets.legalise.long_integers import split_long_integers
 from irpasses.targets.legalise.splitting import split_values
 from irpasses.targets.legalise.tags import tag_pointers
+from irpasses.workarounds.intel_cpu.private_variables import keep_variables_apart
 
 
-def legalise(module: Module, form: DeviceForm, features: Features) -> None:
+def legalise(module: Module, form: DeviceForm, target: Target) -> None:
     """Leave only the types and operations that OpenCL C 1.2 has."""
-    if form == "cl" or not features.halves:
+    if form == "cl" or not target.halves:
         emulate_halves(module)
     copy_tables(module)
     for_each_kernel(module, expand_copies, lambda module, kernel: expand_constants(kernel), split_values)
@@ -36,9 +36,9 @@ def legalise(module: Module, form: DeviceForm, features: Features) -> None:
     for_each_kernel(
         module,
         lambda module, kernel: expand_constants(kernel),
-        *([keep_variables_apart] if features.may_be_intel else []),
+        *([keep_variables_apart] if target.may_be_intel else []),
         tag_pointers,
-        *([_publish_local_addresses] if features.may_be_intel else []),
+        *([_publish_local_addresses] if target.may_be_intel else []),
         each_instruction(_store_as_number),
         each_instruction(partial(lower_atomic, form=form)),
         each_instruction(access_bytewise),

@@ -5,13 +5,13 @@ Global addresses stay as they are, because the host may have stored some. Their 
 
 from functools import partial
 
-from irpasses.addrspace.points_to import PointsTo
+from irpasses.addrspace.pointer_spaces import PointsTo
 from irpasses.ir import I64, VOID, Call, Constant, Function, GlobalRef, Instruction, Module, PointerType, Space, Value
+from irpasses.ir.code import Code, Term, nothing, rewrite
 from irpasses.ir.dead_code import erase_dead
-from irpasses.ir.overloads import passes_test, tested_space
 from irpasses.ir.pointers import ADDRESS_OPERAND, GENERIC, address_root
 from irpasses.ir.types import space_of
-from irpasses.targets.code import Code, Term, nothing, rewrite
+from irpasses.spmd.overloads import passes_test, tested_space
 from irpasses.targets.features import Unsupported, working_on
 
 _SHIFT = 61

@@ -6,10 +6,10 @@ from fractions import Fraction
 from functools import reduce
 
 from irpasses.ir import I32, I64
+from irpasses.ir.code import Term
+from irpasses.ir.numbers import DOUBLE
 from irpasses.targets.builtins.arithmetic import sign_bit
 from irpasses.targets.builtins.library import library
-from irpasses.targets.code import Term
-from irpasses.targets.numbers import DOUBLE
 
 # Each constant with what its rounding to a double left out.
 _LN2 = (math.log(2), 2.3190468138462996e-17)

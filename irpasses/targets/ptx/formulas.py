@@ -5,14 +5,14 @@ from collections.abc import Callable
 from functools import reduce
 
 from irpasses.ir import I1, I32, Call, Instruction, IntType
-from irpasses.ir.mangling import parameters_of
+from irpasses.ir.code import Code, Term
 from irpasses.ir.names import qualified_name
+from irpasses.ir.numbers import DOUBLE, FLOAT, bits_of, is_float
 from irpasses.ir.types import scalar_of
+from irpasses.spmd.mangling import parameters_of
 from irpasses.targets.builtins.library import library, multiply_add
 from irpasses.targets.builtins.names import LIBRARY
-from irpasses.targets.code import Code, Term
 from irpasses.targets.features import Unsupported
-from irpasses.targets.numbers import DOUBLE, FLOAT, bits_of, is_float
 from irpasses.targets.ptx.elementary import OF_DOUBLES, OF_FLOATS, fma, size
 
 _INSTRUCTIONS = (

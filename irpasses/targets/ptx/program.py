@@ -7,6 +7,7 @@ from dataclasses import replace
 from irpasses.addrspace.inference import infer
 from irpasses.addrspace.maps import MAPS
 from irpasses.addrspace.remap import from_spir
+from irpasses.hardware.target import Target
 from irpasses.ir import (
     I1,
     I32,
@@ -22,24 +23,23 @@ from irpasses.ir import (
     StructType,
     llvm,
 )
-from irpasses.ir.barriers import BARRIER
+from irpasses.ir.code import Code, Term, rewrite
 from irpasses.ir.edit import expand_constants
-from irpasses.ir.geometry import Geometry, query_of
 from irpasses.ir.layout import DataLayout
 from irpasses.ir.names import qualified_name
-from irpasses.ir.overloads import tested_space
+from irpasses.ir.numbers import DOUBLE, FLOAT, is_float
 from irpasses.ir.pointers import GENERIC
 from irpasses.ir.types import scalar_of, space_of
+from irpasses.spmd.barriers import BARRIER
+from irpasses.spmd.geometry import Geometry, query_of
+from irpasses.spmd.overloads import tested_space
 from irpasses.targets.builtins.atomics import DEVICE_SCOPE, Ordering
 from irpasses.targets.builtins.printing import PRINTF, literal, string_at
-from irpasses.targets.code import Code, Term, rewrite
 from irpasses.targets.codegen import machine_for, optimise
 from irpasses.targets.core import reduced_to_core
-from irpasses.targets.features import Features
 from irpasses.targets.flatten import required_size
 from irpasses.targets.kernels import drop_unused, each_instruction, for_each_kernel
 from irpasses.targets.legalise.arrays import shape_memory
-from irpasses.targets.numbers import DOUBLE, FLOAT, is_float
 from irpasses.targets.ptx.formulas import write_out
 from irpasses.targets.symbols import kernel_symbol
 
@@ -50,8 +50,8 @@ _WIDEST_ACCESS = 16
 _WINDOWS: dict[int, str] = {Space.GLOBAL: "global", Space.LOCAL: "shared", Space.PRIVATE: "local"}
 
 
-def emit(source: Module, features: Features) -> bytes:
-    module = reduced_to_core(source, "ptx", replace(features, device="the PTX form", images=False, address_bits=64))
+def emit(source: Module, target: Target) -> bytes:
+    module = reduced_to_core(source, "ptx", replace(target, name="the PTX form", images=False, address_bits=64))
     if module.layout.index_type() != I64:
         for_each_kernel(module, lambda module, kernel: expand_constants(kernel))
         shape_memory(module)  # after which nothing depends on the size of a pointer

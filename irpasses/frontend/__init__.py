@@ -1,0 +1,1 @@
+"""What is particular to the compiler that made the input."""

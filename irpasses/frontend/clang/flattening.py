@@ -1,0 +1,48 @@
+"""Finishes the kernels of our header that the passes for hierarchical kernels leave alone."""
+
+from irpasses.analysis.calls import CallGraph
+from irpasses.analysis.flat import GROUP_SCOPE, is_lowered
+from irpasses.esimd.markers import MARKER as ESIMD
+from irpasses.frontend.clang.wrappers import SOURCE_NAME
+from irpasses.ir import Function, Module, llvm
+from irpasses.ir.symbols import remove_unused
+from irpasses.passes import Pass
+from irpasses.spmd.geometry import is_geometry_symbol, queries_to_calls, queries_to_loads
+
+_FLAT = "sycl-lower-flat"
+_CLEAN_UP = ("sroa", "instcombine", "simplifycfg", "sroa", "instcombine", "gvn", "simplifycfg")
+
+
+class FlattenKernels(Pass):
+    """Inline everything into the entries of nd_item kernels, and break their objects into scalars.
+
+    k(p) { closure = {p}; body(&closure) }    =>    k(p) { p[global id] = ... }
+    """
+
+    name = "flatten-kernels"
+
+    def apply(self, module: Module) -> None:
+        kernels = [kernel.name for kernel in module.kernels() if _is_pending(kernel)]
+        if not kernels:
+            return
+        graph = CallGraph(module)
+        reached = [name for name in graph.reachable(kernels) if name in module.functions]
+        recursive = graph.recursive()
+        for function in map(module.functions.__getitem__, reached):
+            if function.name in kernels:
+                function.attributes.set_string(_FLAT)
+            elif not function.is_declaration and function.name not in recursive:
+                function.attributes.discard("noinline")
+                function.attributes["alwaysinline"] = ""
+        llvm.run_passes(module, ["always-inline", "globaldce", *_CLEAN_UP], reached)
+        for function in module.definitions():
+            if function.name in reached:
+                queries_to_calls(module, function)
+                queries_to_loads(module, function)
+        remove_unused(module, filter(is_geometry_symbol, list(module.functions)))
+
+
+def _is_pending(kernel: Function) -> bool:
+    is_finished = is_lowered(kernel) or kernel.attributes.string(_FLAT) is not None
+    is_plain = ESIMD not in kernel.metadata and GROUP_SCOPE not in kernel.metadata
+    return kernel.attributes.string(SOURCE_NAME) is not None and is_plain and not is_finished

@@ -1,0 +1,1 @@
+"""What passes and back ends know about devices."""

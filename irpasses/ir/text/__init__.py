@@ -1,0 +1,1 @@
+"""Reads LLVM's canonical text into the model, and writes it back."""

@@ -1,0 +1,1 @@
+"""The vocabulary of SPMD kernels: ids, barriers, builtins and entry points."""

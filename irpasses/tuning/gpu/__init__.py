@@ -1,0 +1,1 @@
+"""The rewrites that only GPUs gain from."""

@@ -1,0 +1,1 @@
+"""Turns item regions into work-item loops."""

@@ -1,0 +1,1 @@
+"""Turns the code of one item into code for several."""

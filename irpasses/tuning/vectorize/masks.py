@@ -1,0 +1,94 @@
+"""Masks, which say which lanes run, and quick tests of whether all lanes agree."""
+
+from functools import reduce
+
+from irpasses.ir import I1, I32, Constant, Instruction, IntType, Value, VectorType, integer
+from irpasses.tuning.vectorize.lanes import Lanes
+from irpasses.tuning.vectorize.shapes import UNIFORM
+
+Mask = list[Value]
+"""The parts of a varying `i1`."""
+TRUE, FALSE = integer(I1, 1), integer(I1, 0)
+
+
+def constant_mask(lanes: Lanes, bit: Constant) -> Mask:
+    return [lanes.splat(bit)] if lanes.packs else [bit] * lanes.width
+
+
+def select(lanes: Lanes, mask: Mask, if_set: list[Value], if_clear: list[Value]) -> list[Value]:
+    conditions = mask if len(mask) == len(if_set) else [lanes.member(mask, index) for index in range(lanes.width)]
+    return [lanes.builder.select(*operands) for operands in zip(conditions, if_set, if_clear, strict=True)]
+
+
+def combine(lanes: Lanes, opcode: str, first: Mask, second: Mask) -> Mask:
+    return [lanes.builder.binary(opcode, *operands) for operands in zip(first, second, strict=True)]
+
+
+def fold(lanes: Lanes, opcode: str, mask: Mask) -> Value:
+    """ "or" tells whether any lane is set, "and" whether all are."""
+    builder = lanes.builder
+    if not lanes.packs:
+        return reduce(lambda left, right: builder.binary(opcode, left, right), mask)
+    # Unlike a reduction of `i1`s, halving shuffles are valid on every target, and x86 makes one instruction of them.
+    vector, count = builder.cast("sext", mask[0], VectorType(lanes.width, I32)), lanes.width
+    while (count := count // 2) > 0:
+        vector = builder.binary(opcode, vector, lanes.shuffle(vector, [index ^ count for index in range(lanes.width)]))
+    return builder.icmp("slt", builder.extract_member(vector, 0), 0)
+
+
+def agreement(lanes: Lanes, condition: Value) -> tuple[Value, Value]:
+    """Whether `condition` surely holds in all lanes, and whether it surely holds in none."""
+    if _has_scalar_test(lanes, condition):
+        return _scalar_test(lanes, condition)
+    mask = lanes.spread(condition)
+    return fold(lanes, "and", mask), lanes.builder.binary("xor", fold(lanes, "or", mask), 1)
+
+
+def _junction(value: Value) -> tuple[str, Value, Value] | None:
+    """`a && b` or `a || b`, in either of LLVM's spellings."""
+    if not isinstance(value, Instruction):
+        return None
+    if value.opcode in ("and", "or"):
+        return value.opcode, value.operands[0], value.operands[1]
+    if value.opcode == "select" and value.operands[2] == FALSE:
+        return "and", value.operands[0], value.operands[1]
+    if value.opcode == "select" and value.operands[1] == TRUE:
+        return "or", value.operands[0], value.operands[2]
+    return None
+
+
+def _has_scalar_test(lanes: Lanes, condition: Value) -> bool:
+    if lanes.shapes[condition] == UNIFORM:
+        return True
+    if junction := _junction(condition):
+        return all(_has_scalar_test(lanes, part) for part in junction[1:] if isinstance(part, Value))
+    if not (isinstance(condition, Instruction) and condition.opcode == "icmp"):
+        return False
+    strides = [lanes.shapes[operand].stride for operand in condition.operands]
+    return isinstance(condition.operands[0].type, IntType) and None not in strides and 0 in strides
+
+
+def _scalar_test(lanes: Lanes, condition: Value) -> tuple[Value, Value]:
+    builder = lanes.builder
+    if lanes.shapes[condition] == UNIFORM:
+        return lanes.first(condition), builder.binary("xor", lanes.first(condition), 1)
+    if junction := _junction(condition):
+        (all_left, no_left), (all_right, no_right) = _scalar_test(lanes, junction[1]), _scalar_test(lanes, junction[2])
+        if junction[0] == "and":
+            return builder.select(all_left, all_right, FALSE), builder.select(no_left, TRUE, no_right)
+        return builder.select(all_left, TRUE, all_right), builder.select(no_left, no_right, FALSE)
+    assert isinstance(condition, Instruction)
+    predicate, last = condition.flags[-1], lanes.width - 1
+    moving, fixed = sorted(condition.operands, key=lambda operand: lanes.shapes[operand] == UNIFORM)
+    stride = lanes.shapes[moving].stride or 0
+    lowest, highest = (lanes.lane(moving, index) for index in ((0, last) if stride > 0 else (last, 0)))
+    if predicate in ("eq", "ne"):
+        misses = builder.icmp("ugt", builder.binary("sub", lanes.first(fixed), lowest), abs(stride) * last)
+        return (FALSE, misses) if predicate == "eq" else (misses, FALSE)
+    # Lanes that do not wrap are in order, so the two at the ends speak for all.
+    in_order = builder.icmp(f"{predicate[0]}lt", lowest, highest)
+    left, right = condition.operands
+    ends = [builder.icmp(predicate, lanes.lane(left, index), lanes.lane(right, index)) for index in (0, last)]
+    neither = builder.binary("xor", builder.binary("or", ends[0], ends[1]), 1)
+    both = builder.binary("and", ends[0], ends[1])
+    return builder.binary("and", in_order, both), builder.binary("and", in_order, neither)

@@ -1,0 +1,1 @@
+"""Passes that avoid the faults of drivers."""

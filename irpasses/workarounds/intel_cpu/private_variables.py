@@ -1,0 +1,88 @@
+"""Private variables for Intel's CPU runtime, whose vectoriser gives each lane its own copy of a variable.
+
+It misses a use of the address that is the same for all items, such as a cast to a number or an arm of a choice.
+That use keeps the one original, and writes through it are lost. The runtime also keeps a variable for each item across
+a barrier only if it sees a direct use beyond that barrier. And it loads at an index that all items share even where
+none runs, as when a test has found the index out of bounds.
+"""
+
+from irpasses.ir.builder import Builder
+from irpasses.ir.instructions import Call, Instruction
+from irpasses.ir.module import Function, Module
+from irpasses.ir.pointers import address_root, chosen_roots, is_alloca, leaked_root
+from irpasses.ir.types import I1, I8
+from irpasses.ir.values import Argument, Value, int_value, integer
+from irpasses.ir.walks import reachable
+from irpasses.spmd.geometry import query_of
+
+_STEPS = ("zext", "sext", "trunc", "add", "sub", "mul", "shl", "or", "xor")
+
+
+def keep_variables_apart(module: Module, kernel: Function) -> None:
+    """Let each item work out for itself the address of a variable that a choice of pointers may lead into.
+
+    *(c ? &m : &w) += i    =>    volatile zero = 0; *(c ? &m + zero : &w + zero) += i; ...; volatile m = 0, w = 0
+    """
+    variables = [variable for variable in kernel.blocks[0] if is_alloca(variable)]
+    users = kernel.instructions() if variables else []
+    untraced = {root for user in users for root in _untraced_roots(module, user)}
+    if untraced.isdisjoint(variables):
+        return
+    entry, index = Builder.at_entry(kernel), module.layout.index_type()
+    zero = entry.alloca(index, "zero")
+    entry.store(integer(index, 0), zero).flags = ("volatile",)
+    own: dict[Value, Value] = {}
+    for variable in variables:
+        if variable in untraced and variable.element_type and module.layout.size_of(variable.element_type):
+            builder = Builder.after(variable)
+            offset = builder.load(index, zero)  # one for each, or LLVM would add it after the choice
+            offset.flags = ("volatile",)
+            own[variable] = builder.gep(variable.element_type, variable, offset)
+    for user in users:
+        user.operands = [own.get(operand, operand) for operand in user.operands]
+    for end in (user for user in users if user.opcode == "ret"):
+        for original in own:
+            Builder(end).store(integer(I8, 0), original).flags = ("volatile",)
+
+
+def _untraced_roots(module: Module, user: Instruction) -> list[Value]:
+    root = address_root(user)
+    if user.opcode == "getelementptr" and isinstance(root, Instruction) and is_alloca(root):
+        size = module.layout.size_of(root.element_type or I8)
+        return [root] if any(_is_chosen(i) or _is_shared_data(i, size) for i in user.operands[1:]) else []
+    if leaked := leaked_root(user):
+        return [leaked]
+    roots = chosen_roots(user)
+    walks_one_variable = len(roots) == 1 and user in map(address_root, user.operands)
+    return [] if walks_one_variable else roots
+
+
+def _inputs(value: Value) -> list[Value]:
+    return value.operands if isinstance(value, Instruction) else []
+
+
+def _is_chosen(index: Value) -> bool:
+    """Whether a condition chooses `index`, with a constant on offer. LLVM makes that a choice between pointers."""
+    if not isinstance(index, Instruction):
+        return False
+    variable = [operand for operand in index.operands if int_value(operand) is None]
+    if index.opcode in ("phi", "select"):
+        sources = reachable(index.operands, lambda v: [] if getattr(v, "opcode", "") == "load" else _inputs(v))
+        counts_rounds = index.opcode == "phi" and index in sources
+        return len(variable) < len(index.operands) and not counts_rounds
+    is_step = len(variable) == 1 and index.opcode in _STEPS
+    return is_step and (variable[0].type == I1 or _is_chosen(variable[0]))
+
+
+def _is_shared_data(index: Value, size: int) -> bool:
+    """Whether `index` is the same for all items, and neither counts rounds nor is masked to about `size`."""
+
+    def unbounded_inputs(value: Value) -> list[Value]:
+        opcode = getattr(value, "opcode", "")
+        is_bounded = opcode in ("and", "urem") and 0 < (int_value(_inputs(value)[1]) or 0) <= size
+        return [] if is_bounded or opcode == "phi" else _inputs(value)
+
+    sources = reachable([index], unbounded_inputs)
+    if not any(isinstance(value, Argument | Call) or getattr(value, "opcode", "") == "load" for value in sources):
+        return False
+    return not any((query := query_of(value)) and query.differs_by_item for value in reachable([index], _inputs))

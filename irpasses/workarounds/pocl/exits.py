@@ -1,0 +1,56 @@
+"""The ways out of loops and switches.
+
+One dead end, even in code that never runs, makes PoCL take all later barriers for conditional. It then adds barriers
+to branches that items take apart. Its own optimiser makes such dead ends, so it must be left no chance to.
+"""
+
+from irpasses.analysis.cfg import ControlFlow, Loop
+from irpasses.ir import Block, Builder, Function, Instruction, Module, integer
+from irpasses.ir.edit import drop_unreachable_blocks
+from irpasses.ir.types import I64
+from irpasses.spmd.geometry import Geometry, emit_query
+from irpasses.workarounds.pocl.placement import blocks_in_branches, waiting_blocks
+
+
+def give_switches_defaults(kernel: Function) -> None:
+    """switch (i & 1) { case 0: a; case 1: b }    =>    switch (i & 1) { case 0: a; default: b }"""
+    for switch in (block.terminator for block in kernel.blocks if block.terminator.opcode == "switch"):
+        value, default, *cases = switch.operands
+        if cases and isinstance(default, Block) and default.instructions[0].opcode == "unreachable":
+            switch.operands = [value, cases[-1], *cases[:-2]]
+    drop_unreachable_blocks(kernel)
+
+
+def hide_trip_counts(module: Module, kernel: Function) -> None:
+    """Give loops a second way out, which no item reaches, but each in another round.
+
+    while (i < n)    =>    while (i < n & ++round != ~local_id)
+
+    Such a loop never turns endless. Nor do items seem to leave it together, in which case PoCL would put barriers
+    into it, also in a branch.
+    """
+    flow, waiting = ControlFlow(kernel), waiting_blocks(module, kernel)
+    in_branches = blocks_in_branches(flow, waiting)
+    for loop in (loop for loop in flow.loops if waiting.isdisjoint(loop.blocks)):
+        if (loop.blocks <= in_branches and not loop.children) or (waiting and not _tests_anew(loop)):
+            _add_way_out(module, flow, loop)
+
+
+def _tests_anew(loop: Loop) -> bool:
+    """Whether one of its exits is a plain comparison, which unswitching cannot make constant."""
+    tests = (block.terminator.operands[0] for block in loop.exiting)
+    return any(isinstance(test, Instruction) and test.opcode == "icmp" and test.block in loop.blocks for test in tests)
+
+
+def _add_way_out(module: Module, flow: ControlFlow, loop: Loop) -> None:
+    header = loop.entries[0]
+    count = Builder(header.instructions[0]).phi(I64, name="round")
+    builder = Builder(header.first_non_phi)
+    following = builder.binary("add", count, 1)
+    sources = [source for source in flow.predecessors(header) for target in source.successors if target is header]
+    count.incoming = [(following if source in loop.blocks else integer(I64, 0), source) for source in sources]
+    never = builder.binary("xor", builder.resize(emit_query(module, builder, Geometry.LOCAL_ID, 0), I64), -1)
+    for branch in (block.terminator for block in loop.exiting if block.terminator.opcode == "br"):
+        predicate, opcode = ("ne", "and") if branch.block.successors[0] in loop.blocks else ("eq", "or")
+        builder = Builder(branch)
+        branch.operands[0] = builder.binary(opcode, branch.operands[0], builder.icmp(predicate, following, never))

@@ -1,0 +1,51 @@
+"""Indices that wrap, which the vectorisers of PoCL and of Intel's CPU runtime get wrong."""
+
+from irpasses.ir import Instruction, IntType, Value, int_value
+from irpasses.ir.code import Code, Term
+from irpasses.ir.walks import looking_through, reachable
+from irpasses.spmd.geometry import Geometry, emit_hidden_false, query_of
+
+_RESIZES = ("trunc", "zext", "sext")
+_LINEAR = ("add", "sub", "mul", "shl", "or", "xor", *_RESIZES)
+_NARROW = 1 << 16
+
+
+def hide_wrapping(code: Code, cut: Instruction) -> Term | None:
+    """Cut a multiple of the id with a mask that is known only at run time, or PoCL loads as if it never wrapped.
+
+    3 * id & 255    =>    3 * id & (255 ^ group_id == group_count)
+    """
+    if not isinstance(cut.type, IntType) or cut.opcode not in ("and", "zext", "sext"):
+        return None
+    source = cut.operands[0]
+    is_narrow = int_value(cut.operands[1]) is not None if cut.opcode == "and" else source.type.text in ("i8", "i16")
+    if not is_narrow or not _is_multiple_of_id(source):
+        return None
+    return _hidden(code, cut)
+
+
+def hide_rotation(code: Code, cut: Instruction) -> Term | None:
+    """Intel's runtime can narrow the index of `a[(id + 5) & 127]`, and then read two lanes of it as one."""
+    if cut.opcode != "and" or not 0 < (int_value(cut.operands[1]) or 0) < _NARROW:
+        return None
+    total = looking_through(_RESIZES, cut.operands[0])
+    if not (isinstance(total, Instruction) and total.opcode == "add" and int_value(total.operands[1])):
+        return None
+    query = query_of(looking_through(_RESIZES, total.operands[0]))
+    return _hidden(code, cut) if query and query.kind is Geometry.LOCAL_ID else None
+
+
+def _hidden(code: Code, cut: Instruction) -> Term:
+    source = cut.operands[0]
+    nothing = code.term(emit_hidden_false(code.module, code.builder)).to(source.type)
+    if cut.opcode == "and":
+        return code.term(source) & (nothing ^ code.term(cut.operands[1]))
+    return (code.term(source) ^ nothing).cast(cut.opcode, cut.type)
+
+
+def _is_multiple_of_id(value: Value) -> bool:
+    parts = reachable(
+        [value], lambda part: part.operands if isinstance(part, Instruction) and part.opcode in _LINEAR else ()
+    )
+    has_id = any((query := query_of(part)) and query.differs_by_item for part in parts)
+    return has_id and any(isinstance(part, Instruction) and part.opcode in ("mul", "shl") for part in parts)
