@@ -1,4 +1,4 @@
-"""The examples and the code of docs/python.md, run as users run them."""
+"""The examples and the code of docs/python.md and docs/header.md, run as users run them."""
 
 import re
 import subprocess
@@ -48,7 +48,8 @@ def test_the_edge_filter(tmp_path):
 @pytest.mark.clang
 def test_the_manual(tmp_path):
     """Each C++ block is saved under the name in its first line; then come the shell blocks, and Python's as one."""
-    blocks = re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
+    pages = "".join((ROOT / "docs" / page).read_text() for page in ("python.md", "header.md"))
+    blocks = re.findall(r"```(\w+)\n(.*?)```", pages, re.DOTALL)
     for code in (code for language, code in blocks if language == "cpp"):
         (tmp_path / code.split()[1]).write_text(code)
     for code in (code for language, code in blocks if language == "sh"):
