@@ -11,7 +11,7 @@ from irpasses.version import __version__
 TYPE_CHECKING = False  # importing typing would slow the launcher down
 if TYPE_CHECKING:
     from irpasses.runtime.builder import build
-    from irpasses.runtime.errors import ArgumentError, CompileError, LaunchError, UnsupportedQueryError
+    from irpasses.runtime.errors import ArgumentError, CompileError, KernelError, LaunchError, UnsupportedQueryError
     from irpasses.runtime.images import Sampler
     from irpasses.runtime.kernel import Kernel
     from irpasses.runtime.lowering import lower
@@ -22,6 +22,7 @@ __all__ = [
     "ArgumentError",
     "CompileError",
     "Kernel",
+    "KernelError",
     "LaunchError",
     "LoweringError",
     "Program",

@@ -15,6 +15,10 @@ class LaunchError(LoweringError, ValueError):
     """A launch has a size or a need that is invalid or beyond the device."""
 
 
+class KernelError(LoweringError):
+    """The running kernel did something wrong."""
+
+
 class UnsupportedQueryError(LoweringError, NotImplementedError):
     """The device cannot answer a question about a kernel."""
 

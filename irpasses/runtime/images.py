@@ -29,6 +29,15 @@ class Sampler:
     normalized: bool = False
 
 
+@dataclass(frozen=True)
+class Image:
+    """A C-contiguous array of (height, width) or (height, width, channels), and OpenCL's names for its format."""
+
+    pixels: np.ndarray[Any, Any]
+    channel_order: str
+    channel_type: str
+
+
 def sampler_binder(path: str) -> Binder:
     def bind(value: Any, launch: Launch) -> None:
         if isinstance(value, Sampler):

@@ -34,6 +34,14 @@ def element_size(slot: Slot) -> int:
     return slot.size if dtype is None else dtype.itemsize * stored_lanes(lanes)
 
 
+def packed_dtype(slot: Slot) -> np.dtype[Any] | None:
+    """The dtype in which a back end packs the slot's Python number; None where it gets something else."""
+    dtype, lanes = dtype_and_lanes(slot.type)
+    if slot.kind != "number" or lanes > 1 or slot.type == "half":
+        return None
+    return np.dtype(np.uint8) if slot.type == "bool" else dtype
+
+
 def limits(dtype: np.dtype[Any]) -> tuple[Any, Any]:
     """The lowest and the highest finite value."""
     if dtype.kind == "f":

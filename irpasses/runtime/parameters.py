@@ -11,7 +11,7 @@ import pyopencl as cl
 from irpasses.runtime.errors import ArgumentError, refusal, wrong_kind
 from irpasses.runtime.images import image_binder, sampler_binder
 from irpasses.runtime.memory import Binder, global_binder, local_binder
-from irpasses.runtime.numbers import bytes_check, dtype_and_lanes, scalar_check, struct_check
+from irpasses.runtime.numbers import bytes_check, dtype_and_lanes, packed_dtype, scalar_check, struct_check
 from irpasses.runtime.signature import Slot
 from irpasses.runtime.stream import stream_binder
 from irpasses.runtime.transfers import Launch
@@ -62,14 +62,6 @@ class Parameters:
             return [*positional, *(named[name] for name in rest)]
         remedy = f"call {self._kernel}({', '.join([*names, 'groups=...', 'group_size=...'])})"
         raise ArgumentError(f"the kernel '{self._kernel}' {cause}", remedy)
-
-
-def packed_dtype(slot: Slot) -> np.dtype[Any] | None:
-    """The dtype in which pyopencl packs the slot's Python number; None where it gets an object or bytes."""
-    dtype, lanes = dtype_and_lanes(slot.type)
-    if slot.kind != "number" or lanes > 1 or slot.type == "half":
-        return None
-    return np.dtype(np.uint8) if slot.type == "bool" else dtype
 
 
 def _grouped(slots: Sequence[Slot]) -> Iterator[tuple[str, list[Slot]]]:
