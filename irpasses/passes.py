@@ -20,6 +20,8 @@ class Options:
     """The choices of tuning that are made already, as `tuning.schedule.Schedule` prints them."""
     group_size: tuple[int, ...] | None = None
     """The group size to tune for, in SYCL's order. Named kernels stay right at every size."""
+    distinct_arrays: bool = False
+    """Whether entry points may assume that no array which they write overlaps another argument."""
     tuned_kernel: str | None = None
     """The only kernel to tune; all of them if None."""
     for_dpcpp: bool = False

@@ -27,6 +27,7 @@ _PASS_METHODS = {
     "lcssa": "add_lcssa_pass",
     "loop-rotate": "add_loop_rotate_pass",
     "loop-simplify": "add_loop_simplify_pass",
+    "loop-unroll": "add_loop_unroll_pass",
     "lower-switch": "add_lower_switch_pass",
     "reg2mem": "add_register_to_memory_pass",
     "sccp": "add_sccp_pass",

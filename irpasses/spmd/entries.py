@@ -17,6 +17,8 @@ class TunedEntry(NamedTuple):
     """How many groups along x each launched group runs. Their number must be a multiple of it."""
     groups_per_unit: int = 0
     """On a GPU it gains only with at least this many groups for each compute unit."""
+    schedule: str = ""
+    """As `tuning.schedule.Schedule` prints it."""
 
     @classmethod
     def untuned(cls, kernel: str, group_size: tuple[int, ...]) -> "TunedEntry":

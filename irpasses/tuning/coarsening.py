@@ -4,17 +4,19 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from irpasses.analysis.flat import flat_kernels
-from irpasses.analysis.points_to import PointsTo
 from irpasses.ir import Function, Module, llvm
 from irpasses.ir.source import place_of
 from irpasses.ir.symbols import remove_unused
 from irpasses.passes import Pass
+from irpasses.tuning.gpu import plan as for_gpu
 from irpasses.tuning.gpu.unrolling import unroll_counted_loops
 from irpasses.tuning.install import install
+from irpasses.tuning.legality import check_legality
 from irpasses.tuning.loops import atomics
+from irpasses.tuning.loops import plan as for_cpu
 from irpasses.tuning.loops.item_loops import Driver, Tile, constant_limits
 from irpasses.tuning.loops.regions import Region
-from irpasses.tuning.plan import Plan, StaysSpmd, Work, choose, confirm
+from irpasses.tuning.plan import NotTuned, Plan, Work
 from irpasses.tuning.tiling import Tiling, choose_tiling
 from irpasses.tuning.variant import Variant, make_variants
 from irpasses.tuning.vectorize.widen import Lockstep, widen
@@ -30,7 +32,10 @@ def coarsen(step: Pass, module: Module) -> None:
     variants: dict[str, list[Variant]] = {}
     for kernel in kernels:
         with _staying_spmd(step, module, kernel.function):
-            variants[kernel.function.name] = make_variants(kernel, choose(kernel, PointsTo(kernel), step.options))
+            check_legality(kernel, step.options)
+            is_cpu = step.options.device == "cpu"
+            plans = for_cpu.choose(kernel, step.options) if is_cpu else [for_gpu.choose(kernel, step.options)]
+            variants[kernel.function.name] = make_variants(kernel, plans)
         for body in kernel.regions.values() if step.options.device == "gpu" else ():
             unroll_counted_loops(module, body)
     if not variants:
@@ -39,18 +44,25 @@ def coarsen(step: Pass, module: Module) -> None:
     for name, own in variants.items():
         with _staying_spmd(step, module, module.functions[name]):
             total = sum((work[region] * region.weight for region in own[0].regions), Work())
-            confirm(own[0].plan, total, sum(region.weight for region in own[0].regions))
+            confirm(own[0], total)
             kept.add(install(module, module.functions[name], own).name)
             step.remark(place_of(module, module.functions[name]), _describe(own[0].plan, total))
     remove_unused(module, {symbol.name for symbol in module.symbols()} - kept)
+
+
+def confirm(variant: Variant, work: Work) -> None:
+    if variant.plan.runs_all:
+        for_cpu.confirm(variant.plan, work, sum(region.weight for region in variant.regions))
+    else:
+        for_gpu.confirm(variant.plan, work)
 
 
 @contextmanager
 def _staying_spmd(step: Pass, module: Module, kernel: Function) -> Iterator[None]:
     try:
         yield
-    except StaysSpmd as reason:
-        step.remark(place_of(module, kernel), f"each item stays physical: {reason}")
+    except NotTuned as reason:
+        step.remark(place_of(module, kernel), f"not tuned: {reason}")
 
 
 def _widen_regions(module: Module, variants: list[Variant]) -> dict[Region, Work]:
@@ -70,7 +82,7 @@ class _RegionJob:
     def __init__(self, variant: Variant, region: Region) -> None:
         self.variant = variant
         self.region = region
-        self.tiling = Tiling(variant.plan.lanes)
+        self.tiling = Tiling(variant.plan.lanes) if variant.plan.lanes else Tiling()
         self.wide = ""
 
     def widen(self, module: Module) -> Work:

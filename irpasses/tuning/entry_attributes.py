@@ -6,6 +6,7 @@ from irpasses.spmd.entries import TunedEntry
 
 _GROUP_SIZE, _LAUNCH_SIZE = "sycl-lower-group-size", "sycl-lower-launch-size"
 _BATCH, _GROUPS_PER_UNIT = "sycl-lower-batch", "sycl-lower-groups-per-unit"
+_SCHEDULE = "sycl-lower-schedule"
 
 
 def read_entries(module: Module) -> tuple[TunedEntry, ...]:
@@ -17,7 +18,15 @@ def _read(kernel: Function, of: str) -> TunedEntry:
         return tuple(map(int, (kernel.attributes.string(key) or default).split(",")))
 
     batch, groups_per_unit = numbers(_BATCH, "1")[0], numbers(_GROUPS_PER_UNIT, "0")[0]
-    return TunedEntry(kernel.name, of, numbers(_GROUP_SIZE), numbers(_LAUNCH_SIZE), batch, groups_per_unit)
+    return TunedEntry(
+        kernel.name,
+        of,
+        numbers(_GROUP_SIZE),
+        numbers(_LAUNCH_SIZE),
+        batch,
+        groups_per_unit,
+        kernel.attributes.string(_SCHEDULE) or "",
+    )
 
 
 def write_entry(module: Module, entry: TunedEntry) -> None:
@@ -28,5 +37,6 @@ def write_entry(module: Module, entry: TunedEntry) -> None:
     function.attributes.set_string(_LAUNCH_SIZE, ",".join(map(str, entry.launch_size)))
     function.attributes.set_string(_BATCH, str(entry.batch))
     function.attributes.set_string(_GROUPS_PER_UNIT, str(entry.groups_per_unit))
+    function.attributes.set_string(_SCHEDULE, entry.schedule)
     function.metadata.pop("work_group_size_hint", None)
     function.metadata["reqd_work_group_size"] = module.metadata.add_tuple(*(f"i32 {n}" for n in entry.launch_size))

@@ -8,7 +8,6 @@ from irpasses.ir.edit import prepend_entry
 from irpasses.spmd.entries import TunedEntry
 from irpasses.spmd.geometry import Geometry, emit_is_first_item, emit_query
 from irpasses.tuning.entry_attributes import write_entry
-from irpasses.tuning.plan import CPU_LANES
 from irpasses.tuning.variant import Variant
 
 
@@ -17,14 +16,16 @@ def install(module: Module, kernel: Function, variants: list[Variant]) -> Functi
     plan, launched = variants[0].plan, kernel
     if plan.group_size and plan.launch_size:
         launched = module.functions[variants[0].name]
-        entry = TunedEntry(launched.name, kernel.name, plan.group_size, plan.launch_size, 1, plan.groups_per_unit)
+        entry = TunedEntry(
+            launched.name, kernel.name, plan.group_size, plan.launch_size, 1, plan.groups_per_unit, str(plan.schedule)
+        )
         write_entry(module, entry)
-        if plan.runs_all:
+        if plan.runs_all and plan.launch_size != (1, 1, 1):
             _guard_entry(module, launched)
     else:
         _run_from_leader(FlatKernel(module, kernel), variants)
     if plan.runs_all:  # tells CPU runtimes that the code is vectorised already
-        launched.metadata["vec_type_hint"] = f"!{{<{CPU_LANES} x float> undef, i32 0}}"
+        launched.metadata["vec_type_hint"] = "!{<8 x float> undef, i32 0}"
     return launched
 
 

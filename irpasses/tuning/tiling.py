@@ -6,9 +6,9 @@ from typing import NamedTuple
 from irpasses.analysis.cfg import ControlFlow
 from irpasses.analysis.effects import accesses_of
 from irpasses.ir import Function, Instruction, Module, PointerType
-from irpasses.tuning.plan import CPU_LANES
 from irpasses.tuning.vectorize.shapes import UNIFORM, VARYING, Shapes
 
+CPU_LANES = 8
 _REGISTERS = 16
 _LEAST_SHARED_LOADS = 8
 

@@ -30,6 +30,7 @@ from irpasses.tuning.loops import atomics, private
 from irpasses.tuning.loops.local_memory import VECTOR_BYTES, pad_local_variables
 from irpasses.tuning.loops.regions import Region, RegionBuilder, Storage
 from irpasses.tuning.plan import Plan
+from irpasses.tuning.vectorize.shapes import padded_size
 
 
 def _copy(module: Module, function: Function, name: str) -> Function:
@@ -91,9 +92,11 @@ class Variant:
             atomics.mark_uncontended(module, points_to, function)
         storage: dict[Value, Storage] = {}
         for number, variable in enumerate(private.per_item_variables(kernel)):
-            fields = private.fields_of(module.layout, variable.element_type or I8)
+            is_copied = private.fits_registers(kernel, points_to, variable)
+            whole = private.Field(0, ArrayType(padded_size(module, variable), I8))
+            fields = private.fields_of(module.layout, variable.element_type or I8) if is_copied else [whole]
             arrays = {field: self._array(kernel, number, field) for field in fields}
-            storage[variable] = Storage(arrays, {call for call in written if variable in written[call]})
+            storage[variable] = Storage(arrays, {call for call in written if variable in written[call]}, is_copied)
         calls = [(call, body) for call, body in kernel.regions.items() if isinstance(call, Call)]
         flow = ControlFlow(kernel.function)
         builders = [RegionBuilder(module, plan, kernel.dimensions, call, body) for call, body in calls]
@@ -102,8 +105,8 @@ class Variant:
     def _array(self, kernel: FlatKernel, number: int, field: private.Field) -> Value:
         plan, module, builder = self.plan, kernel.module, Builder.at_entry(kernel.function)
         if plan.group_size and not plan.capacity:
-            count = prod(plan.group_size) if plan.runs_all else plan.lanes
-            return builder.alloca(ArrayType(count, field.type), "own", VECTOR_BYTES if plan.runs_all else None)
+            count = prod(plan.group_size) if plan.lanes is None else plan.lanes
+            return builder.alloca(ArrayType(count, field.type), "own", VECTOR_BYTES)
         if plan.capacity is None:
             sizes: list[Value] = [emit_query(module, builder, Geometry.LOCAL_SIZE, d) for d in range(kernel.dimensions)]
             items = reduce(lambda left, right: builder.binary("mul", left, right), sizes)

@@ -36,7 +36,7 @@ def mirror_own_elements(kernel: FlatKernel) -> None:
     loads: dict[object, list[Instruction]] = defaultdict(list)
     for load in (instruction for instruction in kernel.item_code if instruction.opcode == "load"):
         loads[element(load)].append(load)
-    budget = private.MAX_BYTES_PER_ITEM - private.bytes_per_item(kernel)
+    budget = private.MAX_BYTES_IN_REGISTERS - private.bytes_per_item(kernel)
     for name in dict.fromkeys(name for function in kernel.functions for name in function.references()):
         stores = writers.get(module.globals[name].ref, []) if name in module.globals else []
         own = element(stores[0]) if stores else None

@@ -47,7 +47,7 @@ class Driver:
         for own, extent in zip(ids, plan.launch_size or (), strict=False):
             assert isinstance(own, Call)
             own.result_attributes["range"] = f"({own.type} 0, {extent})"
-        if plan.stride == 1:
+        if plan.stride == 1 and plan.lanes:
             ids[plan.dimension] = self.builder.binary("mul", ids[plan.dimension], plan.lanes, "nuw", "nsw")
         self._call(wide, ids, self.zero)
         self.builder.ret()

@@ -1,7 +1,7 @@
 """The local memory that tuning adds. It must not take a kernel past a device's limit, which is not known here."""
 
 from irpasses.analysis.flat import FlatKernel
-from irpasses.ir import I8, I32, ArrayType, ConstantExpression, GlobalVariable, Space, Value, integer
+from irpasses.ir import I8, I32, ArrayType, ConstantExpression, GlobalVariable, Space, Type, Value, integer
 from irpasses.ir.layout import round_up
 from irpasses.ir.symbols import substitute_in_body
 from irpasses.scopes.variables import add_local_variable
@@ -40,3 +40,12 @@ def pad_local_variables(kernel: FlatKernel, reserved: int = 0) -> list[str]:
     for function in kernel.functions:
         substitute_in_body(function, moved)
     return padded
+
+
+def local_shapes(kernel: FlatKernel) -> list[list[int]]:
+    """The extents of each local array, innermost first."""
+    return [_shape(variable.value_type) for variable in local_variables(kernel)]
+
+
+def _shape(type_: Type) -> list[int]:
+    return [*_shape(type_.element), max(type_.count, 1)] if isinstance(type_, ArrayType) else []

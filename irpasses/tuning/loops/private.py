@@ -8,7 +8,7 @@ from irpasses.analysis.points_to import PointsTo
 from irpasses.ir import I8, ArrayType, Builder, Function, Instruction, StructType, Type, Value, int_value
 from irpasses.ir.layout import DataLayout
 
-MAX_BYTES_PER_ITEM = 256
+MAX_BYTES_IN_REGISTERS = 256
 
 
 class Field(NamedTuple):
@@ -46,19 +46,23 @@ def is_constant_step(value: Value) -> bool:
     return all(int_value(index) is not None for index in value.operands[1:])
 
 
-def obstacle(kernel: FlatKernel, points_to: PointsTo) -> str | None:
-    """Why the kernel's per-item variables cannot become arrays."""
+def is_used_by_group_code(kernel: FlatKernel) -> bool:
+    """Whether group code does more with a per-item variable than hand it to regions."""
     pointers: list[Value] = [*per_item_variables(kernel)]
-    if bytes_per_item(kernel) > MAX_BYTES_PER_ITEM or any(variable.operands for variable in per_item_variables(kernel)):
-        return f"its private_memory exceeds {MAX_BYTES_PER_ITEM} bytes for each item"
-    if any(not held.isdisjoint(pointers) for held in points_to.contents.values()):
-        return "the address of a private_memory is kept in memory"
+    if any(variable.operands for variable in per_item_variables(kernel)):
+        return True
     users = kernel.function.users()
     for pointer in pointers:
         pointers += filter(is_constant_step, users[pointer])
         if not all(is_constant_step(user) or user in kernel.regions for user in users[pointer]):
-            return "group code uses an object that each item has for itself"
-    return None
+            return True
+    return False
+
+
+def fits_registers(kernel: FlatKernel, points_to: PointsTo, variable: Instruction) -> bool:
+    """Whether regions may work on a copy: it is small, and no address of it outlives them."""
+    is_small = kernel.module.layout.size_of(variable.element_type or I8) <= MAX_BYTES_IN_REGISTERS
+    return is_small and not any(variable in held for held in points_to.contents.values())
 
 
 def copy_in_and_out(

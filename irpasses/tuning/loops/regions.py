@@ -35,6 +35,8 @@ class Storage(NamedTuple):
     arrays: dict[Field, Value]
     writers: set[Instruction]
     """The calls of the regions that may write it."""
+    is_copied: bool
+    """Whether regions work on a copy. If not, there is one array of whole variables."""
 
 
 class Region(NamedTuple):
@@ -74,7 +76,12 @@ class RegionBuilder:
         index = Argument(self.index_type, "item")
         for variable, own in copies.items():
             arrays = {field: self._passed(array) for field, array in storage[variable].arrays.items()}
-            private.copy_in_and_out(item, own, arrays, index, self.call in storage[variable].writers)
+            if storage[variable].is_copied:
+                private.copy_in_and_out(item, own, arrays, index, self.call in storage[variable].writers)
+            else:
+                [(whole, array)] = arrays.items()
+                builder = Builder(own)
+                item.replace({own: builder.cast("addrspacecast", builder.gep(whole.type, array, index), own.type)})
         self._take_ids([bool(extent and extent.is_logical) for extent in extents])
         item.arguments.append(index)
         item.attributes.discard(f'"{ITEM_BODY}"', "convergent")

@@ -104,7 +104,7 @@ class _Widener:
                 self.work += Work(shared=weight) if is_shared else Work(repeated=weight)
             if not is_shared and instruction.opcode in ("load", "store"):
                 is_own = is_alloca(address_root(instruction.operands[-1]))
-                self.work += Work(stranded=weight * (is_own if mask is None else block in self.unpredictable))
+                self.work += Work(scalarised=weight * (is_own if mask is None else block in self.unpredictable))
 
     def _hand_phis(self, source: Block, target: Block, mask: Mask | None) -> None:
         lanes = self.lanes

@@ -4,7 +4,7 @@
 
 target triple = "spir64-unknown-unknown"
 
-; CHECK: remark: each item stays physical: it has no barrier
+; CHECK: remark: not tuned: it has no barrier
 ; KNOWN: remark: one physical item runs the whole group
 define spir_kernel void @kernel(ptr addrspace(1) %out) "sycl-lower-dimensions"="1" !work_group_scope !{} {
   call void @region(ptr addrspace(1) %out)

@@ -4,8 +4,8 @@
 
 target triple = "spir64-unknown-unknown"
 
-; GPU: in 'uneven': remark: each item stays physical: its items take different paths
-; CPU: in 'uneven': remark: each item stays physical: it has many accesses under conditions on data
+; GPU: in 'uneven': remark: not tuned: its items take different paths
+; CPU: in 'uneven': remark: one physical item runs the whole group
 define spir_kernel void @uneven(ptr addrspace(1) %next) "sycl-lower-dimensions"="1" !work_group_scope !{} {
   call void @follow_list(ptr addrspace(1) %next)
   ret void

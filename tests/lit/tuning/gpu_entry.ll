@@ -7,7 +7,7 @@ target triple = "spir64-unknown-unknown"
 ; CHECK: define {{.*}}spir_kernel void @kernel{{.+}}(ptr addrspace(1) %out{{.*}}) [[ENTRY:#[0-9]+]] {{.*}}!reqd_work_group_size
 ; CHECK: store {{.*}}i64 256
 ; CHECK: attributes [[ENTRY]] = {{.*}}"sycl-lower-entry-of"="kernel" {{.*}}"sycl-lower-group-size"="256,1,1" {{.*}}"sycl-lower-launch-size"="{{32|64|128}},1,1"
-; UNKNOWN: remark: each item stays physical: a smaller launch needs a known group size
+; UNKNOWN: remark: not tuned: a smaller launch needs a known group size
 define spir_kernel void @kernel(ptr addrspace(1) %out) "sycl-lower-dimensions"="1" !work_group_scope !{} {
   call void @region(ptr addrspace(1) %out)
   ret void

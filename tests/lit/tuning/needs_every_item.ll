@@ -6,7 +6,7 @@
 
 target triple = "spir64-unknown-unknown"
 
-; CHECK: remark: each item stays physical: its call of '[[CALLEE]]' may depend on the items being physical
+; CHECK: remark: not tuned: it calls '[[CALLEE]]', which may need a work-item
 ; TWIN: remark: one physical item runs the whole group
 define spir_kernel void @kernel(ptr addrspace(1) %out) "sycl-lower-dimensions"="1" !work_group_scope !{} {
   %tile = alloca [256 x i64]

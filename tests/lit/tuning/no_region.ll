@@ -3,7 +3,7 @@
 
 target triple = "spir64-unknown-unknown"
 
-; CHECK: remark: each item stays physical: it has no item region
+; CHECK: remark: not tuned: it has no item region
 define spir_kernel void @kernel(ptr addrspace(1) %out) !work_group_scope !{} {
   store i32 1, ptr addrspace(1) %out
   ret void

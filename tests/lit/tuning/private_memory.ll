@@ -6,8 +6,8 @@
 target triple = "spir64-unknown-unknown"
 
 ; CHECK: remark: one physical item runs the whole group
-; LARGE: remark: each item stays physical: its private_memory exceeds
-; USED: remark: each item stays physical: group code uses an object that each item has for itself
+; LARGE: remark: not tuned: its private_memory exceeds
+; USED: remark: not tuned: group code uses an object that each item has for itself
 define spir_kernel void @kernel(ptr addrspace(1) %out) "sycl-lower-dimensions"="1" !work_group_scope !{} {
   %tile = alloca [256 x i64]
   %own = alloca i64, !work_item_scope !{}

@@ -6,8 +6,8 @@ target triple = "spir64-unknown-unknown"
 
 @__spirv_BuiltInSubgroupId = external addrspace(1) constant i32
 
-; CHECK: remark: each item stays physical: it asks about sub-groups
-; REQUIRED: remark: each item stays physical: it requires a sub-group size
+; CHECK: remark: not tuned: it asks about sub-groups
+; REQUIRED: remark: not tuned: it requires a sub-group size
 define spir_kernel void @kernel(ptr addrspace(1) %out) "sycl-lower-dimensions"="1" !work_group_scope !{} !intel_reqd_sub_group_size !{i32 8} {
   %tile = alloca [256 x i64]
   call void @fill(ptr %tile)

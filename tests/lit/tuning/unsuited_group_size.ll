@@ -4,8 +4,8 @@
 
 target triple = "spir64-unknown-unknown"
 
-; SMALL: remark: each item stays physical: a smaller group
-; SHAPE: remark: each item stays physical: the given group size has more dimensions than the kernel
+; SMALL: remark: not tuned: a smaller group
+; SHAPE: remark: not tuned: the given group size has more dimensions than the kernel
 define spir_kernel void @kernel(ptr addrspace(1) %out) "sycl-lower-dimensions"="1" !work_group_scope !{} {
   call void @region(ptr addrspace(1) %out)
   ret void

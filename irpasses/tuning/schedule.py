@@ -1,0 +1,67 @@
+"""The choices that tuning makes, as a value. Each affects only speed: on one device all give the same bits."""
+
+from dataclasses import dataclass, field, fields
+from itertools import product
+from random import Random
+from typing import Any
+
+from irpasses.errors import LoweringError
+from irpasses.passes import Device
+
+_POWERS = (1, 2, 4, 8, 16, 32, 64)
+_SWITCH = (0, 1)
+
+
+def _choice(values: tuple[int, ...], *devices: Device) -> Any:
+    return field(default=None, metadata={"values": values, "devices": devices})
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """None leaves a choice to the cost model. What a kernel does not allow becomes the nearest that it does."""
+
+    lanes: int | None = _choice(_POWERS, "cpu", "gpu")
+    """The items that run in lockstep: in one vector on a CPU, in one thread on a GPU."""
+    rows: int | None = _choice(_POWERS[:5], "cpu")
+    """The vectors that run side by side, each in its own row of the group if that has rows."""
+    unroll: int | None = _choice(_SWITCH, "cpu")
+    """Whether group loops that halve or double a stride are unrolled."""
+    registers: int | None = _choice(_SWITCH, "cpu")
+    """Whether work-item loops are unrolled too, which lets group arrays live in registers."""
+
+    @classmethod
+    def parse(cls, text: str) -> "Schedule":
+        """The inverse of `str`: "lanes=16 unroll=1". Commas separate too."""
+        allowed = {choice.name: [*map(str, choice.metadata["values"])] for choice in fields(cls)}
+        made = {}
+        for word in text.replace(",", " ").split():
+            name, _, value = word.partition("=")
+            if value not in allowed.get(name, ()):
+                offers = (f"{key}={'|'.join(allowed[key])}" for key in ([name] if name in allowed else allowed))
+                raise LoweringError(f"a schedule has no choice '{word}'", f"choose from {', '.join(offers)}")
+            made[name] = int(value)
+        return cls(**made)
+
+    def __str__(self) -> str:
+        return " ".join(f"{name}={value}" for name, value in vars(self).items() if value is not None)
+
+
+def plain(device: Device) -> Schedule:
+    """One item at a time: the rival of the cost model's schedule."""
+    return Schedule(lanes=1, rows=1, unroll=0, registers=0) if device == "cpu" else Schedule(lanes=1)
+
+
+def candidates(device: Device) -> list[Schedule]:
+    """What a search tries, the cost model's own schedule first."""
+    if device != "cpu":
+        return [Schedule(), *(Schedule(lanes=lanes) for lanes in _POWERS[:4])]
+    tiles = [
+        Schedule(lanes=lanes, rows=rows) for lanes, rows in product((8, 16, 32, 64), (1, 4)) if lanes * rows <= 128
+    ]
+    return [Schedule(), plain(device), *tiles, Schedule(registers=0), Schedule(registers=1), Schedule(unroll=0)]
+
+
+def random_schedule(device: Device, random: Random) -> Schedule:
+    """Any that a user could supply, with about half of its choices left open."""
+    own = (choice for choice in fields(Schedule) if device in choice.metadata["devices"] and random.random() < 0.5)
+    return Schedule(**{choice.name: random.choice(choice.metadata["values"]) for choice in own})
