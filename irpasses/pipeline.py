@@ -12,8 +12,8 @@ from irpasses.esimd.annotations import ReadEsimdAnnotations
 from irpasses.esimd.markers import SpreadEsimdMarkers
 from irpasses.esimd.registers import CheckRegisters
 from irpasses.esimd.stale_reads import RepairStaleReads
-from irpasses.frontend.clang.flattening import FlattenKernels
 from irpasses.frontend.clang.images import BindImages
+from irpasses.frontend.clang.inlining import InlineKernels
 from irpasses.frontend.clang.markers import MarkAnnotations
 from irpasses.frontend.clang.outlining import OutlineKernels
 from irpasses.frontend.clang.wrappers import WrapKernels
@@ -63,7 +63,7 @@ PASSES: list[type[Pass]] = [
     Coarsen,
     InlineRegions,
     # What is left of the kernels of our header.
-    FlattenKernels,
+    InlineKernels,
     BindImages,
     # Address spaces.
     InferAddressSpaces,

@@ -34,7 +34,7 @@ class InferAddressSpaces(Pass):
 
 
 def _ours_to_narrow(module: Module) -> list[Function]:
-    """DPC++ inlines and narrows its own kernels later, so of its modules we take only kernels that are flat."""
+    """DPC++ inlines and narrows its own kernels later, so of its modules we take only kernels that we lowered."""
     if not is_from_dpcpp(module):
         return module.definitions()
     defined = {function.name for function in module.definitions()}

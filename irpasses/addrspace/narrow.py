@@ -16,7 +16,8 @@ from irpasses.ir import (
     Value,
 )
 from irpasses.ir.dead_code import erase_dead_pointers
-from irpasses.ir.pointers import ADDRESS_OPERAND, GENERIC
+from irpasses.ir.instructions import ADDRESS_OPERAND
+from irpasses.ir.pointers import GENERIC
 from irpasses.ir.types import space_of
 from irpasses.spmd.overloads import (
     call_overload,
@@ -145,7 +146,7 @@ class _Narrowing:
                 if user.opcode != "sub" or len(others) < 2:
                     return False
                 family += [other for other in others if other not in family]
-        return self._common_space([member.operands[0] for member in family]) is not None
+        return self._common_space([member.source for member in family]) is not None
 
     def _in_space(self, pointer: Value, space: int) -> Value:
         type_ = PointerType(space)
@@ -169,5 +170,5 @@ class _Narrowing:
 def _uncast(pointer: Value) -> Value:
     """The pointer of which `pointer` is the generic form; else `pointer`."""
     if isinstance(pointer, Instruction | ConstantExpression) and pointer.opcode == "addrspacecast":
-        return pointer.operands[0] if pointer.type == GENERIC else pointer
+        return pointer.source if pointer.type == GENERIC else pointer
     return pointer

@@ -98,7 +98,7 @@ class PointsTo:
 
     def _moved(self, step: Instruction | ConstantExpression) -> Targets:
         distance, scaled = (
-            self.module.layout.gep_offset(step.element_type, step.operands[1:]) if step.element_type else (0, [])
+            self.module.layout.gep_offset(step.element_type, step.gep_indices) if step.element_type else (0, [])
         )
         base = self._of(step.operands[0])
         return {target: None if offset is None or scaled else offset + distance for target, offset in base.items()}

@@ -27,7 +27,7 @@ class Actor(Enum):
 
 
 @dataclass(frozen=True)
-class Touch:
+class SharedAccess:
     storage: Value
     writes: bool
     actor: Actor
@@ -46,9 +46,9 @@ def _fence_of(storage: Value) -> Fence:
     return Fence.IMAGE if storage is IMAGES else Fence.GLOBAL if storage in (GLOBAL_MEMORY, OUTPUT) else Fence.LOCAL
 
 
-def fence_between(earlier: Touch, later: Touch) -> Fence:
+def fence_between(earlier: SharedAccess, later: SharedAccess) -> Fence:
     """What a barrier between the two must order; nothing if they do not conflict."""
-    none, leaders = Fence(0), [touch.actor is Actor.LEADER for touch in (earlier, later)]
+    none, leaders = Fence(0), [access.actor is Actor.LEADER for access in (earlier, later)]
     if all(leaders) or later.actor is Actor.COPY_IN_FLIGHT or not (earlier.writes or later.writes):
         return none
     if ALL_MEMORY is earlier.storage or ALL_MEMORY is later.storage:
@@ -61,7 +61,7 @@ def fence_between(earlier: Touch, later: Touch) -> Fence:
     return _fence_of(earlier.storage)
 
 
-class Touches:
+class SharedAccesses:
     """What each instruction of group code, region calls included, does to shared memory."""
 
     def __init__(self, kernel: FlatKernel, points_to: PointsTo) -> None:
@@ -70,34 +70,34 @@ class Touches:
         self._addresses = Addresses(kernel, varying_values(kernel, points_to))
         self._copies = [call for call in kernel.group_code if kind_of(kernel.module, call) is CallKind.ASYNC_COPY]
 
-    def of(self, instruction: Instruction) -> list[Touch]:
+    def of(self, instruction: Instruction) -> list[SharedAccess]:
         if body := self.kernel.regions.get(instruction):
-            touches = [touch for inner in body.instructions() for touch in self._direct(inner, Actor.ITEMS)]
+            accesses = [access for inner in body.instructions() for access in self._direct(inner, Actor.ITEMS)]
         elif kind_of(self.kernel.module, instruction) is CallKind.ASYNC_WAIT:
-            touches = [touch for copy in self._copies for touch in self._direct(copy, Actor.COPY_IN_FLIGHT)]
+            accesses = [access for copy in self._copies for access in self._direct(copy, Actor.COPY_IN_FLIGHT)]
         else:
             is_guarded = instruction.block in self.kernel.leader_blocks
-            touches = list(self._direct(instruction, Actor.LEADER if is_guarded else Actor.ITEMS))
-        return list(dict.fromkeys(touches))
+            accesses = list(self._direct(instruction, Actor.LEADER if is_guarded else Actor.ITEMS))
+        return list(dict.fromkeys(accesses))
 
-    def _direct(self, instruction: Instruction, actor: Actor) -> Iterator[Touch]:
+    def _direct(self, instruction: Instruction, actor: Actor) -> Iterator[SharedAccess]:
         module = self.kernel.module
         if orders_all_memory(module, instruction):
-            yield Touch(ALL_MEMORY, True, actor, None, instruction)
+            yield SharedAccess(ALL_MEMORY, True, actor, None, instruction)
             if isinstance(instruction, Call) and (
                 "ImageWrite" in instruction.callee or "write_im" in instruction.callee
             ):
-                yield Touch(IMAGES, True, actor, None, instruction)
+                yield SharedAccess(IMAGES, True, actor, None, instruction)
         if kind_of(module, instruction) is CallKind.OUTPUT:
-            yield Touch(OUTPUT, True, actor, None, instruction)
+            yield SharedAccess(OUTPUT, True, actor, None, instruction)
         for access in accesses_of(module, instruction):
             shared = [storage for storage in self.points_to.objects(access.pointer) if not is_private(storage)]
             if shared and is_volatile(instruction):
-                yield Touch(ALL_MEMORY, True, actor, None, instruction)
-            touched = self._addresses.slice_of(access.pointer, access.size) if shared else None
+                yield SharedAccess(ALL_MEMORY, True, actor, None, instruction)
+            part = self._addresses.slice_of(access.pointer, access.size) if shared else None
             for storage in sorted(shared, key=self._rank):
                 # In OpenCL C 1.2 even an atomic load is an update.
-                yield Touch(storage, access.writes or access.is_atomic, actor, touched, instruction)
+                yield SharedAccess(storage, access.writes or access.is_atomic, actor, part, instruction)
 
     def _rank(self, storage: Value) -> tuple[int, str]:
         """Sets have no order, and remarks must not vary from run to run."""
@@ -106,12 +106,12 @@ class Touches:
         return -1, str(storage)
 
 
-Step = list[Touch] | Barrier
+Step = list[SharedAccess] | Barrier
 
 
 class Conflict(NamedTuple):
-    earlier: Touch
-    later: Touch
+    earlier: SharedAccess
+    later: SharedAccess
     fence: Fence
     barrier: Barrier | None
     """The last one between the two, which lacks the fence."""
@@ -119,7 +119,7 @@ class Conflict(NamedTuple):
 
 def unordered_conflicts(flow: ControlFlow, steps: Mapping[Block, Iterable[Step]]) -> Iterator[Conflict]:
     """Each conflict that some path leaves unfenced. The caller may widen the conflict's barrier before going on."""
-    Pending = dict[tuple[Touch, Fence, Barrier | None], None]  # an access, and the fences that it has passed
+    Pending = dict[tuple[SharedAccess, Fence, Barrier | None], None]  # an access, and the fences that it has passed
     leaving: dict[Block, Pending] = {}
     changed = True
     while changed:
@@ -128,20 +128,20 @@ def unordered_conflicts(flow: ControlFlow, steps: Mapping[Block, Iterable[Step]]
             pending: Pending = {entry: None for source in flow.predecessors(block) for entry in leaving.get(source, ())}
             for step in steps[block]:
                 if isinstance(step, Barrier):
-                    passed = ((touch, fence | last.fence if last else fence) for touch, fence, last in pending)
+                    passed = ((access, fence | last.fence if last else fence) for access, fence, last in pending)
                     pending = {
-                        (touch, fence, step): None for touch, fence in passed if _is_open(touch, fence | step.fence)
+                        (access, fence, step): None for access, fence in passed if _is_open(access, fence | step.fence)
                     }
                     continue
                 for earlier, fence, last in pending:
                     for later in step:
                         if missing := fence_between(earlier, later) & ~(fence | last.fence if last else fence):
                             yield Conflict(earlier, later, missing, last)
-                pending.update(((touch, Fence(0), None), None) for touch in step)
+                pending.update(((access, Fence(0), None), None) for access in step)
             if not pending.keys() <= leaving.setdefault(block, {}).keys():
                 leaving[block].update(pending)
                 changed = bool(flow.outer_loops)
 
 
-def _is_open(touch: Touch, passed: Fence) -> bool:
-    return touch.storage is ALL_MEMORY or _fence_of(touch.storage) not in passed
+def _is_open(access: SharedAccess, passed: Fence) -> bool:
+    return access.storage is ALL_MEMORY or _fence_of(access.storage) not in passed

@@ -116,11 +116,15 @@ def accesses_of(module: Module, instruction: Instruction) -> list[Access]:
     operands, size_of = instruction.operands, module.layout.size_of
     match instruction.opcode:
         case "load":
-            return [Access(operands[0], True, False, size_of(instruction.type), bool(instruction.ordering))]
+            return [Access(instruction.pointer, True, False, size_of(instruction.type), bool(instruction.ordering))]
         case "store":
-            return [Access(operands[1], False, True, size_of(operands[0].type), bool(instruction.ordering))]
+            return [
+                Access(
+                    instruction.pointer, False, True, size_of(instruction.stored_value.type), bool(instruction.ordering)
+                )
+            ]
         case "atomicrmw" | "cmpxchg":
-            return [Access(operands[0], True, True, size_of(operands[1].type), True)]
+            return [Access(instruction.pointer, True, True, size_of(instruction.stored_value.type), True)]
     if not isinstance(instruction, Call):
         return []
     pointers = [argument for argument in instruction.arguments if isinstance(argument.type, PointerType)]

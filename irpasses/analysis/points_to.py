@@ -86,7 +86,7 @@ class PointsTo:
             (access.writes or access.is_atomic or is_volatile(instruction))
             and not all(map(is_private, self.objects(access.pointer)))
             for access in accesses_of(self.module, instruction)
-        ) or (instruction.opcode == "load" and _is_builtin_variable(instruction.operands[0]))
+        ) or (instruction.opcode == "load" and _is_builtin_variable(instruction.pointer))
 
     def _roots(self, value: Value) -> Iterable[Value]:
         if isinstance(value, Argument):

@@ -123,11 +123,10 @@ class _Rewriter:
             return
         if user.opcode == "icmp":
             self.replacements[user] = self._compare(user)
-        elif user.opcode == "load" and not user.ordering:
-            self._access(user, user.operands[0])
-            return
-        elif user.opcode == "store" and not user.ordering and not self._pins_in(user.operands[0]):
-            self._access(user, user.operands[1])
+        elif not user.ordering and (
+            user.opcode == "load" or (user.opcode == "store" and not self._pins_in(user.stored_value))
+        ):
+            self._access(user, user.pointer)
             return
         elif isinstance(user, Call) and (is_copy(user) or is_fill(user)):
             for access in self._as_accesses(user):

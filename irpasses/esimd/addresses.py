@@ -83,7 +83,7 @@ class Addresses:
 
     def _step(self, pointer: Value) -> tuple[int, list[tuple[Value, int]]]:
         if isinstance(pointer, Instruction | ConstantExpression) and pointer.element_type:
-            return self._layout.gep_offset(pointer.element_type, pointer.operands[1:])
+            return self._layout.gep_offset(pointer.element_type, pointer.gep_indices)
         return 0, []
 
     def _derive(self, pointer: Value) -> Targets:

@@ -66,8 +66,8 @@ def _exits(function: Function, pins: dict[str, Pin]) -> tuple[list[Call], bool]:
     for carrier in carriers:
         for user in users[carrier]:
             reached: Value | None = user if holds_pointer(user.type) else None
-            if user.opcode == "store" and user.operands[0] == carrier:
-                reached = address_root(user.operands[1])
+            if user.opcode == "store" and user.stored_value == carrier:
+                reached = address_root(user.pointer)
                 leaks |= not is_alloca(reached)
             elif is_copy(user):
                 if user.operands[1] == carrier and is_alloca(address_root(carrier)):

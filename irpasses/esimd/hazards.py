@@ -178,7 +178,7 @@ class Hazards:
             elif isinstance(user, Call):
                 is_plain = not self._is_opaque(user)
             else:
-                is_plain = user.opcode == "load" or (user.opcode == "store" and user.operands[0] is not pointer)
+                is_plain = user.opcode == "load" or (user.opcode == "store" and user.stored_value is not pointer)
             if not is_plain:
                 return False
         return True

@@ -25,11 +25,9 @@ class Builder:
 
     @classmethod
     def after(cls, instruction: Instruction) -> "Builder":
-        block = instruction.block
-        if instruction.opcode == "phi":
-            return cls(block.first_non_phi)
-        builder = cls(block.instructions[block.instructions.index(instruction) + 1])
-        builder.location = instruction.metadata.get("dbg", builder.location)
+        builder = cls(instruction.following)
+        if instruction.opcode != "phi":
+            builder.location = instruction.metadata.get("dbg", builder.location)
         return builder
 
     @classmethod
@@ -42,7 +40,7 @@ class Builder:
         if self._before:
             self.block = self._before.block
         instructions = self.block.instructions
-        instructions.insert(instructions.index(self._before) if self._before else len(instructions), instruction)
+        instructions.insert(self.block.position(self._before) if self._before else len(instructions), instruction)
         instruction.block = self.block
         if self.location:
             instruction.metadata.setdefault("dbg", self.location)

@@ -31,7 +31,7 @@ class Term:
 
     def like(self, other: "Term | float") -> "Term":
         """`other` in this term's type if it is a number, or in its shape if it is a scalar."""
-        return other.spread(self.type) if isinstance(other, Term) else self.code.number(self.type, other)
+        return other.splat(self.type) if isinstance(other, Term) else self.code.number(self.type, other)
 
     def op(self, opcode: str, other: "Term | float", *flags: str) -> "Term":
         return self.code.emit(opcode, self.type, self, self.like(other), flags=flags)
@@ -82,7 +82,7 @@ class Term:
         opcode = "fcmp" if is_float(self.type) else "icmp"
         return self.code.emit(opcode, shaped_like(self.type, I1), self, self.like(other), flags=(predicate,))
 
-    def pick(self, if_true: "Term | float", if_false: "Term | float") -> "Term":
+    def select(self, if_true: "Term | float", if_false: "Term | float") -> "Term":
         model = if_true if isinstance(if_true, Term) else if_false
         assert isinstance(model, Term)
         return self.code.emit("select", model.type, self, model.like(if_true), model.like(if_false))
@@ -111,7 +111,7 @@ class Term:
     def lanes(self) -> list["Term"]:
         return [self[lane] for lane in range(self.type.count)] if isinstance(self.type, VectorType) else [self]
 
-    def spread(self, shape: Type) -> "Term":
+    def splat(self, shape: Type) -> "Term":
         """A scalar in each lane of `shape`."""
         if isinstance(self.type, VectorType):
             return self
@@ -140,6 +140,14 @@ class Code:
 
     def __init__(self, module: Module, function: Function, anchor: Instruction) -> None:
         self.module, self.function, self.anchor = module, function, anchor
+
+    @classmethod
+    def at_entry(cls, module: Module, function: Function) -> "Code":
+        return cls(module, function, function.blocks[0].instructions[0])
+
+    @classmethod
+    def after(cls, module: Module, function: Function, instruction: Instruction) -> "Code":
+        return cls(module, function, instruction.following)
 
     @property
     def builder(self) -> Builder:

@@ -11,7 +11,7 @@ from irpasses.ir.walks import blocks_until
 def split_block(function: Function, first: Instruction, name: str = "") -> Block:
     """Move `first` and all after it to a new block, which the old one jumps to."""
     head, tail = first.block, Block(name)
-    position = head.instructions.index(first)
+    position = head.position(first)
     tail.set_instructions(head.instructions[position:])
     del head.instructions[position:]
     for successor in tail.successors:

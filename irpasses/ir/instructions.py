@@ -16,6 +16,21 @@ BINARY = frozenset({
 })  # fmt: skip
 COMPARISONS = frozenset({"icmp", "fcmp"})
 TERMINATORS = frozenset({"br", "ret", "switch", "unreachable"})
+ADDRESS_OPERAND = {"load": 0, "store": 1, "atomicrmw": 0, "cmpxchg": 0}
+"""The memory accesses, each with the position of its pointer."""
+
+
+class _Operand:
+    """A named operand. Asking an instruction for one that its opcode lacks is an error."""
+
+    def __init__(self, *opcodes_at: Iterable[str]) -> None:
+        self._positions = {opcode: position for position, opcodes in enumerate(opcodes_at) for opcode in opcodes}
+
+    def __get__(self, instruction: "Instruction", owner: type) -> Value:
+        return instruction.operands[self._positions[instruction.opcode]]
+
+    def __set__(self, instruction: "Instruction", value: Value) -> None:
+        instruction.operands[self._positions[instruction.opcode]] = value
 
 
 class DebugRecord(NamedTuple):
@@ -47,6 +62,20 @@ class Instruction(Local):
     indices: tuple[int, ...] = ()
     records: tuple[DebugRecord, ...] = ()
 
+    # Each lists the opcodes that have it as their first, second and third operand.
+    pointer = _Operand(["load", "atomicrmw", "cmpxchg", "getelementptr"], ["store"])
+    stored_value = _Operand(["store"], ["atomicrmw"], ["cmpxchg"])
+    expected = _Operand([], ["cmpxchg"])
+    condition = _Operand(["br", "switch", "select"])
+    true_value = _Operand([], ["select"])
+    false_value = _Operand([], [], ["select"])
+    source = _Operand([*CASTS, "fneg", "freeze"])
+    lhs = _Operand([*BINARY, *COMPARISONS, "shufflevector"])
+    rhs = _Operand([], [*BINARY, *COMPARISONS, "shufflevector"])
+    aggregate = _Operand(["extractelement", "extractvalue", "insertelement", "insertvalue"])
+    inserted = _Operand([], ["insertelement", "insertvalue"])
+    lane = _Operand([], ["extractelement"], ["insertelement"])
+
     def __init__(
         self, opcode: str, type_: Type, operands: Iterable[Value] = (), flags: tuple[str, ...] = (), name: str = ""
     ) -> None:
@@ -69,7 +98,32 @@ class Instruction(Local):
         return twin
 
     def erase(self) -> None:
-        self.block.remove({self})
+        if self.records:
+            self.block.remove({self})
+        else:
+            del self.block.instructions[self.block.position(self)]
+
+    @property
+    def following(self) -> "Instruction":
+        """The first instruction before which code can use this one's result."""
+        block = self.block
+        return block.first_non_phi if self.opcode == "phi" else block.instructions[block.position(self) + 1]
+
+    @property
+    def gep_indices(self) -> list[Value]:
+        return self.operands[1:]
+
+    @property
+    def predicate(self) -> str:
+        """A comparison's predicate, or an `atomicrmw`'s operation."""
+        return self.flags[-1]
+
+    @property
+    def accessed_type(self) -> Type | None:
+        """What a load, a store or an atomic reads or writes; None for any other instruction."""
+        if self.opcode not in ADDRESS_OPERAND:
+            return None
+        return self.type if self.opcode == "load" else self.stored_value.type
 
     @property
     def incoming(self) -> list[tuple[Value, "Block"]]:
@@ -130,6 +184,7 @@ class Block(Local):
         self.type = LABEL
         self.name = name
         self.instructions: list[Instruction] = []
+        self._last_position = 0
 
     def __repr__(self) -> str:
         return f"<label %{self.name}>"
@@ -137,6 +192,14 @@ class Block(Local):
     def __iter__(self) -> Iterator[Instruction]:
         """Iterates over a snapshot, so the block may be edited meanwhile."""
         return iter(self.instructions[:])
+
+    def position(self, instruction: Instruction) -> int:
+        """Its index. The search starts where the last one ended, so a sweep of edits takes linear time."""
+        try:
+            self._last_position = self.instructions.index(instruction, self._last_position)
+        except ValueError:
+            self._last_position = self.instructions.index(instruction)
+        return self._last_position
 
     def set_instructions(self, instructions: Iterable[Instruction]) -> None:
         self.instructions = list(instructions)

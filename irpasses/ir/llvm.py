@@ -12,6 +12,7 @@ import llvmlite.binding as binding
 
 from irpasses.errors import LoweringError
 from irpasses.ir.module import Module
+from irpasses.ir.stale import invalidate
 from irpasses.ir.text.reader import parse
 from irpasses.ir.text.writer import write
 from irpasses.ir.types import Space
@@ -102,19 +103,20 @@ def _neutral_machine() -> Any:
 def run_passes(module: Module, passes: Sequence[str], functions: Collection[str] | None = None) -> None:
     """Run LLVM's passes, the function passes only on `functions` if given.
 
-    The module's content is replaced: `Function` and `Instruction` objects from before the call are stale after it.
+    The module's content is replaced: objects from before the call raise `StaleError` after it.
     """
     with _local_loads_kept_in_branches(module):
         native = to_native(module)
         _run(native, passes, functions)
+        invalidate(module)
         parse(str(native), module)
 
 
 @contextmanager
 def _local_loads_kept_in_branches(module: Module) -> Iterator[None]:
-    """LLVM would let all items make a load that one was to make. They drop the value, but in OpenCL that is a race.
+    """LLVM speculates loads from a defined variable. In local memory that is a race, even if the value is dropped.
 
-    It does not dare to with a weak variable, which may be absent.
+    It speculates no load from an `extern_weak` variable, which may be null, so we declare them weak meanwhile.
     """
     named = (variable for variable in module.globals.values() if not variable.name.isdigit())  # numbers may shift
     weakened = [variable for variable in named if variable.space == Space.LOCAL and "comdat" not in variable.placement]

@@ -151,8 +151,11 @@ class Function(Symbol):
                 users[operand].append(instruction)
         return users
 
-    def replace_uses(self, replacements: Mapping[Value, Value]) -> None:
-        """Replace operands in one sweep, following chains (a to b, b to c). Parts of constants are not operands."""
+    def replace_uses(self, replacements: Mapping[Value, Value], except_in: Container[Instruction] = ()) -> None:
+        """Replace operands, following chains (a to b, b to c). Parts of constants are not operands.
+
+        Each call sweeps the function: gather replacements in a loop, and make one call after it.
+        """
 
         def final(value: Value) -> Value:
             while value in replacements:
@@ -161,8 +164,12 @@ class Function(Symbol):
 
         if not replacements:
             return
+        # Constants are slow to hash, and most sweeps replace none.
+        identities = set(map(id, replacements)) if all(isinstance(old, Local) for old in replacements) else None
         for instruction in self.instructions():
-            instruction.operands = [final(value) if value in replacements else value for value in instruction.operands]
+            may_use = identities is None or not identities.isdisjoint(map(id, instruction.operands))
+            if may_use and instruction not in except_in:
+                instruction.operands = [final(value) for value in instruction.operands]
             if instruction.records:
                 instruction.records = tuple(r._replace(value=r.value and final(r.value)) for r in instruction.records)
 

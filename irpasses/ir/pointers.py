@@ -6,7 +6,6 @@ from irpasses.ir.values import Value, int_value
 from irpasses.ir.walks import looking_through, reachable
 
 GENERIC = PointerType(Space.GENERIC)
-ADDRESS_OPERAND = {"load": 0, "store": 1, "atomicrmw": 0, "cmpxchg": 0}
 _SAME_OBJECT = ("getelementptr", "addrspacecast", "bitcast")
 
 
@@ -24,12 +23,6 @@ def allocated_type(alloca: Instruction) -> Type | None:
     assert alloca.element_type
     count = int_value(alloca.operands[0]) if alloca.operands else 1
     return None if count is None else alloca.element_type if count == 1 else ArrayType(count, alloca.element_type)
-
-
-def accessed_type(instruction: Instruction) -> Type | None:
-    if instruction.opcode in ("load", "store"):
-        return instruction.type if instruction.opcode == "load" else instruction.operands[0].type
-    return None
 
 
 def chosen_roots(instruction: Instruction) -> list[Value]:

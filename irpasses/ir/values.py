@@ -89,6 +89,14 @@ class ConstantExpression(Value):
     flags: tuple[str, ...] = ()
     element_type: Type | None = None
 
+    @property
+    def source(self) -> Value:
+        return self.operands[0]
+
+    @property
+    def gep_indices(self) -> tuple[Value, ...]:
+        return self.operands[1:]
+
     def __str__(self) -> str:
         inner = ", ".join(f"{operand.type} {operand}" for operand in self.operands)
         if self.element_type:

@@ -3,7 +3,15 @@
 from collections.abc import Iterable
 
 from irpasses.analysis.cfg import ControlFlow, Loop
-from irpasses.analysis.conflicts import Barrier, Conflict, Step, Touch, Touches, fence_between, unordered_conflicts
+from irpasses.analysis.conflicts import (
+    Barrier,
+    Conflict,
+    SharedAccess,
+    SharedAccesses,
+    Step,
+    fence_between,
+    unordered_conflicts,
+)
 from irpasses.analysis.flat import FlatKernel, flat_kernels
 from irpasses.analysis.points_to import PointsTo
 from irpasses.ir import Block, Builder, Instruction, Module
@@ -12,7 +20,7 @@ from irpasses.passes import Pass
 from irpasses.pfwi.descriptions import barrier_of, describe
 from irpasses.spmd.barriers import Fence, emit_barrier
 
-Pending = dict[Touch, None]
+Pending = dict[SharedAccess, None]
 
 
 class PlaceBarriers(Pass):
@@ -41,23 +49,26 @@ class _Placement:
     """Inner loops go first: a barrier that one needs anyway often serves the code around it too."""
 
     def __init__(self, kernel: FlatKernel) -> None:
-        touches = Touches(kernel, PointsTo(kernel))
+        accesses = SharedAccesses(kernel, PointsTo(kernel))
         # All items must reach a barrier, so a guarded section counts as one step of the branch that guards it.
         self.flow = ControlFlow(kernel.function, {guard: guard.successors[1] for guard in kernel.guards})
         self.barriers: dict[Instruction, Barrier] = {}
         """Each stands before its key."""
         self.reasons: dict[Instruction, Conflict] = {}
-        self.events: dict[Block, list[tuple[Instruction, list[Touch]]]] = {}
+        self.events: dict[Block, list[tuple[Instruction, list[SharedAccess]]]] = {}
         for block in self.flow.order:
             self.events[block] = []
             for instruction in block.instructions[:-1]:
                 if existing := barrier_of(instruction):
                     self.barriers[instruction] = existing
                     self.events[block].append((instruction, []))
-                elif own := touches.of(instruction):
+                elif own := accesses.of(instruction):
                     self.events[block].append((instruction, own))
             guarded = [
-                touch for inner in kernel.guards.get(block, ()) for i in inner.instructions for touch in touches.of(i)
+                access
+                for inner in kernel.guards.get(block, ())
+                for i in inner.instructions
+                for access in accesses.of(i)
             ]
             self.events[block].append((block.terminator, list(dict.fromkeys(guarded))))
         for loop in self.flow.loops:
@@ -93,7 +104,7 @@ class _Placement:
                 loops = [
                     (t, entered[t]) for t in self.flow.graph[block] if t in entered and block not in entered[t].blocks
                 ]
-                upcoming = [touch for entry, loop in loops for touch in self._exposed(entry, loop)]
+                upcoming = [access for entry, loop in loops for access in self._exposed(entry, loop)]
             if position not in self.barriers and (conflict := _first_conflict(pending, upcoming)):
                 self.barriers[position], self.reasons[position] = Barrier(Fence(0)), conflict
             if position in self.barriers:
@@ -101,7 +112,7 @@ class _Placement:
             pending.update(dict.fromkeys(own))
         return pending
 
-    def _exposed(self, entry: Block, loop: Loop) -> list[Touch]:
+    def _exposed(self, entry: Block, loop: Loop) -> list[SharedAccess]:
         """What the loop may do before its first barrier."""
         exposed, blocks = [], [entry]
         for block in blocks:
@@ -116,6 +127,6 @@ class _Placement:
         return exposed
 
 
-def _first_conflict(pending: Iterable[Touch], upcoming: list[Touch]) -> Conflict | None:
+def _first_conflict(pending: Iterable[SharedAccess], upcoming: list[SharedAccess]) -> Conflict | None:
     pairs = ((earlier, later) for later in upcoming for earlier in pending)
     return next((Conflict(a, b, fence, None) for a, b in pairs if (fence := fence_between(a, b))), None)

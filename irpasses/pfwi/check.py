@@ -1,7 +1,7 @@
 """Checks our own output. It trusts nothing that the passes before it noted, only the IR that they wrote."""
 
 from irpasses.analysis.cfg import ControlFlow
-from irpasses.analysis.conflicts import Step, Touches, unordered_conflicts
+from irpasses.analysis.conflicts import SharedAccesses, Step, unordered_conflicts
 from irpasses.analysis.effects import CallKind, accesses_of, kind_of
 from irpasses.analysis.flat import FlatKernel, flat_kernels, is_per_item
 from irpasses.analysis.points_to import PointsTo, is_private
@@ -76,8 +76,8 @@ class _Checker:
                 raise self._error(instruction, "an item writes its own copy of a group variable")
         for instruction in kernel.group_code:
             accesses = accesses_of(kernel.module, instruction)
-            if instruction.opcode == "store" and holds_pointer(instruction.operands[0].type):
-                stored = set(points_to.named(instruction.operands[0]))
+            if instruction.opcode == "store" and holds_pointer(instruction.stored_value.type):
+                stored = set(points_to.named(instruction.stored_value))
             elif kind_of(kernel.module, instruction) is CallKind.COPY:
                 stored = {
                     held
@@ -95,9 +95,9 @@ class _Checker:
                 )
 
     def check_conflicts(self) -> None:
-        touches = Touches(self.kernel, self.points_to)
+        accesses = SharedAccesses(self.kernel, self.points_to)
         steps: dict[Block, list[Step]] = {
-            block: [step for i in block.instructions if (step := barrier_of(i) or touches.of(i))]
+            block: [step for i in block.instructions if (step := barrier_of(i) or accesses.of(i))]
             for block in self.flow.order
         }
         for conflict in unordered_conflicts(self.flow, steps):

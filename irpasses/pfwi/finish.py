@@ -73,8 +73,8 @@ def _prepare(kernel: FlatKernel) -> str:
     for call, body in kernel.regions.items():
         body.attributes["alwaysinline"] = ""
         call.metadata.clear()  # with no location on the call, the inliner leaves the body's locations as they are
-    for test in [call for call in function.calls() if call.callee == IS_LEADER]:
-        function.replace({test: emit_is_first_item(module, Builder(test), kernel.dimensions)})
+    tests = [call for call in function.calls() if call.callee == IS_LEADER]
+    function.replace({test: emit_is_first_item(module, Builder(test), kernel.dimensions) for test in tests})
     for variable in kernel.variables:
         variable.metadata = {
             kind: node for kind, node in variable.metadata.items() if kind not in (ITEM_SCOPE, VARIABLE)

@@ -118,8 +118,7 @@ def _use_own_slot(module: Module, member: Function) -> None:
     objects = [argument for argument in member.arguments if "sret" not in argument.attributes]
     for handle in objects[: 2 if library.takes_private_memory(member.name) else 1]:
         slot = private_slot(module, Builder.at_entry(member), handle)
-        member.replace_uses({handle: slot})
-        slot.operands[0] = handle
+        member.replace_uses({handle: slot}, except_in=[slot])
 
 
 def _keep_holders_whole(module: Module, function: Function, holders: list[Type]) -> None:

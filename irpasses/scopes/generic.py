@@ -40,16 +40,16 @@ def _generalise(kernel: FlatKernel, function: Function) -> None:
     for instruction in instructions:
         if isinstance(instruction, Call) and instruction not in kernel.regions:
             _adapt_call(kernel.module, instruction)
-        elif instruction.opcode == "insertvalue" and instruction.operands[1].type == GENERIC:
+        elif instruction.opcode == "insertvalue" and instruction.inserted.type == GENERIC:
             member = instruction.type
             for index in instruction.indices:
                 member = member.member(index)
-            instruction.operands[1] = Builder(instruction).cast("addrspacecast", instruction.operands[1], member)
+            instruction.inserted = Builder(instruction).cast("addrspacecast", instruction.inserted, member)
         elif instruction.opcode != "insertvalue":
             count = len(instruction.operands) - isinstance(instruction, Call)
             instruction.operands[:count] = map(as_generic, instruction.operands[:count])
-            if instruction.opcode == "addrspacecast" and instruction.operands[0].type == instruction.type:
-                redundant[instruction] = instruction.operands[0]
+            if instruction.opcode == "addrspacecast" and instruction.source.type == instruction.type:
+                redundant[instruction] = instruction.source
         if isinstance(instruction, Call) and instruction.callee.startswith("llvm.mem"):
             instruction.operands[:-1] = map(as_generic, instruction.operands[:-1])
             model = kernel.module.functions[instruction.callee]

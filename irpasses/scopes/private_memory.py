@@ -115,9 +115,7 @@ class _Splitter:
         """From the start of the object, with variable indices taken as 0: array elements are all alike."""
         if not isinstance(pointer, Instruction) or pointer.opcode == "alloca":
             return 0
-        own = (
-            self.module.layout.gep_offset(pointer.element_type, pointer.operands[1:])[0] if pointer.element_type else 0
-        )
+        own = self.module.layout.gep_offset(pointer.element_type, pointer.gep_indices)[0] if pointer.element_type else 0
         return own + self._offset(pointer.operands[0])
 
     def _types_at(self, variable: Instruction, pointer: Value) -> Iterator[Type]:
@@ -169,10 +167,10 @@ class _Splitter:
         return self.module.layout.size_of(_type_of(variable))
 
     def _redirect_access(self, access: Instruction) -> None:
-        pointer = access.operands[-1]
+        pointer = access.pointer
         twin = self.twins.get(address_root(pointer))
         if twin and any(map(library.is_private_memory, self._types_at(twin, pointer))):
-            access.operands[-1] = self._on_twin(Builder(access), pointer)
+            access.pointer = self._on_twin(Builder(access), pointer)
 
     def _own(self, points_to: PointsTo, user: Instruction, handle: Value) -> Value:
         """`handle`, moved to the twin of whichever object it points into."""

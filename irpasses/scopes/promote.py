@@ -46,8 +46,8 @@ def _check_stored_pointers(kernel: FlatKernel, points_to: PointsTo, promoted: se
     """Our own loads of a private pointer become generic along with its stores; a callee's do not."""
     code = [*kernel.group_code, *kernel.item_code] if not promoted.isdisjoint(points_to.escaped) else []
     calls = [i for i in code if isinstance(i, Call) and kind_of(kernel.module, i) is CallKind.UNKNOWN]
-    for store in (i for i in code if i.opcode == "store" and i.operands[0].type == PointerType()):
-        if not promoted.isdisjoint(points_to.named(store.operands[0])):
+    for store in (i for i in code if i.opcode == "store" and i.stored_value.type == PointerType()):
+        if not promoted.isdisjoint(points_to.named(store.stored_value)):
             for call in calls:
                 if not points_to.read(call).isdisjoint(points_to.written(store)):
                     raise _private_pointer(kernel, call)

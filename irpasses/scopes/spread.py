@@ -35,7 +35,7 @@ class SpreadScopes(Pass):
         self._drop_exported(module, graph, openers)
         reaching_group_code = graph.reaching(marked)
         for kernel in module.kernels():
-            if kernel.name in reaching_region | reaching_group_code and not _is_flat_kernel(kernel):
+            if kernel.name in reaching_region | reaching_group_code and not _is_nd_range_kernel(kernel):
                 kernel.metadata.setdefault(GROUP_SCOPE, "!{}")
                 dimensions = max(map(library.group_dimensions, graph.reachable([kernel.name])))
                 if kernel.attributes.string(DIMENSIONS) is None:
@@ -59,7 +59,7 @@ class SpreadScopes(Pass):
         remove_unused(module, [function.name for function in openers if function.name not in used])
 
 
-def _is_flat_kernel(kernel: Function) -> bool:
+def _is_nd_range_kernel(kernel: Function) -> bool:
     """Whether the kernel is handed an `nd_item` or an `item`."""
     return GROUP_SCOPE not in kernel.metadata and (
         kernel.attributes.string(DIMENSIONS) is not None
@@ -109,7 +109,7 @@ def _check_opener(module: Module, function: Function, reaching_region: set[str],
             "turn the recursion into a loop",
             _place_of_call(module, function, reaching_region),
         )
-    if function.is_kernel and _is_flat_kernel(function):
+    if function.is_kernel and _is_nd_range_kernel(function):
         raise LoweringError(
             "parallel_for_work_item is used in a kernel that is not hierarchical",
             "launch the kernel with parallel_for_work_group",

@@ -85,7 +85,7 @@ def make_variables(function: Function, variables: list[GlobalVariable]) -> list[
         allocas.append(alloca)
         as_generic[variable.ref] = builder.cast("addrspacecast", alloca, generic)
     for instruction in function.instructions():
-        source = instruction.operands[0] if instruction.opcode == "addrspacecast" else None
+        source = instruction.source if instruction.opcode == "addrspacecast" else None
         if isinstance(source, GlobalRef) and source in as_generic and instruction.type == generic:
             replacements[instruction] = as_generic[source]
     function.erase(value for value in replacements if isinstance(value, Instruction))

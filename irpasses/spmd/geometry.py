@@ -115,22 +115,22 @@ def queries_to_calls(module: Module, function: Function) -> None:
         if answer:
             replacements[instruction] = answer
     for instruction in function.instructions():
-        if instruction.opcode == "extractelement" and instruction.operands[0] in replacements:
-            member, index = replacements[instruction.operands[0]], int_value(instruction.operands[1])
+        if instruction.opcode == "extractelement" and instruction.aggregate in replacements:
+            member, index = replacements[instruction.aggregate], int_value(instruction.lane)
             while isinstance(member, Instruction) and member.opcode == "insertelement":
-                if int_value(member.operands[2]) == index:
-                    replacements[instruction] = member.operands[1]
-                member = member.operands[0]
+                if int_value(member.lane) == index:
+                    replacements[instruction] = member.inserted
+                member = member.aggregate
     function.replace(replacements)
     erase_dead(function, lambda instruction: not query_of(instruction) and instruction.opcode not in _SPELLING)
 
 
 def _answer_load(module: Module, builder: Builder, load: Instruction) -> Value | None:
-    pointer, offset = load.operands[0], 0
+    pointer, offset = load.pointer, 0
     scaled: list[tuple[Value, int]] = []
     while isinstance(pointer, Instruction) and pointer.opcode in ("getelementptr", "addrspacecast"):
         if pointer.element_type:
-            constant, variable = module.layout.gep_offset(pointer.element_type, pointer.operands[1:])
+            constant, variable = module.layout.gep_offset(pointer.element_type, pointer.gep_indices)
             offset, scaled = offset + constant, scaled + variable
         pointer = pointer.operands[0]
     name = pointer.name if isinstance(pointer, GlobalRef) else ""

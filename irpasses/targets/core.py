@@ -1,25 +1,25 @@
-"""The part that all back ends share: flat kernels that use only the core builtins, and only what the device has."""
+"""The part that all back ends share."""
 
 from functools import partial
 
 from irpasses.hardware.target import Target
 from irpasses.ir import ArrayType, Builder, Function, Instruction, Module, PointerType, Space, StructType
 from irpasses.ir.edit import drop_unreachable_blocks
-from irpasses.ir.pointers import GENERIC, accessed_type
+from irpasses.ir.pointers import GENERIC
 from irpasses.ir.source import display_name
 from irpasses.ir.types import holds_pointer
 from irpasses.targets.builtins.lowering import lower_builtins
 from irpasses.targets.builtins.rules import DeviceForm
 from irpasses.targets.features import Unsupported, mentioning, require_features
-from irpasses.targets.flatten import flattened
+from irpasses.targets.inlining import self_contained
 from irpasses.targets.kernels import drop_unused, each_instruction, for_each_kernel
 from irpasses.workarounds.pocl.control_flow import make_flow_plain
 from irpasses.workarounds.wrapping import hide_rotation, hide_wrapping
 
 
 def reduced_to_core(source: Module, form: DeviceForm, target: Target) -> Module:
-    """A flat copy of `source` that uses only the core builtins, and only what the device has."""
-    module = flattened(source)
+    """A self-contained copy of `source` that uses only the core builtins, and only what the device has."""
+    module = self_contained(source)
     for_each_kernel(
         module,
         lambda module, kernel: drop_unreachable_blocks(kernel),
@@ -42,9 +42,9 @@ def _receive_global_pointers(module: Module, kernel: Function) -> None:
     """What the host passes as a generic pointer is a global one."""
     for argument in kernel.arguments:
         if argument.type == GENERIC and "byval" not in argument.attributes:
-            cast = Builder.at_entry(kernel).emit("addrspacecast", GENERIC)
-            kernel.replace_uses({argument: cast})
-            cast.operands, argument.type = [argument], PointerType(Space.GLOBAL)
+            cast = Builder.at_entry(kernel).emit("addrspacecast", GENERIC, argument)
+            kernel.replace_uses({argument: cast}, except_in=[cast])
+            argument.type = PointerType(Space.GLOBAL)
         elif isinstance(argument.type, StructType | ArrayType):
             raise Unsupported(f"a parameter of type {argument.type} is passed directly", "pass it 'byval'")
 
@@ -66,7 +66,7 @@ def _require_pointer_width(module: Module, kernel: Function, bits: int) -> None:
     """Code for 32 bits runs on 64 as long as no address has to fit in 32 bits."""
 
     def squeezes_pointer(instruction: Instruction) -> bool:
-        held = accessed_type(instruction)
+        held = instruction.accessed_type
         return instruction.opcode == "inttoptr" or (held is not None and holds_pointer(held))
 
     own = module.layout.index_type().bits

@@ -14,7 +14,7 @@ Culprit = Callable[[Instruction], bool]
 
 
 class Unsupported(Exception):
-    """Found in flattened code. `culprit` recognises the use in the function that it was written in."""
+    """Found in inlined code. `culprit` recognises the use in the function that it was written in."""
 
     def __init__(self, cause: str, remedy: str, culprit: Culprit = lambda instruction: False) -> None:
         super().__init__(cause)
@@ -22,7 +22,7 @@ class Unsupported(Exception):
         self.kernel = ""
 
     def placed_in(self, module: Module) -> LoweringError:
-        """The error for the user. `module` is the one from before flattening."""
+        """The error for the user. `module` is the one from before inlining."""
         kernel = module.functions.get(self.kernel)
         defined = {function.name: function for function in module.definitions()}
 

@@ -57,7 +57,7 @@ def _avoid_mishandled(code: Code, instruction: Instruction) -> Term | None:
         instruction.align = min(instruction.align, 64)
     if instruction.opcode == "select" and isinstance(instruction.type, VectorType):
         # Before SPIR-V 1.4, vectors are selected by a vector.
-        return code.repeat(instruction, instruction.type, operands[0].spread(instruction.type))
+        return code.repeat(instruction, instruction.type, operands[0].splat(instruction.type))
     if instruction.opcode in ("zext", "sext") and getattr(operands[0].value, "opcode", "") == "trunc":
         # The back end would merge the two casts into a mask that it cannot select.
         whole = looking_through(["trunc"], operands[0].value)
@@ -67,7 +67,7 @@ def _avoid_mishandled(code: Code, instruction: Instruction) -> Term | None:
     extremum = _EXTREMUM.fullmatch(instruction.callee) if isinstance(instruction, Call) else None
     if extremum:  # Intel's runtime would call the vector form even for one value, and then crashes on it as an index.
         predicate = ("s" if extremum[2] in "csil" else "u") + ("lt" if extremum[1] == "min" else "gt")
-        return operands[0].test(predicate, operands[1]).pick(operands[0], operands[1])
+        return operands[0].test(predicate, operands[1]).select(operands[0], operands[1])
     return None
 
 

@@ -84,13 +84,12 @@ class _Retyper:
         moved = [local for local in locals_ if local in self.homes and self.home_of(local) != local.type]
         for local in moved if instructions else ():
             builder = Builder.after(local) if isinstance(local, Instruction) else Builder.at_entry(function)
-            cast = builder.emit("addrspacecast", local.type)
-            function.replace_uses({local: cast})
-            cast.operands = [local]
+            cast = builder.emit("addrspacecast", local.type, local)
+            function.replace_uses({local: cast}, except_in=[cast])
         for local in moved:
             local.type = self.home_of(local)
-        idle = [i for i in instructions if i.opcode == "addrspacecast" and i.type == i.operands[0].type]
-        function.replace({cast: cast.operands[0] for cast in idle})
+        idle = [i for i in instructions if i.opcode == "addrspacecast" and i.type == i.source.type]
+        function.replace({cast: cast.source for cast in idle})
 
     def _operands(self, instruction: Instruction) -> None:
         count = len(instruction.operands) - isinstance(instruction, Call)

@@ -18,7 +18,7 @@ def hide_wrapping(code: Code, cut: Instruction) -> Term | None:
     if not isinstance(cut.type, IntType) or cut.opcode not in ("and", "zext", "sext"):
         return None
     source = cut.operands[0]
-    is_narrow = int_value(cut.operands[1]) is not None if cut.opcode == "and" else source.type.text in ("i8", "i16")
+    is_narrow = int_value(cut.rhs) is not None if cut.opcode == "and" else source.type.text in ("i8", "i16")
     if not is_narrow or not _is_multiple_of_id(source):
         return None
     return _hidden(code, cut)
@@ -26,12 +26,12 @@ def hide_wrapping(code: Code, cut: Instruction) -> Term | None:
 
 def hide_rotation(code: Code, cut: Instruction) -> Term | None:
     """Intel's runtime can narrow the index of `a[(id + 5) & 127]`, and then read two lanes of it as one."""
-    if cut.opcode != "and" or not 0 < (int_value(cut.operands[1]) or 0) < _NARROW:
+    if cut.opcode != "and" or not 0 < (int_value(cut.rhs) or 0) < _NARROW:
         return None
-    total = looking_through(_RESIZES, cut.operands[0])
-    if not (isinstance(total, Instruction) and total.opcode == "add" and int_value(total.operands[1])):
+    total = looking_through(_RESIZES, cut.lhs)
+    if not (isinstance(total, Instruction) and total.opcode == "add" and int_value(total.rhs)):
         return None
-    query = query_of(looking_through(_RESIZES, total.operands[0]))
+    query = query_of(looking_through(_RESIZES, total.lhs))
     return _hidden(code, cut) if query and query.kind is Geometry.LOCAL_ID else None
 
 
@@ -39,7 +39,7 @@ def _hidden(code: Code, cut: Instruction) -> Term:
     source = cut.operands[0]
     nothing = code.term(emit_hidden_false(code.module, code.builder)).to(source.type)
     if cut.opcode == "and":
-        return code.term(source) & (nothing ^ code.term(cut.operands[1]))
+        return code.term(source) & (nothing ^ code.term(cut.rhs))
     return (code.term(source) ^ nothing).cast(cut.opcode, cut.type)
 
 

@@ -66,7 +66,9 @@ def _follow_leader(module: Module, function: Function) -> None:
         elif any(map(SHADOW.fullmatch, names)) or is_group_barrier(module, instruction):
             doomed.add(instruction)
         elif (
-            instruction.opcode == "store" and instruction.operands[0] in doomed and instruction.operands[0] not in zeros
+            instruction.opcode == "store"
+            and instruction.stored_value in doomed
+            and instruction.stored_value not in zeros
         ):
             doomed.add(instruction)  # the second half of a copy back from a shadow
     function.replace_uses(zeros)
@@ -76,7 +78,7 @@ def _follow_leader(module: Module, function: Function) -> None:
 def _restore_result(module: Module, function: Function, variables: list[Instruction]) -> None:
     """C++ builds a returned variable in the caller's object. DPC++ moves it to local memory, and so returns nothing."""
     result = next((argument for argument in function.arguments if "sret" in argument.attributes), None)
-    if not result or any(user.opcode != "store" or user.operands[1] is result for user in function.users()[result]):
+    if not result or any(user.opcode != "store" or user.pointer is result for user in function.users()[result]):
         return
     returned = passed_type(module, result.attributes, "sret")
     candidates = [variable for variable in variables if variable.element_type == returned]

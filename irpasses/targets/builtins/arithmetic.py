@@ -19,7 +19,7 @@ _SMALLEST_NORMAL = {16: 2.0**-14, 32: 2.0**-126, 64: 2.0**-1022}
 def _propagating(name: str, a: Term, b: Term) -> Term:
     """IEEE 754's `minimum` or `maximum`: NaN wins, and -0 is less than +0."""
     of_equals = a.encoding().op("or" if name == "fmin" else "and", b.encoding()).cast("bitcast", a.type)
-    return a.test("uno", b).pick(a + b, a.test("oeq", b).pick(of_equals, library(name, a, b)))
+    return a.test("uno", b).select(a + b, a.test("oeq", b).select(of_equals, library(name, a, b)))
 
 
 def combine(operation: str, a: Term, b: Term) -> Term:
@@ -196,7 +196,7 @@ def _any(site: Site) -> Term:
 @TABLE.rule(f"{_OCL}select")
 def _select(site: Site) -> Term:
     if_false, if_true, condition = site.arguments
-    return condition.test("slt" if isinstance(site.type, VectorType) else "ne", 0).pick(if_true, if_false)
+    return condition.test("slt" if isinstance(site.type, VectorType) else "ne", 0).select(if_true, if_false)
 
 
 @TABLE.rule(f"{_OCL}bitselect")
@@ -214,7 +214,7 @@ def _shuffle(site: Site) -> Term:
 
 def lane_at(lanes: list[Term], index: Term) -> Term:
     """`lanes[index]`, for an index known only at run time."""
-    return reduce(lambda found, n: index.test("eq", n).pick(lanes[n], found), range(1, len(lanes)), lanes[0])
+    return reduce(lambda found, n: index.test("eq", n).select(lanes[n], found), range(1, len(lanes)), lanes[0])
 
 
 @TABLE.rule(r"vload\d+|__spirv_ocl_vloadn(?:_R\w+)?")

@@ -24,8 +24,8 @@ def _saturated(x: Term, from_signed: bool, type_: Type, to_signed: bool) -> Term
     if is_float(x.type):
         x = x.to(FLOAT) if scalar_of(x.type) == HALF else x
         above, below = x.test("oge", high + 1), x.test("olt", low)
-        inside = (above | below | x.test("uno", x)).pick(0, x).to(type_, to_signed)
-        return above.pick(high, below.pick(low, inside))
+        inside = (above | below | x.test("uno", x)).select(0, x).to(type_, to_signed)
+        return above.select(high, below.select(low, inside))
     own_low, own_high = _limits(x.type, from_signed)
     if own_low < low:
         x = library("max", x, x.like(low))
@@ -47,9 +47,9 @@ def _directed(x: Term, signed: bool, type_: Type, mode: str) -> Term:
         went_up = back.test(f"{sign}gt", x) | wide.test("oge", high + 1)
         went_down = back.test(f"{sign}lt", x) | wide.test("olt", low)
     negative, bits = sign_bit(nearest), nearest.encoding()
-    wrong = {"rtp": went_down, "rtn": went_up}.get(mode) or negative.pick(went_down, went_up)
+    wrong = {"rtp": went_down, "rtn": went_up}.get(mode) or negative.select(went_down, went_up)
     outwards = wrong & (went_up ^ ~negative)
-    return outwards.pick(bits + 1, wrong.pick(bits - 1, bits)).cast("bitcast", nearest.type)
+    return outwards.select(bits + 1, wrong.select(bits - 1, bits)).cast("bitcast", nearest.type)
 
 
 def convert(x: Term, from_signed: bool, type_: Type, to_signed: bool, saturate: bool = False, mode: str = "") -> Term:

@@ -100,7 +100,7 @@ def _enqueued_size(site: Site) -> Term:
     """Emitted programs are for OpenCL 1.2, in which all groups have one size."""
     one, dimension = site.code.number(site.type, 1), site.arguments[0]
     size = partial(_query, site.code, Geometry.LOCAL_SIZE)
-    return reduce(lambda found, n: dimension.test("eq", n).pick(size(n), found), range(3), one)
+    return reduce(lambda found, n: dimension.test("eq", n).select(size(n), found), range(3), one)
 
 
 @TABLE.rule("get_work_dim")

@@ -49,7 +49,7 @@ def library(name: str, *arguments: Term, unsigned: bool = False, result: Type | 
     """A call of the function `name`. Scalars among vectors stand for every lane."""
     code = arguments[0].code
     shape = next((argument.type for argument in arguments if isinstance(argument.type, VectorType)), arguments[0].type)
-    arguments = tuple(argument.spread(shape) for argument in arguments)
+    arguments = tuple(argument.splat(shape) for argument in arguments)
     type_ = result or arguments[0].type
     if isinstance(shape, VectorType) and shape.count not in LEGAL_LANES:
         return code.by_lane(lambda *lane: library(name, *lane, unsigned=unsigned, result=scalar_of(type_)), *arguments)

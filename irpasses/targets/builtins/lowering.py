@@ -1,4 +1,4 @@
-"""Reduces every builtin that a flat kernel uses to the core."""
+"""Reduces every builtin that a self-contained kernel uses to the core."""
 
 import re
 

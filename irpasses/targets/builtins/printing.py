@@ -35,7 +35,7 @@ def string_at(module: Module, pointer: Value) -> bytes | None:
     """The text that `pointer` points to, if it is constant."""
     offset = 0
     while isinstance(pointer, Instruction | ConstantExpression) and pointer.opcode in _STEPS:
-        distance, scaled = module.layout.gep_offset(pointer.element_type or I8, pointer.operands[1:])
+        distance, scaled = module.layout.gep_offset(pointer.element_type or I8, pointer.gep_indices)
         if scaled:
             return None
         pointer, offset = pointer.operands[0], offset + distance

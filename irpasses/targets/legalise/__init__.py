@@ -1,1 +1,1 @@
-"""Rewrites flat kernels into what OpenCL C and SPIR-V can both say directly."""
+"""Rewrites self-contained kernels into what OpenCL C and SPIR-V can both say directly."""

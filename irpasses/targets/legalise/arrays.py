@@ -31,7 +31,7 @@ from irpasses.ir.code import Code, Term, rewrite
 from irpasses.ir.dead_code import erase_dead
 from irpasses.ir.layout import DataLayout
 from irpasses.ir.numbers import constant_members, float_bits, float_with_bits
-from irpasses.ir.pointers import ADDRESS_OPERAND, accessed_type, allocated_type
+from irpasses.ir.pointers import allocated_type
 from irpasses.ir.source import display_name
 from irpasses.ir.text.tokens import byval_type
 from irpasses.ir.types import scalar_of
@@ -50,8 +50,8 @@ def pointees(module: Module) -> dict[Value, Type]:
         if isinstance(instruction.type, PointerType) and instruction.opcode in _DERIVING:
             origins = instruction.operands[_DERIVING[instruction.opcode]]
             families.union(instruction, *(origin for origin in origins if not isinstance(origin, Constant)))
-        elif type_ := accessed_type(instruction):
-            uses.append((instruction.operands[ADDRESS_OPERAND[instruction.opcode]], scalar_of(type_)))
+        elif type_ := instruction.accessed_type:
+            uses.append((instruction.pointer, scalar_of(type_)))
         elif isinstance(instruction, Call) and is_atomic(instruction):
             held = instruction.arguments[-1].type if instruction.type == VOID else instruction.type
             uses.append((instruction.operands[0], held))
@@ -72,7 +72,7 @@ def shape_memory(module: Module) -> None:
     def as_array(pointer: Value, size: int) -> ArrayType:
         return ArrayType(max(1, -(-size // layout.size_of(elements[pointer]))), elements[pointer])
 
-    def flatten(code: Code, instruction: Instruction) -> Term | None:
+    def linearise(code: Code, instruction: Instruction) -> Term | None:
         if instruction.opcode == "getelementptr":
             return _single_step(code, instruction, elements[instruction])
         if instruction.opcode != "alloca":
@@ -97,14 +97,14 @@ def shape_memory(module: Module) -> None:
                 unit = min(align, size & -size or 1, 8)
                 word = elements[argument] if layout.size_of(elements[argument]) == unit else IntType(8 * unit)
                 argument.attributes["byval"] = f"({StructType((ArrayType(max(size // unit, 1), word),))})"
-        rewrite(module, kernel, flatten)
+        rewrite(module, kernel, linearise)
         erase_dead(kernel)
 
 
 def _single_step(code: Code, step: Instruction, element: Type) -> Term:
     assert step.element_type
     layout, inbounds = code.module.layout, "inbounds" in step.flags
-    distance, scaled = layout.gep_offset(step.element_type, step.operands[1:])
+    distance, scaled = layout.gep_offset(step.element_type, step.gep_indices)
     written, scaled = scaled, [_factored(index, scale, layout.size_of(element)) for index, scale in scaled]
     if any(amount % layout.size_of(element) for amount in (distance, *(scale for _, scale in scaled))):
         element = I8
@@ -113,7 +113,7 @@ def _single_step(code: Code, step: Instruction, element: Type) -> Term:
     terms = [index if factor == 1 else index.op("mul", factor, *flags) for index, factor in indices]
     if distance:
         terms.append(code.number(index_type, distance // unit))
-    pointer = step.operands[0]
+    pointer = step.pointer
     for term in terms:  # partial sums of pointers stay apart, as loops can hoist and reuse them
         pointer = code.builder.gep(element, pointer, term.value, inbounds=inbounds)
     if isinstance(pointer, Instruction) and terms:
@@ -124,9 +124,9 @@ def _single_step(code: Code, step: Instruction, element: Type) -> Term:
 def _factored(index: Value, scale: int, unit: int) -> tuple[Value, int]:
     """LLVM likes to count in bytes and shift the index; take the shift back out where that gives whole elements."""
     if scale % unit and isinstance(index, Instruction) and index.opcode in ("shl", "mul") and index.type == I64:
-        amount = int_value(index.operands[1])
+        amount = int_value(index.rhs)
         if amount is not None and (index.opcode == "mul" or 0 <= amount < 32):
-            return index.operands[0], scale * (amount if index.opcode == "mul" else 1 << amount)
+            return index.lhs, scale * (amount if index.opcode == "mul" else 1 << amount)
     return index, scale
 
 

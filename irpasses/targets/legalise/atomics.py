@@ -2,8 +2,8 @@
 
 from irpasses.ir import I32, VOID, Instruction, IntType, Space
 from irpasses.ir.code import Code, Term, nothing
+from irpasses.ir.instructions import ADDRESS_OPERAND
 from irpasses.ir.numbers import bits_of
-from irpasses.ir.pointers import ADDRESS_OPERAND
 from irpasses.ir.types import space_of
 from irpasses.spmd.builtins import ATOMIC_OPERATIONS
 from irpasses.spmd.mangling import mangle
@@ -25,11 +25,11 @@ def _updated(operation: str, old: Term, operand: Term) -> Term:
         case "nand":
             return ~(old & operand)
         case "uinc_wrap":
-            return old.test("uge", operand).pick(0, old + 1)
+            return old.test("uge", operand).select(0, old + 1)
         case "udec_wrap":
-            return (old.test("eq", 0) | old.test("ugt", operand)).pick(operand, old - 1)
+            return (old.test("eq", 0) | old.test("ugt", operand)).select(operand, old - 1)
         case "usub_cond" | "usub_sat":
-            return old.test("uge", operand).pick(old - operand, old if operation == "usub_cond" else 0)
+            return old.test("uge", operand).select(old - operand, old if operation == "usub_cond" else 0)
     return combine(f"s{operation}" if operation in ("min", "max") else operation, old, operand)
 
 
@@ -69,7 +69,7 @@ def _unshared(atomic: Instruction, operation: str, pointer: Term, values: list[T
         return pointer.code.term(pointer.store(values[0]))
     old = pointer.load(atomic.type)
     if operation == "cmpxchg":
-        pointer.store(old.test("eq", values[0]).pick(values[1], old))
+        pointer.store(old.test("eq", values[0]).select(values[1], old))
     elif operation != "load":
         pointer.store(_updated(operation, old, values[0]))
     return old

@@ -48,7 +48,7 @@ def _expand(code: Code, call: Instruction) -> Term | None:
         backwards = target.test("ugt", source)
 
     def move(round_: Term) -> list[Term]:
-        index = backwards.pick(count - 1 - round_, round_) if backwards else round_
+        index = backwards.select(count - 1 - round_, round_) if backwards else round_
         return write(index, read(index))
 
     code.count(count.like(0), count, 1, move)

@@ -62,8 +62,10 @@ def _as_float(bits: Term) -> Term:
 def _from_half(x: Term) -> Term:
     bits = x.encoding().to(I32)
     size = bits & 0x7FFF
-    normal = (size << 13) + size.test("uge", 0x7C00).pick(2 * _REBIAS, size.like(_REBIAS))
-    return _as_float(size.test("ult", 0x400).pick((size.to(FLOAT) * 2.0**-24).encoding(), normal) | (bits ^ size) << 16)
+    normal = (size << 13) + size.test("uge", 0x7C00).select(2 * _REBIAS, size.like(_REBIAS))
+    return _as_float(
+        size.test("ult", 0x400).select((size.to(FLOAT) * 2.0**-24).encoding(), normal) | (bits ^ size) << 16
+    )
 
 
 def _to_half(x: Term) -> Term:
@@ -71,8 +73,8 @@ def _to_half(x: Term) -> Term:
     size = bits & 0x7FFFFFFF
     normal = size + (0xFFF - _REBIAS) + (size >> 13 & 1) >> 13
     subnormal = (_as_float(size) + 0.5).encoding() - 0x3F000000  # the sum's last place is a half's smallest step
-    special = size.test("ugt", 0x7F800000).pick(0x7E00, size.like(0x7C00))
-    magnitude = size.test("uge", 0x47800000).pick(special, size.test("ult", 0x38800000).pick(subnormal, normal))
+    special = size.test("ugt", 0x7F800000).select(0x7E00, size.like(0x7C00))
+    magnitude = size.test("uge", 0x47800000).select(special, size.test("ult", 0x38800000).select(subnormal, normal))
     return (magnitude | (bits ^ size) >> 16).to(_ENCODING).cast("bitcast", shaped_like(x.type, HALF))
 
 

@@ -6,7 +6,6 @@ from irpasses.ir import I1, I8, VOID, Function, Instruction, IntType, Module, Ty
 from irpasses.ir.code import Code, Term, nothing, rewrite
 from irpasses.ir.instructions import BINARY
 from irpasses.ir.numbers import bits_of
-from irpasses.ir.pointers import accessed_type
 from irpasses.ir.types import scalar_of, shaped_like
 from irpasses.ir.values import Local
 
@@ -31,16 +30,16 @@ def _container(type_: Type) -> Type:
 
 def access_bytewise(code: Code, access: Instruction) -> Term | None:
     """A load or store of an integer that no OpenCL type is as wide as."""
-    type_ = accessed_type(access)
+    type_ = access.accessed_type
     if not isinstance(type_, IntType) or type_.bits in _WIDTHS:
         return None
-    pointer, align = code.term(access.operands[-1]), access.align or 1
+    pointer, align = code.term(access.pointer), access.align or 1
     unit = next(IntType(width) for width in reversed(_WIDTHS) if type_.bits % width == 0 or width == 8)
     places = [(pointer.step(unit, n), n * unit.bits) for n in range(-(-type_.bits // unit.bits))]
     if access.opcode == "load":
         pieces = [(place.load(unit, min(align, unit.bits // 8)).to(type_), low) for place, low in places]
         return reduce(Term.__or__, (piece << low if low else piece for piece, low in pieces))
-    value = code.term(access.operands[0])
+    value = code.term(access.stored_value)
     for place, low in places:
         place.store((value >> low if low else value).to(unit), min(align, unit.bits // 8))
     return nothing(code)

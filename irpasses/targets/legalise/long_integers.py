@@ -81,11 +81,11 @@ def _compute(instruction: Instruction, operands: list[Pair]) -> Term | Pair:
         case "shl" | "lshr" | "ashr":
             return _shift(opcode, low, high, other_low)
         case "select":
-            return low.pick(operands[1][0], other_low), low.pick(operands[1][1], other_high)
+            return low.select(operands[1][0], other_low), low.select(operands[1][1], other_high)
         case "icmp":
             predicate = instruction.flags[-1]
             of_lows = low.test(predicate if len(predicate) == 2 else f"u{predicate[1:]}", other_low)
-            return high.test("eq", other_high).pick(of_lows, high.test(predicate, other_high))
+            return high.test("eq", other_high).select(of_lows, high.test(predicate, other_high))
     cause = f"'{opcode}' on integers of {max(widths)} bits is not supported"
     raise Unsupported(cause, "use integers of at most 64 bits", working_on(_is_long))
 
@@ -93,6 +93,6 @@ def _compute(instruction: Instruction, operands: list[Pair]) -> Term | Pair:
 def _shift(opcode: str, low: Term, high: Term, amount: Term) -> Pair:
     is_far, near = amount.test("uge", 64), amount & 63
     if opcode == "shl":
-        return is_far.pick(0, low << near), is_far.pick(low << near, high << near | low >> 1 >> 63 - near)
+        return is_far.select(0, low << near), is_far.select(low << near, high << near | low >> 1 >> 63 - near)
     shifted, fill = high.op(opcode, near), high.op("ashr", 63) if opcode == "ashr" else high.like(0)
-    return is_far.pick(shifted, low >> near | high << 1 << 63 - near), is_far.pick(fill, shifted)
+    return is_far.select(shifted, low >> near | high << 1 << 63 - near), is_far.select(fill, shifted)

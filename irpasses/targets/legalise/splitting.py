@@ -51,7 +51,7 @@ def _must_split(instruction: Instruction) -> bool:
     opcode, types = instruction.opcode, [instruction.type, *(operand.type for operand in instruction.operands)]
     if isinstance(instruction, Call):
         return False
-    if opcode in ("extractelement", "insertelement") and int_value(instruction.operands[-1]) is None:
+    if opcode in ("extractelement", "insertelement") and int_value(instruction.lane) is None:
         return True
     # A three-lane vector is four wide in OpenCL, and a vector of i1 has no encoding there.
     has_odd_encoding = any(isinstance(t, VectorType) and (t.count == 3 or t.element == I1) for t in types)
@@ -124,30 +124,30 @@ class _Splitter:
 
     def _span(self, instruction: Instruction) -> slice:
         """Which leaves the indices of an `extractvalue` or `insertvalue` lead to."""
-        type_, first = instruction.operands[0].type, 0
+        type_, first = instruction.aggregate.type, 0
         for index in instruction.indices:
             first += sum(len(list(_leaves(self.layout, type_.member(earlier)))) for earlier in range(index))
             type_ = type_.member(index)
         return slice(first, first + len(list(_leaves(self.layout, type_))))
 
     def _extractvalue(self, instruction: Instruction) -> list[Term]:
-        return self._parts(instruction.operands[0])[self._span(instruction)]
+        return self._parts(instruction.aggregate)[self._span(instruction)]
 
     def _insertvalue(self, instruction: Instruction) -> list[Term]:
-        parts = self._parts(instruction.operands[0])
-        parts[self._span(instruction)] = self._parts(instruction.operands[1])
+        parts = self._parts(instruction.aggregate)
+        parts[self._span(instruction)] = self._parts(instruction.inserted)
         return parts
 
     def _extractelement(self, instruction: Instruction) -> list[Term]:
-        lanes, index = self._lanes(instruction.operands[0]), instruction.operands[1]
+        lanes, index = self._lanes(instruction.aggregate), instruction.lane
         known = int_value(index)
         return [lane_at(lanes, self.code.term(index)) if known is None else lanes[known % len(lanes)]]
 
     def _insertelement(self, instruction: Instruction) -> list[Term]:
-        lanes = self._lanes(instruction.operands[0])
+        lanes = self._lanes(instruction.aggregate)
         new, index = map(self.code.term, instruction.operands[1:])
         if (known := int_value(index.value)) is None:
-            return [index.test("eq", position).pick(new, lane) for position, lane in enumerate(lanes)]
+            return [index.test("eq", position).select(new, lane) for position, lane in enumerate(lanes)]
         return [new if position == known else lane for position, lane in enumerate(lanes)]
 
     def _shufflevector(self, instruction: Instruction) -> list[Term]:
@@ -156,7 +156,7 @@ class _Splitter:
         return [unknown if (index := int_value(choice.value)) is None else lanes[index] for choice in mask]
 
     def _bitcast(self, instruction: Instruction) -> list[Term]:
-        return self._spliced(self._lanes(instruction.operands[0]), instruction.type)
+        return self._spliced(self._lanes(instruction.source), instruction.type)
 
     def _spliced(self, lanes: list[Term], type_: Type) -> list[Term]:
         """The lanes of `type_` that hold the same bits as `lanes`."""
@@ -179,7 +179,7 @@ class _Splitter:
         return [(type_.element, lane * self.layout.bits_of(type_.element) // 8) for lane in range(type_.count)]
 
     def _access(self, model: Instruction, type_: Type, offset: int, *value: Term) -> Term:
-        access = self.code.repeat(model, type_, *value, self.code.term(model.operands[-1]).plus_bytes(offset))
+        access = self.code.repeat(model, type_, *value, self.code.term(model.pointer).plus_bytes(offset))
         assert isinstance(access.value, Instruction)
         access.value.align, access.value.metadata = min(model.align or 1, offset & -offset or 1 << 30), {}
         return access
@@ -190,7 +190,7 @@ class _Splitter:
         return self._spliced(loaded, load.type) if is_packed else loaded
 
     def _store(self, store: Instruction) -> list[Term]:
-        value = store.operands[0]
+        value = store.stored_value
         pieces = self._pieces(value.type)
         parts = self._lanes(value) if isinstance(value.type, VectorType) else self._parts(value)
         if isinstance(value.type, VectorType) and pieces[0][0] != value.type.element:
@@ -201,5 +201,5 @@ class _Splitter:
 
     def _cmpxchg(self, instruction: Instruction) -> list[Term]:
         """From here on a `cmpxchg` gives only the old value, as OpenCL's does."""
-        old = self.code.repeat(instruction, instruction.operands[1].type)
-        return [old, old.test("eq", self.code.term(instruction.operands[1]))]
+        old = self.code.repeat(instruction, instruction.expected.type)
+        return [old, old.test("eq", self.code.term(instruction.expected))]

@@ -55,7 +55,7 @@ def legalise(module: Module, form: DeviceForm, target: Target) -> None:
 def _publish_local_addresses(module: Module, kernel: Function) -> None:
     """Intel's runtime takes a local variable for unaliased if only addresses inside it become numbers."""
     casts = (instruction for instruction in kernel.instructions() if instruction.opcode == "ptrtoint")
-    if all(space_of(cast.operands[0].type) != Space.LOCAL for cast in casts):
+    if all(space_of(cast.source.type) != Space.LOCAL for cast in casts):
         return
     builder, number = Builder.at_entry(kernel), module.layout.index_type()
     slot = builder.alloca(number, "published")
@@ -66,9 +66,7 @@ def _publish_local_addresses(module: Module, kernel: Function) -> None:
 
 def _store_as_number(code: Code, access: Instruction) -> Term | None:
     """Memory holds addresses as integers, which have one size on every device."""
-    if access.opcode not in ("load", "store", "atomicrmw", "cmpxchg"):
-        return None
-    held = access.operands[0].type if access.opcode == "store" else access.type
+    held = access.accessed_type
     if not isinstance(held, PointerType):
         return None
     number, address = code.module.layout.index_type(), 1 if access.opcode == "store" else 0
@@ -86,5 +84,5 @@ def _define_phis_across_barriers(module: Module, kernel: Function) -> None:
 
 def _drop_idle(code: Code, instruction: Instruction) -> Term | None:
     """A variable of C has one value even if that is unspecified, so `freeze` has nothing to do."""
-    is_idle_cast = instruction.opcode == "bitcast" and instruction.operands[0].type == instruction.type
-    return code.term(instruction.operands[0]) if is_idle_cast or instruction.opcode == "freeze" else None
+    is_idle_cast = instruction.opcode == "bitcast" and instruction.source.type == instruction.type
+    return code.term(instruction.source) if is_idle_cast or instruction.opcode == "freeze" else None

@@ -9,7 +9,8 @@ from irpasses.addrspace.pointer_spaces import PointsTo
 from irpasses.ir import I64, VOID, Call, Constant, Function, GlobalRef, Instruction, Module, PointerType, Space, Value
 from irpasses.ir.code import Code, Term, nothing, rewrite
 from irpasses.ir.dead_code import erase_dead
-from irpasses.ir.pointers import ADDRESS_OPERAND, GENERIC, address_root
+from irpasses.ir.instructions import ADDRESS_OPERAND
+from irpasses.ir.pointers import GENERIC, address_root
 from irpasses.ir.types import space_of
 from irpasses.spmd.overloads import passes_test, tested_space
 from irpasses.targets.features import Unsupported, working_on
@@ -28,10 +29,10 @@ def tag_pointers(module: Module, kernel: Function) -> None:
     if not any(map(any, generic.values())) and all(instruction.type != GENERIC for instruction in instructions):
         return
     facts = PointsTo(module, [kernel])
-    entering = {space_of(i.operands[0].type) for i in instructions if i.opcode == "addrspacecast" and i.type == GENERIC}
+    entering = {space_of(i.source.type) for i in instructions if i.opcode == "addrspacecast" and i.type == GENERIC}
     anywhere = {Space.GLOBAL, *(space for space in entering if space is not None)}
     spaces = {
-        instruction: anywhere if Space.GENERIC in (found := facts.spaces(instruction.operands[position])) else found
+        instruction: anywhere if Space.GENERIC in (found := facts.spaces(instruction.pointer)) else found
         for instruction in instructions
         if (position := ADDRESS_OPERAND.get(instruction.opcode)) is not None and generic[instruction][position]
     }
@@ -51,7 +52,7 @@ def tag_pointers(module: Module, kernel: Function) -> None:
         operands = list(map(code.term, instruction.operands))
         if isinstance(instruction, Call) and instruction in tests:
             first, *others = (_is_in(operands[0], space) for space in tests[instruction])
-            address = (first | others[0] if others else first).pick(operands[0], 0)
+            address = (first | others[0] if others else first).select(operands[0], 0)
             return address if instruction.type == I64 else _untagged(address, space_of(instruction.type) or 0)
         match instruction.opcode, instruction.type == I64, any(generic.get(instruction, ())):
             case "addrspacecast", True, False:
@@ -85,7 +86,7 @@ def _tagged(pointer: Term) -> Term:
     tagged = address + (tag << _SHIFT)  # with `or`, Intel's CPU runtime loses stores through the pointer
     if is_object or root in pointer.code.function.arguments:
         return tagged
-    return pointer.test("eq", pointer.code.term(Constant(pointer.type, "null"))).pick(0, tagged)
+    return pointer.test("eq", pointer.code.term(Constant(pointer.type, "null"))).select(0, tagged)
 
 
 def _untagged(address: Term, space: int) -> Term:
@@ -99,9 +100,9 @@ def _is_in(address: Term, space: int) -> Term:
 
 def _moved(code: Code, step: Instruction) -> Term:
     assert step.element_type
-    distance, scaled = code.module.layout.gep_offset(step.element_type, step.operands[1:])
+    distance, scaled = code.module.layout.gep_offset(step.element_type, step.gep_indices)
     offsets = [code.term(index).to(I64, signed=True) * scale for index, scale in scaled]
-    return sum(offsets, code.term(step.operands[0]) + distance if distance else code.term(step.operands[0]))
+    return sum(offsets, code.term(step.pointer) + distance if distance else code.term(step.pointer))
 
 
 def _dispatch(code: Code, access: Instruction, spaces: list[int]) -> list[Term]:

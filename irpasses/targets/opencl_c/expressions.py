@@ -21,7 +21,6 @@ from irpasses.ir import (
 )
 from irpasses.ir.names import unquote
 from irpasses.ir.numbers import bits_of, constant_members, lanes_of
-from irpasses.ir.pointers import accessed_type
 from irpasses.ir.types import scalar_of, space_of
 from irpasses.ir.values import is_undefined
 from irpasses.targets.features import Unsupported
@@ -115,16 +114,16 @@ class Expressions:
         return infix(operands[0].cast(promoted), _OPERATORS[opcode], operands[1], promoted).cast(own)
 
     def _logic(self, instruction: Instruction) -> Expression:
-        if instruction.type == I1 and instruction.opcode == "xor" and int_value(instruction.operands[1]):
-            return self.negated(instruction.operands[0])
+        if instruction.type == I1 and instruction.opcode == "xor" and int_value(instruction.rhs):
+            return self.negated(instruction.lhs)
         left, right = self._alike(*instruction.operands)
         return infix(left, _OPERATORS[instruction.opcode], right, left.type.promoted).cast(left.type)
 
     def _negation(self, instruction: Instruction) -> Expression:
-        return prefix("-", self.of(instruction.operands[0]), c_type(instruction.type))
+        return prefix("-", self.of(instruction.source), c_type(instruction.type))
 
     def _comparison(self, instruction: Instruction) -> Expression:
-        predicate, compared = instruction.flags[-1], instruction.operands[0].type
+        predicate, compared = instruction.flags[-1], instruction.lhs.type
         result = mask_type(bits_of(compared), compared.count) if isinstance(compared, VectorType) else BOOL
         if predicate in ("true", "false"):
             return self.of(Constant(instruction.type, predicate), result)
@@ -138,7 +137,7 @@ class Expressions:
         return infix(left, _RELATIONS[predicate[-2:]], right, result)
 
     def _select(self, instruction: Instruction) -> Expression:
-        condition = instruction.operands[0]
+        condition = instruction.condition
         if_true, if_false = self._alike(*instruction.operands[1:])
         mask = mask_type(if_true.type.bits, if_true.type.lanes) if isinstance(condition.type, VectorType) else BOOL
         test, first, second = (part.within(Binding.SUM) for part in (self.of(condition, mask), if_true, if_false))
@@ -146,7 +145,7 @@ class Expressions:
         return Expression(text, if_true.type.promoted, Binding.LOOSE).cast(if_true.type)
 
     def _conversion(self, instruction: Instruction) -> Expression:
-        opcode, source = instruction.opcode, instruction.operands[0]
+        opcode, source = instruction.opcode, instruction.source
         if scalar_of(source.type) == I1:  # true is 1 in a scalar and -1 in a mask
             number = self.of(source).cast(c_type(instruction.type, signed=True))
             if (opcode == "sext") == isinstance(source.type, VectorType):
@@ -160,7 +159,7 @@ class Expressions:
 
     def _extended(self, conversion: Instruction) -> Expression:
         """The operand of a conversion, in the sign that C must see. For one that is not negative, either will do."""
-        source = conversion.operands[0]
+        source = conversion.source
         return self.of(source) if "nneg" in conversion.flags else self.signed(source, is_signed(conversion))
 
     def _reinterpretation(self, instruction: Instruction) -> Expression:
@@ -188,7 +187,7 @@ class Expressions:
 
     def place(self, access: Instruction) -> Expression:
         """The memory that a load or store accesses, as an lvalue."""
-        pointer, held = access.operands[-1], accessed_type(access)
+        pointer, held = access.pointer, access.accessed_type
         assert held and isinstance(pointer.type, PointerType)
         type_, align = c_type(held), access.align or 1
         is_plain = self._aliases_as_in_c(access) and align >= self.module.layout.size_of(held)
@@ -203,9 +202,9 @@ class Expressions:
 
     def _aliases_as_in_c(self, access: Instruction) -> bool:
         """Whether C's rule, that accesses of different types do not alias, takes nothing away from this access."""
-        held = accessed_type(access)
+        held = access.accessed_type
         assert held
-        if held == I8 or len(self._accessed_types[space_of(access.operands[-1].type)]) == 1:
+        if held == I8 or len(self._accessed_types[space_of(access.pointer.type)]) == 1:
             return True
         tag = self.module.metadata.items(access.metadata.get("tbaa", "!{}"))
         name = self.module.metadata.items(tag[1])[0] if len(tag) > 2 else ""
@@ -215,8 +214,8 @@ class Expressions:
     def _accessed_types(self) -> dict[int | None, set[object]]:
         types: dict[int | None, set[object]] = {}
         for instruction in self.kernel.instructions():
-            if held := accessed_type(instruction):
-                types.setdefault(space_of(instruction.operands[-1].type), set()).add(held)
+            if held := instruction.accessed_type:
+                types.setdefault(space_of(instruction.pointer.type), set()).add(held)
         return types
 
     def _lanes(self, value: Value, is_root: bool = False) -> list[tuple[Value, int | None]]:
@@ -227,9 +226,7 @@ class Expressions:
             return [(value, lane) for lane in range(lanes_of(value.type))]
         lanes = self._lanes(value.operands[0])
         if value.opcode == "insertelement":
-            return [
-                (value.operands[1], None) if n == int_value(value.operands[2]) else old for n, old in enumerate(lanes)
-            ]
+            return [(value.inserted, None) if n == int_value(value.lane) else old for n, old in enumerate(lanes)]
         lanes += self._lanes(value.operands[1])
         choices = [int_value(choice) for choice, _ in self._lanes(value.operands[2])]
         return [
@@ -263,7 +260,7 @@ class Expressions:
 
 
 def _extends_number(instruction: Instruction) -> bool:
-    return instruction.opcode in ("sext", "zext") and instruction.operands[0].type != I1
+    return instruction.opcode in ("sext", "zext") and instruction.source.type != I1
 
 
 def _float_comparison(predicate: str, left: Expression, right: Expression, result: CType) -> Expression:

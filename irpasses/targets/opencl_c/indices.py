@@ -6,10 +6,10 @@ from irpasses.ir.code import Code, Term
 
 def restore_int_index(code: Code, shift: Instruction) -> Term | None:
     """((x << 32) + (1 << 32)) >> 30    =>    (long)((int)x + 1) << 2"""
-    amount = int_value(shift.operands[1]) if shift.opcode == "ashr" and shift.type == I64 else None
-    if amount is None or not 0 < amount <= 32 or not _is_only_high_half(shift.operands[0]):
+    amount = int_value(shift.rhs) if shift.opcode == "ashr" and shift.type == I64 else None
+    if amount is None or not 0 < amount <= 32 or not _is_only_high_half(shift.lhs):
         return None
-    index = _high_half(code, shift.operands[0]).to(I64, signed=True)
+    index = _high_half(code, shift.lhs).to(I64, signed=True)
     return index if amount == 32 else index.op("shl", 32 - amount, "nsw")
 
 
@@ -17,9 +17,9 @@ def _is_only_high_half(value: Value, depth: int = 4) -> bool:
     if not isinstance(value, Instruction):
         return (int_value(value) or 1) % (1 << 32) == 0
     if value.opcode == "shl":
-        return 32 <= (int_value(value.operands[1]) or 0) < 64
+        return 32 <= (int_value(value.rhs) or 0) < 64
     if value.opcode == "mul":
-        return _is_only_high_half(value.operands[1], 0)
+        return _is_only_high_half(value.rhs, 0)
     return (
         depth > 0 and value.opcode in ("add", "sub") and all(_is_only_high_half(v, depth - 1) for v in value.operands)
     )

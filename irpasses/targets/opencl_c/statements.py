@@ -96,7 +96,7 @@ class Body:
                 continue
             if instruction.opcode == "store":
                 place = expressions.place(instruction)
-                statements.append(f"{place} = {self._assigned(instruction.operands[0], place.type)};")
+                statements.append(f"{place} = {self._assigned(instruction.stored_value, place.type)};")
                 continue
             value = expressions.compute(instruction)
             if instruction.type == VOID or not self.variables.users[instruction]:
@@ -153,8 +153,8 @@ class Body:
             return self._switch(block, context, depth), []
         if len(set(targets)) == 1:
             return self._last_edge(block, targets[0], context, depth)
-        condition = self.expressions.of(terminator.operands[0])
-        opposite = self.expressions.negated(terminator.operands[0])
+        condition = self.expressions.of(terminator.condition)
+        opposite = self.expressions.negated(terminator.condition)
         leaves = [not self._is_written_at(block, target) and target is not context.following for target in targets]
         if any(leaves):  # one way jumps off, so the other needs no braces
             first = int(targets[0] is context.header) if all(leaves) else leaves.index(True)

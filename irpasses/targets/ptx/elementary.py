@@ -42,7 +42,7 @@ def _series(x: Term, coefficients: Sequence[float]) -> Term:
 
 def _bounded(x: Term, limit: float) -> Term:
     """Keeps NaN."""
-    return x.test("ogt", limit).pick(limit, x.test("olt", -limit).pick(-limit, x))
+    return x.test("ogt", limit).select(limit, x.test("olt", -limit).select(-limit, x))
 
 
 def _exponential(x: Term, log_of_base: tuple[float, float]) -> Term:
@@ -51,7 +51,7 @@ def _exponential(x: Term, log_of_base: tuple[float, float]) -> Term:
     product = x * log_of_base[0]
     error = fma(x, log_of_base[1], fma(x, log_of_base[0], -product))
     rest = fma(twos, -_LN2[1], fma(twos, -_LN2[0], product)) + error
-    count = x.test("uno", x).pick(0, twos).to(I64, signed=True)
+    count = x.test("uno", x).select(0, twos).to(I64, signed=True)
     half = count.op("ashr", 1)  # in two steps, the scaling reaches the subnormal numbers
     first, second = (((n + 1023) << 52).cast("bitcast", x.type) for n in (half, count - half))
     return _series(rest, [1 / math.factorial(n) for n in range(14)]) * first * second
@@ -63,16 +63,16 @@ def exp(x: Term) -> Term:
 
 def _logarithm(x: Term, of_two: tuple[float, float], of_e: float) -> Term:
     is_tiny = x.test("olt", 2.0**-1000)
-    bits = is_tiny.pick(x * 2.0**100, x).encoding()
+    bits = is_tiny.select(x * 2.0**100, x).encoding()
     twos = (bits - 0x3FE6A09E667F3BCD).op("ashr", 52)  # leaves a fraction between sqrt(1/2) and sqrt(2)
     excess = (bits - (twos << 52)).cast("bitcast", x.type) - 1
     ratio = excess / (excess + 2)
     tail = _series(ratio * ratio, [2 / (2 * n + 3) for n in range(11)]) * ratio * ratio
     natural = fma(ratio, tail - excess, excess)
-    count = is_tiny.pick(twos - 100, twos).to(DOUBLE, signed=True)
+    count = is_tiny.select(twos - 100, twos).to(DOUBLE, signed=True)
     result = fma(count, of_two[0], fma(count, of_two[1], natural * of_e))
-    special = x.test("oeq", 0).pick(-math.inf, x.test("olt", 0).pick(math.nan, x))
-    return (x.test("ogt", 0) & x.test("olt", math.inf)).pick(result, special)
+    special = x.test("oeq", 0).select(-math.inf, x.test("olt", 0).select(math.nan, x))
+    return (x.test("ogt", 0) & x.test("olt", math.inf)).select(result, special)
 
 
 def log(x: Term) -> Term:
@@ -80,11 +80,11 @@ def log(x: Term) -> Term:
 
 
 def _expm1(x: Term) -> Term:
-    return size(x).test("olt", 1e-5).pick(x * fma(x, 0.5, 1), exp(x) - 1)
+    return size(x).test("olt", 1e-5).select(x * fma(x, 0.5, 1), exp(x) - 1)
 
 
 def _log1p(x: Term) -> Term:
-    return size(x).test("olt", 1e-5).pick(x * fma(x, -0.5, 1), log(x + 1))
+    return size(x).test("olt", 1e-5).select(x * fma(x, -0.5, 1), log(x + 1))
 
 
 def _tanh(x: Term) -> Term:
@@ -101,23 +101,23 @@ def _quarter_turns(x: Term) -> tuple[Term, Term]:
         part = fma(library("rint", part * 0.25), -4, part)
         turns = library("rint", rest + part)
         whole, rest = whole + turns, rest - turns + part
-    return whole, x.test("oeq", 0).pick(x, rest)
+    return whole, x.test("oeq", 0).select(x, rest)
 
 
 def _half_turns(x: Term) -> tuple[Term, Term]:
     quarters = fma(library("rint", x * 0.5), -4, x * 2)
     whole = library("rint", quarters)
-    return whole, x.test("oeq", 0).pick(x, quarters - whole)
+    return whole, x.test("oeq", 0).select(x, quarters - whole)
 
 
 def _sine(turns: tuple[Term, Term], ahead: int = 0) -> Term:
     whole, rest = turns
-    quadrant, angle = whole.test("uno", whole).pick(0, whole).to(I32, signed=True) + ahead, rest * (math.pi / 2)
+    quadrant, angle = whole.test("uno", whole).select(0, whole).to(I32, signed=True) + ahead, rest * (math.pi / 2)
     sine, cosine = (
         _series(angle * angle, [(-1) ** n / math.factorial(2 * n + odd) for n in range(7)]) for odd in (1, 0)
     )
-    value = (quadrant & 1).test("ne", 0).pick(cosine, sine * angle)
-    return (quadrant & 2).test("ne", 0).pick(-value, value)
+    value = (quadrant & 1).test("ne", 0).select(cosine, sine * angle)
+    return (quadrant & 2).test("ne", 0).select(-value, value)
 
 
 def _tangent(turns: tuple[Term, Term]) -> Term:
@@ -126,13 +126,13 @@ def _tangent(turns: tuple[Term, Term]) -> Term:
 
 def _atan2(y: Term, x: Term) -> Term:
     is_steep = size(y).test("ogt", size(x))
-    slope = is_steep.pick(size(x), size(y)) / is_steep.pick(size(y), size(x))
-    slope = size(x).test("oeq", size(y)).pick(x.test("oeq", 0).pick(0, x.like(1)), slope)
+    slope = is_steep.select(size(x), size(y)) / is_steep.select(size(y), size(x))
+    slope = size(x).test("oeq", size(y)).select(x.test("oeq", 0).select(0, x.like(1)), slope)
     for _ in range(2):  # each halves the angle
         slope = slope / (_root(fma(slope, slope, 1)) + 1)
     angle = _series(slope * slope, [4 * (-1) ** n / (2 * n + 1) for n in range(8)]) * slope
-    angle = is_steep.pick(math.pi / 2 - angle, angle)
-    return _with_sign(sign_bit(x).pick(math.pi - angle, angle), y)
+    angle = is_steep.select(math.pi / 2 - angle, angle)
+    return _with_sign(sign_bit(x).select(math.pi - angle, angle), y)
 
 
 def _asin(x: Term) -> Term:
@@ -145,9 +145,9 @@ def _acos(x: Term) -> Term:
 
 def _signed_power(x: Term, exponent: Term, is_odd: Term, is_real: Term) -> Term:
     is_one = exponent.test("oeq", 0) | size(x).test("oeq", 1) & (x.test("ogt", 0) | exponent.test("ord", exponent))
-    magnitude = is_one.pick(1, exp(exponent * log(size(x))))
+    magnitude = is_one.select(1, exp(exponent * log(size(x))))
     is_complex = x.test("olt", 0) & x.test("ogt", -math.inf) & ~is_real
-    return is_complex.pick(math.nan, is_odd.pick(_with_sign(magnitude, x), magnitude))
+    return is_complex.select(math.nan, is_odd.select(_with_sign(magnitude, x), magnitude))
 
 
 def _pow(x: Term, y: Term) -> Term:
@@ -158,7 +158,7 @@ def _pow(x: Term, y: Term) -> Term:
 def _rootn(x: Term, n: Term) -> Term:
     is_odd = (n & 1).test("ne", 0)
     root = _signed_power(x, 1 / n.to(DOUBLE, signed=True), is_odd, is_odd)
-    return (n.test("eq", 0) | x.test("olt", 0) & ~is_odd).pick(math.nan, root)
+    return (n.test("eq", 0) | x.test("olt", 0) & ~is_odd).select(math.nan, root)
 
 
 def _erf(x: Term) -> Term:
@@ -169,7 +169,7 @@ def _erf(x: Term) -> Term:
 
 def _hypot(x: Term, y: Term) -> Term:
     is_infinite = size(x).test("oeq", math.inf) | size(y).test("oeq", math.inf)
-    return is_infinite.pick(math.inf, _root(fma(x, x, y * y)))
+    return is_infinite.select(math.inf, _root(fma(x, x, y * y)))
 
 
 OF_DOUBLES: dict[str, Callable[..., Term]] = {
@@ -188,7 +188,7 @@ OF_FLOATS: dict[str, Callable[..., Term]] = {
     "acosh": lambda x: log(x + _root(x - 1) * _root(x + 1)),
     "acospi": lambda x: _acos(x) / math.pi,
     "asin": _asin,
-    "asinh": lambda x: size(x).test("olt", 1e-5).pick(x, _with_sign(log(size(x) + _root(fma(x, x, 1))), x)),
+    "asinh": lambda x: size(x).test("olt", 1e-5).select(x, _with_sign(log(size(x) + _root(fma(x, x, 1))), x)),
     "asinpi": lambda x: _asin(x) / math.pi,
     "atan": lambda x: _atan2(x, x.like(1)),
     "atan2": _atan2,

@@ -34,8 +34,8 @@ def _is_finite(x: Term) -> Term:
 def _exponent(x: Term) -> Term:
     """Of a finite number other than zero."""
     (fraction, bias), is_tiny = _format(x), size(x).test("olt", 2.0**-100)
-    field = (size(is_tiny.pick(x * 2.0**64, x)).encoding() >> fraction).to(I32) - bias
-    return is_tiny.pick(field - 64, field)
+    field = (size(is_tiny.select(x * 2.0**64, x)).encoding() >> fraction).to(I32) - bias
+    return is_tiny.select(field - 64, field)
 
 
 def _ldexp(x: Term, n: Term) -> Term:
@@ -50,24 +50,24 @@ def _ldexp(x: Term, n: Term) -> Term:
 
 
 def _ilogb(x: Term) -> Term:
-    return x.test("oeq", 0).pick(-(2**31), _is_finite(x).pick(_exponent(x), 2**31 - 1))
+    return x.test("oeq", 0).select(-(2**31), _is_finite(x).select(_exponent(x), 2**31 - 1))
 
 
 def _frexp(x: Term, pointer: Term) -> Term:
-    exponent = (_is_finite(x) & x.test("one", 0)).pick(_exponent(x) + 1, 0)
+    exponent = (_is_finite(x) & x.test("one", 0)).select(_exponent(x) + 1, 0)
     pointer.store(exponent)
     return _ldexp(x, -exponent)
 
 
 def _modf(x: Term, pointer: Term) -> Term:
     pointer.store(whole := library("trunc", x))
-    return library("copysign", size(x).test("oeq", math.inf).pick(0, x - whole), x)
+    return library("copysign", size(x).test("oeq", math.inf).select(0, x - whole), x)
 
 
 def _fract(x: Term, pointer: Term) -> Term:
     pointer.store(whole := library("floor", x))
     below_one = library("fmin", x - whole, x.like(1 - 2.0 ** -(_format(x)[0] + 1)))
-    return x.test("ueq", 0).pick(x, _is_finite(x).pick(below_one, library("copysign", x.like(0), x)))
+    return x.test("ueq", 0).select(x, _is_finite(x).select(below_one, library("copysign", x.like(0), x)))
 
 
 def _sincos(x: Term, pointer: Term) -> Term:
@@ -77,7 +77,7 @@ def _sincos(x: Term, pointer: Term) -> Term:
 
 def _round(x: Term) -> Term:
     whole = library("trunc", x)
-    return size(x - whole).test("oge", 0.5).pick(whole + library("copysign", x.like(1), x), whole)
+    return size(x - whole).test("oge", 0.5).select(whole + library("copysign", x.like(1), x), whole)
 
 
 def _fmod(x: Term, y: Term) -> Term:
@@ -86,26 +86,26 @@ def _fmod(x: Term, y: Term) -> Term:
     def divide(rest: Term) -> list[Term]:
         divisor = _ldexp(size(y), library("max", _exponent(rest) - _exponent(y) - 20, x.code.int32(0)))
         rest = fma(-library("floor", rest / divisor), divisor, rest)
-        rest = rest.test("olt", 0).pick(rest + divisor, rest)
+        rest = rest.test("olt", 0).select(rest + divisor, rest)
         return [rest.test("oge", size(y)), rest]
 
     is_defined = _is_finite(x) & y.test("one", 0)
     (rest,) = x.code.choose(
         is_defined & size(x).test("oge", size(y)), lambda: x.code.loop([size(x)], divide), lambda: [x]
     )
-    return is_defined.pick(library("copysign", rest, x), math.nan)
+    return is_defined.select(library("copysign", rest, x), math.nan)
 
 
 def _nextafter(x: Term, y: Term) -> Term:
     bits = x.encoding()
-    moved = (x.test("olt", y) ^ x.test("olt", 0)).pick(bits + 1, bits - 1).cast("bitcast", x.type)
-    moved = x.test("oeq", 0).pick(library("copysign", bits.like(1).cast("bitcast", x.type), y), moved)
-    return x.test("uno", y).pick(x + y, x.test("oeq", y).pick(y, moved))
+    moved = (x.test("olt", y) ^ x.test("olt", 0)).select(bits + 1, bits - 1).cast("bitcast", x.type)
+    moved = x.test("oeq", 0).select(library("copysign", bits.like(1).cast("bitcast", x.type), y), moved)
+    return x.test("uno", y).select(x + y, x.test("oeq", y).select(y, moved))
 
 
 def _by_size(name: str, predicate: str) -> Callable[[Term, Term], Term]:
     return lambda x, y: (
-        size(x).test(predicate, size(y)).pick(x, size(y).test(predicate, size(x)).pick(y, library(name, x, y)))
+        size(x).test(predicate, size(y)).select(x, size(y).test(predicate, size(x)).select(y, library(name, x, y)))
     )
 
 
@@ -122,7 +122,9 @@ def _dot(a: Term, b: Term) -> Term:
 def _scaled(x: Term) -> tuple[Term, Term]:
     """`x` times a power of two at which its squares neither overflow nor vanish, and that power."""
     largest, step = reduce(lambda a, b: library("fmax", a, b), size(x).lanes()), 2.0 ** (_format(x)[1] * 2 // 3)
-    scale = largest.test("ogt", step**0.5).pick(1 / step, largest.test("olt", step**-0.5).pick(step, largest.like(1)))
+    scale = largest.test("ogt", step**0.5).select(
+        1 / step, largest.test("olt", step**-0.5).select(step, largest.like(1))
+    )
     return x * scale, scale
 
 
@@ -134,7 +136,7 @@ def _length(x: Term) -> Term:
 def _normalize(x: Term) -> Term:
     x = _scaled(x)[0]
     length = library("sqrt", _dot(x, x))
-    return x / length.test("oeq", 0).pick(1, length)
+    return x / length.test("oeq", 0).select(1, length)
 
 
 def _cross(a: Term, b: Term) -> Term:
@@ -148,14 +150,14 @@ _OF_REALS: dict[str, Callable[..., Term]] = {
     "distance": lambda a, b: _length(a - b),
     "divide": Term.__truediv__,
     "dot": _dot,
-    "fdim": lambda x, y: x.test("ole", y).pick(0, x - y),
+    "fdim": lambda x, y: x.test("ole", y).select(0, x - y),
     "fmod": lambda x, y: x.code.by_lane(_fmod, x, y),
     "fract": _fract,
     "frexp": _frexp,
     "ilogb": _ilogb,
     "ldexp": _ldexp,
     "length": _length,
-    "logb": lambda x: x.test("oeq", 0).pick(-math.inf, _is_finite(x).pick(_exponent(x).to(x.type, True), size(x))),
+    "logb": lambda x: x.test("oeq", 0).select(-math.inf, _is_finite(x).select(_exponent(x).to(x.type, True), size(x))),
     "maxmag": _by_size("fmax", "ogt"),
     "minmag": _by_size("fmin", "olt"),
     "mix": lambda x, y, share: multiply_add(y - x, share, x),
@@ -166,10 +168,10 @@ _OF_REALS: dict[str, Callable[..., Term]] = {
     "recip": lambda x: 1 / x,
     "round": _round,
     "rsqrt": lambda x: 1 / library("sqrt", x),
-    "sign": lambda x: x.test("one", 0).pick(library("copysign", x.like(1), x), x.test("uno", x).pick(0, x)),
+    "sign": lambda x: x.test("one", 0).select(library("copysign", x.like(1), x), x.test("uno", x).select(0, x)),
     "sincos": _sincos,
     "smoothstep": _smoothstep,
-    "step": lambda edge, x: x.test("olt", edge).pick(0, x.like(1)),
+    "step": lambda edge, x: x.test("olt", edge).select(0, x.like(1)),
 }
 
 
@@ -184,8 +186,8 @@ def _mul_hi(unsigned: bool, a: Term, b: Term) -> Term:
 def _mad_sat(unsigned: bool, a: Term, b: Term, c: Term) -> Term:
     x, y, z = _doubled(unsigned, a, b, c)
     total, high = x * y + z, (1 << bits_of(a.type) - (not unsigned)) - 1
-    total = total.test("ugt" if unsigned else "sgt", high).pick(high, total)
-    return (total if unsigned else total.test("slt", ~high).pick(~high, total)).to(a.type)
+    total = total.test("ugt" if unsigned else "sgt", high).select(high, total)
+    return (total if unsigned else total.test("slt", ~high).select(~high, total)).to(a.type)
 
 
 def _halved(unsigned: bool, x: Term) -> Term:

@@ -37,7 +37,7 @@ from irpasses.targets.builtins.atomics import DEVICE_SCOPE, Ordering
 from irpasses.targets.builtins.printing import PRINTF, literal, string_at
 from irpasses.targets.codegen import machine_for, optimise
 from irpasses.targets.core import reduced_to_core
-from irpasses.targets.flatten import required_size
+from irpasses.targets.inlining import required_size
 from irpasses.targets.kernels import drop_unused, each_instruction, for_each_kernel
 from irpasses.targets.legalise.arrays import shape_memory
 from irpasses.targets.ptx.formulas import write_out
@@ -130,7 +130,7 @@ def _lower(code: Code, instruction: Instruction) -> Term | None:
     if (space := tested_space(code.module, instruction)) is not None:
         pointer = code.term(instruction.arguments[0])
         is_inside = code.call(f"llvm.nvvm.isspacep.{_WINDOWS[space]}", I1, pointer)
-        return is_inside.pick(
+        return is_inside.select(
             pointer.cast("addrspacecast", instruction.type), code.term(Constant(instruction.type, "null"))
         )
     return None

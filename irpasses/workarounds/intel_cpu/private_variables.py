@@ -49,7 +49,7 @@ def _untraced_roots(module: Module, user: Instruction) -> list[Value]:
     root = address_root(user)
     if user.opcode == "getelementptr" and isinstance(root, Instruction) and is_alloca(root):
         size = module.layout.size_of(root.element_type or I8)
-        return [root] if any(_is_chosen(i) or _is_shared_data(i, size) for i in user.operands[1:]) else []
+        return [root] if any(_is_chosen(i) or _is_shared_data(i, size) for i in user.gep_indices) else []
     if leaked := leaked_root(user):
         return [leaked]
     roots = chosen_roots(user)

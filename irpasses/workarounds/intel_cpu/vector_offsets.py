@@ -7,10 +7,10 @@ from irpasses.spmd.geometry import emit_hidden_false
 
 def hide_vector_offsets(module: Module, kernel: Function) -> None:
     """((v << 2) + 32) >> 6    =>    ((v << 2) + (never ? 0 : 32)) >> 6"""
-    cut = (user.operands[0] for user in kernel.instructions() if user.opcode in ("lshr", "ashr", "and"))
+    cut = (user.lhs for user in kernel.instructions() if user.opcode in ("lshr", "ashr", "and"))
     for total in dict.fromkeys(value for value in cut if isinstance(value, Instruction) and value.opcode == "add"):
         scaled, offset = total.operands
         is_long_vector = isinstance(total.type, VectorType) and total.type.element == I64
         if is_long_vector and getattr(scaled, "opcode", "") == "shl" and not isinstance(offset, Local):
             builder = Builder.at_entry(kernel)
-            total.operands[1] = builder.select(emit_hidden_false(module, builder), zero(total.type), offset)
+            total.rhs = builder.select(emit_hidden_false(module, builder), zero(total.type), offset)

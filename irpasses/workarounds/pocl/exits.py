@@ -53,4 +53,4 @@ def _add_way_out(module: Module, flow: ControlFlow, loop: Loop) -> None:
     for branch in (block.terminator for block in loop.exiting if block.terminator.opcode == "br"):
         predicate, opcode = ("ne", "and") if branch.block.successors[0] in loop.blocks else ("eq", "or")
         builder = Builder(branch)
-        branch.operands[0] = builder.binary(opcode, branch.operands[0], builder.icmp(predicate, following, never))
+        branch.condition = builder.binary(opcode, branch.condition, builder.icmp(predicate, following, never))

@@ -25,8 +25,8 @@ _TIDYING = ("sroa", "sccp", "instcombine", "simplifycfg", "sroa", "instcombine",
 _INLINED_SIZE_LIMIT = 2_000_000
 
 
-def flattened(source: Module) -> Module:
-    """A flat copy of `source`, in SPIR's numbering."""
+def self_contained(source: Module) -> Module:
+    """A copy of `source` whose kernels call no helper, in SPIR's numbering."""
     module = parse(llvm.to_text(source))
     if not module.kernels():
         raise LoweringError("there is no kernel to emit", "define a kernel, or use --emit=ll", module.source_filename)

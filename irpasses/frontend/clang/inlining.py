@@ -9,11 +9,11 @@ from irpasses.ir.symbols import remove_unused
 from irpasses.passes import Pass
 from irpasses.spmd.geometry import is_geometry_symbol, queries_to_calls, queries_to_loads
 
-_FLAT = "sycl-lower-flat"
+_INLINED = "sycl-lower-flat"
 _CLEAN_UP = ("sroa", "instcombine", "simplifycfg", "sroa", "instcombine", "gvn", "simplifycfg")
 
 
-class FlattenKernels(Pass):
+class InlineKernels(Pass):
     """Inline everything into the entries of nd_item kernels, and break their objects into scalars.
 
     k(p) { closure = {p}; body(&closure) }    =>    k(p) { p[global id] = ... }
@@ -30,7 +30,7 @@ class FlattenKernels(Pass):
         recursive = graph.recursive()
         for function in map(module.functions.__getitem__, reached):
             if function.name in kernels:
-                function.attributes.set_string(_FLAT)
+                function.attributes.set_string(_INLINED)
             elif not function.is_declaration and function.name not in recursive:
                 function.attributes.discard("noinline")
                 function.attributes["alwaysinline"] = ""
@@ -43,6 +43,6 @@ class FlattenKernels(Pass):
 
 
 def _is_pending(kernel: Function) -> bool:
-    is_finished = is_lowered(kernel) or kernel.attributes.string(_FLAT) is not None
+    is_finished = is_lowered(kernel) or kernel.attributes.string(_INLINED) is not None
     is_plain = ESIMD not in kernel.metadata and GROUP_SCOPE not in kernel.metadata
     return kernel.attributes.string(SOURCE_NAME) is not None and is_plain and not is_finished
