@@ -68,6 +68,12 @@ def _path_fixture(tool):
 dpcpp, pocl, clang, opt, llvm19, llvm14, oclgrind, ocloc, cmake, ninja, ccache = map(_path_fixture, TOOLS)
 
 
+@pytest.fixture(scope="session", params=["ziglang", pytest.param("system", marks=pytest.mark.clang)])
+def each_clang(request):
+    """A value for `clang=`: the packaged compiler with libc++, then the system's with its own library."""
+    return toolchain.PACKAGED_CLANG.path if request.param == "ziglang" else TOOLS["clang"]
+
+
 @pytest.fixture(scope="session")
 def dpcpp_env(dpcpp):
     return toolchain.dpcpp_environment()

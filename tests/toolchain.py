@@ -9,11 +9,17 @@ import shutil
 import sys
 from pathlib import Path
 
+from irpasses.runtime.clang import Clang
+
 ROOT = Path(__file__).resolve().parents[1]
 FOLDER = Path(os.environ.get("SYCL_LOWER_TOOLCHAIN", ROOT / ".toolchain"))
 DPCPP, POCL = FOLDER / "dpcpp", FOLDER / "pocl"
 PATH = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", os.defpath)])
 """With this Python's scripts first, so that its environment need not be activated."""
+
+PACKAGED_CLANG = Clang.find()
+"""ziglang's, which every test may count on. The marker `clang` stands for the system's."""
+CLANG_COMMAND = [*PACKAGED_CLANG.program, *PACKAGED_CLANG.library_flags()]
 
 _POCL_VENDORS = POCL / "etc/OpenCL/vendors"
 TOOLS = {

@@ -14,6 +14,7 @@ from irpasses.launcher import ccache, driver
 from irpasses.launcher.commands import Settings
 from irpasses.launcher.processes import JobFailed, captured, hand_over, relay
 from irpasses.launcher.replay import concerns_us, replay
+from irpasses.support.command_words import expanded
 
 PROGRAM = "sycl-lower-cc"
 # A configuration file can turn SYCL on for these, so they are asked even without -fsycl.
@@ -64,7 +65,7 @@ def _may_be_sycl(words: list[str]) -> bool:
 
 
 def _launch(command: list[str], options: list[str], settings: Settings) -> int:
-    words = [command[0], *driver.expanded(command[1:])]
+    words = [command[0], *expanded(command[1:])]
     if not _may_be_sycl(words) or not _DRY_RUN.isdisjoint(words):
         hand_over(command)
     if ccache.is_ccache(command[0]) and not ccache.is_behind_ccache():

@@ -1,12 +1,16 @@
-"""`sycl-lower`: lowers one module, with the habits of `opt`."""
+"""`sycl-lower`: lowers one module or source file, with the habits of `opt`."""
 
 import sys
 from argparse import ArgumentParser, Namespace
+from functools import partial
+from importlib import import_module
 from pathlib import Path
+from typing import get_args
 
 from irpasses.cli.guard import guarded
 from irpasses.cli.options import add_shared_options
 from irpasses.include import INCLUDE_DIR
+from irpasses.runtime.sources import Language, language_by_suffix, read_source
 from irpasses.support.files import STREAM, input_name, read_input, write_output
 from irpasses.support.isolation import isolated
 
@@ -18,10 +22,10 @@ _BINARY_FORMS = ("bc", "spirv")
 
 def _parser() -> ArgumentParser:
     parser = ArgumentParser(
-        PROGRAM, description="Lower hierarchical SYCL kernels in LLVM IR to flat SPMD code.", allow_abbrev=False
+        PROGRAM, description="Lower hierarchical SYCL kernels to flat SPMD code.", allow_abbrev=False
     )
     add = parser.add_argument
-    add("input", nargs="?", default=STREAM, help="IR text or bitcode (default: standard input)")
+    add("input", nargs="?", default=STREAM, help="C++, OpenCL C, IR text or bitcode (default: standard input)")
     add("-o", dest="output", default=STREAM, metavar="FILE", help="where to write (default: standard output)")
     add("--emit", choices=_FORMS.values(), help="the output form (default: by the suffix of FILE, else ll)")
     add("-S", dest="emit", action="store_const", const="ll", help="the same as --emit=ll")
@@ -34,6 +38,13 @@ def _parser() -> ArgumentParser:
     add("--print-after-all", "-print-after-all", action="store_true", help="print the module after each pass")
     add("--time-passes", "-time-passes", action="store_true", help="print the time that each pass took")
     add("--disable-output", "-disable-output", action="store_true", help="write no output")
+    compiling = parser.add_argument_group("compiling a source file").add_argument
+    compiling("-x", dest="language", choices=get_args(Language), help="the input's language (default: by its suffix)")
+    for_clang = partial(compiling, dest="clang_options", action="append", default=[])
+    for_clang("-I", type="-I{}".format, metavar="FOLDER", help="search FOLDER for headers")
+    for_clang("-D", type="-D{}".format, metavar="NAME[=VALUE]", help="define a macro")
+    for_clang("--clang-option", metavar="OPTION", help="pass OPTION on, as in --clang-option=-ffast-math")
+    compiling("--clang", metavar="PROGRAM", help="the compiler (default: SYCL_LOWER_CLANG, else ziglang's or clang 22)")
     query = parser.add_argument_group("print and exit").add_argument
     query("--list-passes", dest="query", action="store_const", const=_list_passes, help="the passes, in order")
     query("--list-devices", dest="query", action="store_const", const=_list_devices, help="the OpenCL devices")
@@ -80,6 +91,21 @@ def _check_names(parser: ArgumentParser, arguments: Namespace) -> None:
             parser.error(f"there is no pass '{name}'; --list-passes shows them")
 
 
+def _input_ir(arguments: Namespace) -> bytes:
+    language = arguments.language or language_by_suffix(arguments.input) or "llvm"
+    if language == "llvm":
+        return read_input(arguments.input)
+    from irpasses.runtime.clang import Clang, Compilation
+
+    given = read_input(STREAM) if arguments.input == STREAM else Path(arguments.input)
+    clang = Clang.find(arguments.clang, language)
+    compilation = Compilation(clang, read_source(given, language), arguments.clang_options)
+    compiled = compilation.compile(meanwhile=lambda: import_module("irpasses.pipeline"))
+    if compiled.warnings:
+        print(compiled.warnings, file=sys.stderr)
+    return compiled.bitcode
+
+
 def _lower(parser: ArgumentParser, arguments: Namespace) -> int:
     if arguments.query:
         write_output(STREAM, f"{arguments.query()}\n".encode(errors="surrogateescape"))
@@ -90,7 +116,7 @@ def _lower(parser: ArgumentParser, arguments: Namespace) -> int:
     if form in _BINARY_FORMS and arguments.output == STREAM and sys.stdout.isatty() and not arguments.force:
         parser.error(f"--emit={form} is binary: name a file with -o, or force it with -f")
     _check_names(parser, arguments)
-    source, name = read_input(arguments.input), input_name(arguments.input)
+    source, name = _input_ir(arguments), input_name(arguments.input)
 
     def produce() -> bytes:
         # Imported in the child, which then copies no pages, and leaves the parent nothing to tear down.

@@ -7,7 +7,8 @@
 #   sycl_lower_add_module(<target> SOURCE <file> OUTPUT <file> [DEVICE ...] [GROUP_SIZE ...] [REMARKS]
 #                         [DEFINITIONS <name>[=<value>]...] [INCLUDE_DIRECTORIES <folder>...] [OPTIONS <flag>...])
 #
-# lowers a file of kernels with stock clang. The suffix of OUTPUT chooses the form: .ll, .bc, .spv, .ptx or .cl.
+# compiles and lowers a file of kernels. The suffix of OUTPUT chooses the form: .ll, .bc, .spv, .ptx or .cl. The
+# compiler is that of the extra `clang`, else the system's clang 22, unless the variable SYCL_LOWER_CLANG names one.
 
 include_guard(GLOBAL)
 if(CMAKE_VERSION VERSION_LESS 3.21)
@@ -20,17 +21,17 @@ find_program(SYCL_LOWER_CC sycl-lower-cc HINTS "${CMAKE_CURRENT_LIST_DIR}/../../
 cmake_path(REPLACE_FILENAME SYCL_LOWER_CC sycl-lower OUTPUT_VARIABLE _sycl_lower)
 set(SYCL_LOWER "${_sycl_lower}" CACHE FILEPATH "The sycl-lower program")
 
-# Sets `launcher` from the caller's parsed arguments.
-macro(_sycl_lower_launcher)
-  set(launcher "${SYCL_LOWER_CC}")
+# Sets `options` from the caller's parsed arguments.
+macro(_sycl_lower_options)
+  set(options)
   if(arg_DEVICE)
-    list(APPEND launcher "--device=${arg_DEVICE}")
+    list(APPEND options "--device=${arg_DEVICE}")
   endif()
   if(arg_GROUP_SIZE)
-    list(APPEND launcher "--group-size=${arg_GROUP_SIZE}")
+    list(APPEND options "--group-size=${arg_GROUP_SIZE}")
   endif()
   if(arg_REMARKS)
-    list(APPEND launcher --remarks)
+    list(APPEND options --remarks)
   endif()
 endmacro()
 
@@ -39,12 +40,12 @@ function(sycl_lower_targets)
   if(NOT CMAKE_GENERATOR MATCHES "Make|Ninja")
     message(FATAL_ERROR "The ${CMAKE_GENERATOR} generator ignores launchers; use Ninja or Makefiles")
   endif()
-  _sycl_lower_launcher()
+  _sycl_lower_options()
   foreach(target IN LISTS arg_UNPARSED_ARGUMENTS)
     foreach(property CXX_COMPILER_LAUNCHER CXX_LINKER_LAUNCHER)
       get_property(inner TARGET ${target} PROPERTY ${property})
       if(NOT inner MATCHES "sycl-lower-cc")
-        set_property(TARGET ${target} PROPERTY ${property} ${launcher} ${inner})
+        set_property(TARGET ${target} PROPERTY ${property} "${SYCL_LOWER_CC}" ${options} ${inner})
       endif()
     endforeach()
   endforeach()
@@ -56,8 +57,10 @@ function(sycl_lower_add_module target)
   if(NOT arg_SOURCE OR NOT arg_OUTPUT OR arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "Usage: sycl_lower_add_module(<target> SOURCE <file> OUTPUT <file> ...)")
   endif()
-  find_program(SYCL_LOWER_CLANG NAMES clang++-22 clang++ REQUIRED)
-  _sycl_lower_launcher()
+  _sycl_lower_options()
+  if(SYCL_LOWER_CLANG)
+    list(APPEND options "--clang=${SYCL_LOWER_CLANG}")
+  endif()
   cmake_path(ABSOLUTE_PATH arg_SOURCE BASE_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
   cmake_path(ABSOLUTE_PATH arg_OUTPUT BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
   cmake_path(GET arg_OUTPUT PARENT_PATH output_folder)
@@ -66,16 +69,15 @@ function(sycl_lower_add_module target)
     cmake_path(ABSOLUTE_PATH folder BASE_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
     list(APPEND arg_OPTIONS "-I${folder}")
   endforeach()
-  set(stem "${CMAKE_CURRENT_BINARY_DIR}/${target}.sycl-lower")
+  set(depfile "${CMAKE_CURRENT_BINARY_DIR}/${target}.sycl-lower.d")
+  list(APPEND arg_OPTIONS -MD -MF "${depfile}" -MQ "${arg_OUTPUT}")
+  list(TRANSFORM arg_OPTIONS PREPEND --clang-option=)
   add_custom_command(
     OUTPUT "${arg_OUTPUT}"
-    COMMAND ${launcher} "${SYCL_LOWER_CLANG}" -fsycl -fsycl-device-only ${arg_DEFINITIONS} ${arg_OPTIONS}
-            -MD -MF "${stem}.d" -MQ "${arg_OUTPUT}" "${arg_SOURCE}" -o "${stem}.bc"
     COMMAND "${CMAKE_COMMAND}" -E make_directory "${output_folder}"
-    COMMAND "${SYCL_LOWER}" --passes= "${stem}.bc" -o "${arg_OUTPUT}"
-    BYPRODUCTS "${stem}.bc"
-    DEPENDS "${arg_SOURCE}" "${SYCL_LOWER_CC}"
-    DEPFILE "${stem}.d"
+    COMMAND "${SYCL_LOWER}" ${options} ${arg_DEFINITIONS} ${arg_OPTIONS} "${arg_SOURCE}" -o "${arg_OUTPUT}"
+    DEPENDS "${arg_SOURCE}" "${SYCL_LOWER}"
+    DEPFILE "${depfile}"
     COMMENT "Lowering ${arg_SOURCE}"
     VERBATIM)
   add_custom_target(${target} ALL DEPENDS "${arg_OUTPUT}")

@@ -68,7 +68,7 @@ def build(
 
         # Tuning waits for the first call, which tells the group size.
         wanted = Options(device=tuning if kernel else "any", group_size=group_size, tuned_kernel=kernel)
-        return cached((key, wanted), compute)
+        return cached((key, wanted), Binary, compute)
 
     binary = binary_for(None, None)
     if not binary.kernels:

@@ -1,46 +1,16 @@
-"""Runs stock clang, and knows when its result is out of date."""
+"""From a source to bitcode, through the cache."""
 
 import os
-import re
-import shutil
-import subprocess
-import time
 import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator, Mapping, Sequence
 from importlib import import_module
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
-from irpasses.include import CLANG_FLAGS, INCLUDE_DIR
-from irpasses.runtime.cache import cached, digest
+from irpasses.runtime import cache
+from irpasses.runtime.clang import Clang, Compilation, Compiled
 from irpasses.runtime.errors import CompileError
 from irpasses.runtime.sources import Source
-
-CLANG_VARIABLE = "SYCL_LOWER_CLANG"
-_VERSION = "22"
-_NAMES = (f"clang++-{_VERSION}", f"clang-{_VERSION}", "clang++", "clang")
-_INSTALL = (
-    f"install clang {_VERSION}, the version that works (apt install clang-{_VERSION}, or conda install "
-    f"-c conda-forge clangxx={_VERSION}), and put it on PATH or name it in {CLANG_VARIABLE}"
-)
-_OPENCL_FLAGS = ("--target=spir64", "-cl-kernel-arg-info", "-cl-uniform-work-group-size")
-_LANGUAGE_FLAGS = {
-    "c++": ("-x", "c++", "-std=c++20", *CLANG_FLAGS),
-    "opencl": ("-x", "cl", "-cl-std=CL2.0", *_OPENCL_FLAGS, "-O2", "-c", "-emit-llvm"),
-}
-_SEARCH_VARIABLES = ("CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH", "CCC_OVERRIDE_OPTIONS")
-_NEEDED_NEXT = ("networkx", "irpasses.runtime.lowering", "irpasses.tuning.coarsening")
-"""Importing these takes as long as clang does, so both happen at once."""
-_MAKE_WORD = re.compile(r"(?:\\[ #]|\S)+")
-
-
-class Compiled(NamedTuple):
-    bitcode: bytes
-    diagnostics: str
-    files: dict[str, str | None]
-    """The digest of each file that was read; None for one that would be read instead if it existed."""
+from irpasses.support.command_words import words
 
 
 def compile_source(
@@ -50,20 +20,15 @@ def compile_source(
     options: Sequence[str],
     clang: str | None,
 ) -> bytes:
-    """The bitcode of `source`, from the cache if no file, option or compiler has changed."""
-    program = _find_clang(clang or os.environ.get(CLANG_VARIABLE))
-    command = [program, *_LANGUAGE_FLAGS[source.language], *(f"-I{os.path.abspath(folder)}" for folder in include_dirs)]
-    command += [*(_define(name, value) for name, value in defines.items()), *options]
-    installed = os.stat(program)
-    key = (
-        (command, installed.st_mtime_ns, installed.st_size, [os.environ.get(name) for name in _SEARCH_VARIABLES]),
-        (os.getcwd(), source.path, digest(source.content)),
-    )
-    folders = [os.path.dirname(source.path or ""), str(INCLUDE_DIR), *include_dirs]
-    folders += [option[2:] for option in options if option.startswith("-I")]
-    compiled = cached(key, lambda: _run(command, source, [*map(os.path.abspath, folders)]), _is_current)
-    if compiled.diagnostics:
-        warnings.warn(compiled.diagnostics, stacklevel=3)
+    """The bitcode of `source`, from the cache if the compiler would see what it saw then."""
+    flags = [f"-I{os.path.abspath(folder)}" for folder in include_dirs]
+    flags += [*(_define(name, value) for name, value in defines.items()), *map(os.fspath, options)]
+    try:
+        compiled = _compile(Compilation(Clang.find(clang, source.language), source, flags))
+    except CompileError as error:
+        raise error.with_traceback(None) from None  # clang's message matters, and our frames do not
+    if compiled.warnings:
+        warnings.warn(compiled.warnings, stacklevel=3)
     return compiled.bitcode
 
 
@@ -74,61 +39,35 @@ def _define(name: str, value: object) -> str:
     return f"-D{name}" if value is None else f"-D{name}={spelled}"
 
 
-def _find_clang(wanted: str | None) -> str:
-    for name in [wanted] if wanted else _NAMES:
-        if path := shutil.which(name):
-            return path
-    raise CompileError(f"the compiler '{wanted}' was not found" if wanted else "no clang was found", _INSTALL)
+def _compile(compilation: Compilation) -> Compiled:
+    key = _key(compilation) if cache.folder() else None
+    if key and (found := cache.lookup(key, Compiled)):
+        return found
+    compiled = compilation.compile(meanwhile=lambda: import_module("irpasses.pipeline"))
+    if key and key == _key(compilation):  # else a file was edited while clang ran
+        cache.store(key, compiled)
+    return compiled
 
 
-def _check_version(program: str) -> None:
-    if not program.endswith(f"-{_VERSION}"):
-        version = subprocess.run([program, "-dumpversion"], capture_output=True, text=True).stdout.strip()
-        if version.partition(".")[0] != _VERSION:
-            raise CompileError(f"{program} has the version '{version}'", _INSTALL)
+def _key(compilation: Compilation) -> tuple[object, ...] | None:
+    """All that the front end would see, as it tells us itself. None if it cannot preprocess the source.
 
-
-def _run(command: list[str], source: Source, folders: list[str]) -> Compiled:
-    _check_version(command[0])
-    started = time.time_ns()
-    with TemporaryDirectory(prefix="sycl-lower-") as scratch:
-        output, rule = Path(scratch, "out.bc"), Path(scratch, "out.d")
-        files = ["-MD", "-MF", str(rule), "-MT", "out", "-o", str(output), source.path or "-"]
-        text = b"" if source.path else source.content
-        with ThreadPoolExecutor(1) as pool:
-            running = pool.submit(subprocess.run, [*command, *files], input=text, capture_output=True)
-            for module in _NEEDED_NEXT:
-                import_module(module)
-            done = running.result()
-        diagnostics = done.stderr.decode(errors="replace").strip()
-        if done.returncode or not output.exists():
-            raise CompileError(f"clang refused the source:\n{diagnostics}", "correct the source", source.name)
-        read = [os.path.abspath(path) for path in _prerequisites(os.fsdecode(rule.read_bytes()))]
-        digests = {path: _digest_of(path) for path in (*read, *_rivals(read, folders))}
-        # What was edited while clang ran may have been read before or after the edit.
-        digests |= {path: "" for path in read if digests[path] and started < os.stat(path).st_mtime_ns < time.time_ns()}
-        return Compiled(output.read_bytes(), diagnostics, digests)
-
-
-def _prerequisites(rule: str) -> list[str]:
-    words = _MAKE_WORD.findall(rule.replace("\\\n", " "))[1:]
-    return [re.sub(r"\\([ #])|\$(\$)", r"\1\2", word) for word in words]
-
-
-def _rivals(paths: Iterable[str], folders: Sequence[str]) -> Iterator[str]:
-    """Where a new header would hide one of `paths`."""
-    for path in paths:
-        names = [path.removeprefix(folder + os.sep) for folder in folders if path.startswith(folder + os.sep)]
-        yield from (os.path.join(folder, name) for folder in folders for name in names or [os.path.basename(path)])
-
-
-def _digest_of(path: str) -> str | None:
-    try:
-        with open(path, "rb") as file:
-            return digest(file.read())
-    except OSError:
+    The preprocessed text settles every search for a header. The front end's command shows what response files,
+    configuration files, the environment and a wrapper have added.
+    """
+    done = compilation.preprocess()
+    lines = [line for line in os.fsdecode(done.stderr).splitlines() if " -cc1 " in line]
+    if done.returncode or not lines:
         return None
+    program, *arguments = words(lines[0])
+    programs = [(status.st_mtime_ns, status.st_size) for status in map(os.stat, {program, compilation.clang.path})]
+    seen = (done.stdout, done.stderr, compilation.source.content, *_named_files(arguments))
+    return compilation.command, sorted(programs), [*map(cache.digest, seen)]
 
 
-def _is_current(compiled: Compiled) -> bool:
-    return all(_digest_of(path) == known for path, known in compiled.files.items())
+def _named_files(arguments: Sequence[str]) -> Iterator[bytes]:
+    """The content of inputs that the preprocessor does not print, such as precompiled headers and linked bitcode."""
+    for word in arguments:
+        path = word.partition("=")[2] if word.startswith("-") else word
+        if os.path.isfile(path) and os.access(path, os.R_OK):
+            yield Path(path).read_bytes()

@@ -2,9 +2,8 @@
 
 import os
 import re
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 from irpasses.errors import LoweringError
 from irpasses.support.files import read_input
@@ -12,16 +11,24 @@ from irpasses.support.files import read_input
 Language = Literal["c++", "opencl", "llvm"]
 SourceLike = str | bytes | os.PathLike[str]
 
-_BY_SUFFIX: dict[str, Language] = {".ll": "llvm", ".bc": "llvm", ".cl": "opencl"}
+_SUFFIXES: dict[Language, tuple[str, ...]] = {
+    "c++": (".cpp", ".cc", ".cxx", ".c++", ".cp", ".c", ".sycl", ".hpp", ".hh", ".hxx", ".h"),
+    "opencl": (".cl",),
+    "llvm": (".ll", ".bc"),
+}
 _LOOKS_LIKE_CODE = re.compile(r"[\n{;]")
-_LOOKS_LIKE_IR = re.compile(
-    rb"\ABC\xc0\xde|\A\xde\xc0\x17\x0b|^(\xef\xbb\xbf)? *(define [^\n]*@|target triple =|; ModuleID)", re.MULTILINE
+# Bitcode, or text that after its comments begins as only IR can.
+_STARTS_AS_IR = re.compile(
+    rb"BC\xc0\xde|\xde\xc0\x17\x0b|(?:\xef\xbb\xbf)?(?:\s|;[^\n]*+)*+"
+    rb"(?:[@%!$]|(?:define|declare)\s[^;]*?@|source_filename\s*=|target\s+(?:triple|datalayout)|attributes\s+#"
+    rb"|module\s+asm)|; ModuleID"
 )
-_LOOKS_LIKE_OPENCL = re.compile(rb"\b__kernel\b|\bkernel\s+(void|__attribute__)")
+_COMMENT_OR_STRING = re.compile(rb'//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:[^"\\\n]|\\.)*"', re.DOTALL)
+_OPENCL_KERNEL = re.compile(rb"\b__kernel\b|\bkernel\s+(void|__attribute__)")
+_USES_SYCL = re.compile(rb"\bsycl\s*::|\bnamespace\s+sycl\b|\bSYCL_LOWER_|<sycl[_/]")
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(NamedTuple):
     content: bytes
     language: Language
     path: str | None
@@ -45,11 +52,17 @@ def read_source(source: SourceLike, language: Language | None = None) -> Source:
     path = os.fspath(source)
     path = os.path.join(os.curdir, path) if path.startswith(("-", "@")) else path  # else clang takes it for options
     content = read_input(path)
-    by_name = _BY_SUFFIX.get(Path(path).suffix.lower())
-    return Source(content, language or by_name or ("llvm" if _LOOKS_LIKE_IR.search(content) else "c++"), path)
+    language = language or language_by_suffix(path) or _language_of(content)
+    return Source(content, language, path if os.path.isfile(path) else None)  # a pipe can be read only once
+
+
+def language_by_suffix(path: str) -> Language | None:
+    suffix = Path(path).suffix.lower()
+    return next((language for language, suffixes in _SUFFIXES.items() if suffix in suffixes), None)
 
 
 def _language_of(content: bytes) -> Language:
-    if _LOOKS_LIKE_IR.search(content):
+    if _STARTS_AS_IR.match(content):
         return "llvm"
-    return "opencl" if _LOOKS_LIKE_OPENCL.search(content) and b"sycl" not in content else "c++"
+    code = _COMMENT_OR_STRING.sub(b" ", content)
+    return "opencl" if _OPENCL_KERNEL.search(code) and not _USES_SYCL.search(code) else "c++"

@@ -37,7 +37,7 @@ def test_a_cxx_error_is_clangs_own(clang, tmp_path):
 
 
 @pytest.mark.parametrize("generator", ["Ninja", "Unix Makefiles"])
-def test_cmake_lowers_again_when_a_header_changes(generator, clang, cmake, ninja, tmp_path):
+def test_cmake_lowers_again_when_a_header_changes(generator, cmake, ninja, tmp_path):
     source, build = tmp_path / "my kernels é", tmp_path / "my build"
     shutil.copytree(PROJECT, source)
     modules = succeed("sycl-lower", "--cmake-dir").stdout.strip()

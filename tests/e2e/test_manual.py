@@ -14,6 +14,7 @@ def blocks(page, language):
 
 
 def test_command_line(tmp_path):
+    shutil.copy(ROOT / "examples/reduce.cpp", tmp_path)
     shutil.copy(ROOT / "examples/reduce.ll", tmp_path)
     result = succeed("sh", "-ec", "".join(blocks("command-line.md", "sh")), cwd=tmp_path)
     assert "remark: barrier" in result.stderr

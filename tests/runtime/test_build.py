@@ -8,17 +8,9 @@ import numpy as np
 import pytest
 
 import irpasses
-from irpasses.runtime import compiler
 
 REDUCE_IR = Path(__file__).parents[2] / "examples" / "reduce.ll"
 HEADER = "#include <sycl_lower.hpp>\n"
-STORE = HEADER + '#include "value.h"\nSYCL_LOWER_KERNEL void store(int *out) { *out = VALUE + EXTRA; }\n'
-
-
-def stored(source, **options):
-    out = np.zeros(1, np.int32)
-    irpasses.build(source, **options).store(out, groups=1, group_size=1)
-    return out[0]
 
 
 def python(code, *arguments):
@@ -77,31 +69,6 @@ def test_ir_from_dpcpp(dpcpp, dpcpp_env, tmp_path):
     assert list(out) == [0, 7, 100, 107]
 
 
-@pytest.mark.clang
-def test_the_cache_notices_every_change(tmp_path, monkeypatch):
-    runs, run = [], compiler._run
-    monkeypatch.setattr(compiler, "_run", lambda *arguments: runs.append(arguments) or run(*arguments))
-    source, folder = tmp_path / "café $1 #2.cpp", tmp_path / "my headers"
-    folder.mkdir()
-    source.write_bytes(b"\xef\xbb\xbf" + STORE.replace("\n", "\r\n").encode())
-    options = {"include_dirs": folder, "defines": {"EXTRA": 0}}
-    (folder / "value.h").write_text("#define VALUE 1\n")
-    assert stored(source, **options) == stored(source, **options) == len(runs) == 1
-    (folder / "value.h").write_text("#define VALUE 2\n")
-    assert stored(source, **options) == 2
-    (tmp_path / "value.h").write_text("#define VALUE 3\n")  # hides the other
-    assert stored(source, **options) == 3
-    assert stored(source, **options | {"defines": {"EXTRA": 10}}) == 13
-
-
-def test_the_cache_notices_a_changed_compiler(clang, tmp_path):
-    wrapper = tmp_path / "clang"
-    for value in (1, 22):
-        wrapper.write_text(f'#!/bin/sh\nexec "{clang}" -DVALUE={value} "$@"\n')
-        wrapper.chmod(0o755)
-        assert stored(HEADER + "SYCL_LOWER_KERNEL void store(int *out) { *out = VALUE; }", clang=wrapper) == value
-
-
 def test_processes_share_the_cache_and_a_hit_loads_no_llvm(tmp_path, monkeypatch):
     monkeypatch.setenv("SYCL_LOWER_CACHE", str(tmp_path))
     code = "import irpasses, sys; irpasses.build(sys.argv[1]); print({'llvmlite', 'networkx'} & set(sys.modules))"
@@ -111,22 +78,9 @@ def test_processes_share_the_cache_and_a_hit_loads_no_llvm(tmp_path, monkeypatch
     assert python(code, REDUCE_IR).communicate()[0] == "set()\n"
 
 
-def test_an_unusable_cache_is_only_a_warning(tmp_path, monkeypatch):
-    (tmp_path / "file").write_text("")
-    monkeypatch.setenv("SYCL_LOWER_CACHE", str(tmp_path / "file"))
-    with pytest.warns(UserWarning, match="is not used"):
-        assert "reduce" in irpasses.build(REDUCE_IR)
-
-
 def test_the_command_line_loads_neither_numpy_nor_pyopencl():
     code = "import irpasses.cli.lower, irpasses.pipeline, sys; print({'numpy', 'pyopencl'} & set(sys.modules))"
     assert python(code).communicate()[0] == "set()\n"
-
-
-def test_no_clang(tmp_path, monkeypatch):
-    monkeypatch.setenv("PATH", str(tmp_path))
-    with pytest.raises(irpasses.CompileError, match=r"(?s)no clang was found.*apt install clang-22"):
-        irpasses.build("int x;")
 
 
 def test_a_missing_file():

@@ -13,6 +13,7 @@ from irpasses.launcher.frontend import FrontEnd, action_of, is_device_job
 from irpasses.launcher.lowering import options_for
 from irpasses.launcher.processes import running
 from irpasses.launcher.replay import concerns_us
+from irpasses.support import command_words
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=300)
 awkward = st.text(st.sampled_from(" \t\n\r\"'\\$@-=#;aé"), max_size=8)
@@ -55,14 +56,14 @@ def test_any_cc1_command_is_understood_or_refused(words):
     ],
 )
 def test_response_files_are_split_as_llvm_does(text, words):
-    assert driver.words(text) == words
+    assert command_words.words(text) == words
 
 
 def test_response_files_nest_and_may_be_absent_or_circular(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "outer").write_text("\ufeff-a @inner @absent")
     (tmp_path / "inner").write_text("-fsycl @outer")
-    assert driver.expanded(["@outer"]) == ["-a", "-fsycl", "@outer", "@absent"]
+    assert command_words.expanded(["@outer"]) == ["-a", "-fsycl", "@outer", "@absent"]
 
 
 def test_a_job_too_long_for_the_system_gets_a_response_file(clang, tmp_path):
