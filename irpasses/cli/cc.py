@@ -11,9 +11,9 @@ from irpasses.cli.guard import guarded
 from irpasses.cli.options import add_shared_options
 from irpasses.errors import LoweringError
 from irpasses.launcher import ccache, driver
-from irpasses.launcher.commands import Settings
 from irpasses.launcher.processes import JobFailed, captured, hand_over, relay
 from irpasses.launcher.replay import concerns_us, replay
+from irpasses.launcher.settings import Settings
 from irpasses.support.command_words import expanded
 
 PROGRAM = "sycl-lower-cc"

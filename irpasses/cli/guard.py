@@ -8,7 +8,7 @@ from types import FrameType
 from typing import NoReturn
 
 from irpasses.errors import LoweringError
-from irpasses.support.isolation import collect_seldom
+from irpasses.support.outcomes import collect_seldom
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 

@@ -12,7 +12,7 @@ from irpasses.cli.options import add_shared_options
 from irpasses.include import INCLUDE_DIR
 from irpasses.runtime.sources import Language, language_by_suffix, read_source
 from irpasses.support.files import STREAM, input_name, read_input, write_output
-from irpasses.support.isolation import isolated
+from irpasses.support.isolation import forked
 
 PROGRAM = "sycl-lower"
 _PACKAGE = Path(__file__).resolve().parents[1]
@@ -85,7 +85,7 @@ def _check_names(parser: ArgumentParser, arguments: Namespace) -> None:
         if arguments.address_map not in MAPS:
             parser.error(f"there is no address map '{arguments.address_map}'; choose from {', '.join(MAPS)}")
     for name in _pass_names(arguments) or ():
-        from irpasses.job import pass_named
+        from irpasses.cli.job import pass_named
 
         if not pass_named(name):
             parser.error(f"there is no pass '{name}'; --list-passes shows them")
@@ -120,8 +120,9 @@ def _lower(parser: ArgumentParser, arguments: Namespace) -> int:
 
     def produce() -> bytes:
         # Imported in the child, which then copies no pages, and leaves the parent nothing to tear down.
+        from irpasses.cli.job import Job
+        from irpasses.frontend.reading import read_in_time
         from irpasses.hardware.target import Target
-        from irpasses.job import Job
         from irpasses.passes import Options
         from irpasses.targets import emit
 
@@ -132,11 +133,11 @@ def _lower(parser: ArgumentParser, arguments: Namespace) -> int:
             address_map=arguments.address_map,
         )
         job = Job(options, _pass_names(arguments), arguments.remarks, arguments.print_after_all, arguments.time_passes)
-        module = job.read(source, name)
+        module = read_in_time(source, name)
         job.lower(module)
         return emit(module, form, llvm_version=arguments.llvm_version, target=Target(is_pocl=arguments.for_pocl))
 
-    output = isolated(produce, name, "check that the file is whole, and that it nests less than 500 levels deep")
+    output = forked(produce, name, "check that the file is whole, and that it nests less than 500 levels deep")
     if not arguments.disable_output:
         write_output(arguments.output, output)
     return 0

@@ -6,28 +6,18 @@ from functools import partial
 from itertools import dropwhile, zip_longest
 from pathlib import Path
 from tempfile import mkdtemp
-from typing import TYPE_CHECKING, NamedTuple
 
 from irpasses.errors import LoweringError, NeedsLinking
 from irpasses.include import CC1_FLAGS
 from irpasses.launcher import signs
 from irpasses.launcher.frontend import FrontEnd, is_dpcpp
 from irpasses.launcher.processes import answer, captured, check, relay, running
+from irpasses.launcher.settings import Settings
 from irpasses.scopes.renames import DEVICE_RENAMES
 from irpasses.support.files import write_output
 
-if TYPE_CHECKING:
-    from irpasses.passes import Device
-
 RENAMES = [f"-D{old}={new}" for old, new in DEVICE_RENAMES.items()]
 _FORM_OF_ACTION = {"-emit-llvm": "ll", "-emit-llvm-bc": "bc", "-emit-obj": "spirv"}
-
-
-class Settings(NamedTuple):
-    device: "Device | None"
-    group_size: tuple[int, ...] | None
-    remarks: bool
-    gpu: str
 
 
 def added_flags(program: str) -> Sequence[str]:

@@ -1,34 +1,36 @@
 """Runs the pipeline on a compiler's module. Importing this costs time, so it waits until there is a module to lower."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
+from irpasses import pipeline
 from irpasses.analysis.flat import GROUP_SCOPE
 from irpasses.errors import LoweringError
+from irpasses.frontend.reading import read_in_time
 from irpasses.ir import VOID, Builder, Call, Function, Module
 from irpasses.ir.source import place_of
-from irpasses.job import Job
 from irpasses.launcher.aspects import record_aspects
+from irpasses.launcher.settings import Settings
 from irpasses.launcher.signs import DEFERRAL_MARK
 from irpasses.passes import Device, Options
 from irpasses.support.files import read_input
-from irpasses.support.isolation import isolated
+from irpasses.support.isolation import forked
 from irpasses.targets import emit
-
-if TYPE_CHECKING:
-    from irpasses.launcher.commands import Settings
 
 Result = TypeVar("Result")
 _DEVICE_OF_ARCHITECTURE: dict[str, Device] = {"spir64_x86_64": "cpu", "spir64_gen": "gpu"}
 
 
 def _with_module(path: Path, name: str, work: Callable[[Module], Result]) -> Result:
-    return isolated(lambda: work(Job.read(read_input(str(path)), name)), name, "report this as a bug, with the source")
+    return forked(
+        lambda: work(read_in_time(read_input(str(path)), name)), name, "report this as a bug, with the source"
+    )
 
 
-def options_for(triple: str, settings: "Settings", whole_program: bool = False) -> Options:
+def options_for(triple: str, settings: Settings, whole_program: bool = False) -> Options:
     """An ahead-of-time image is tuned for its kind of device, unless the user named one."""
     architecture = triple.partition("-")[0]
     if not architecture.startswith("spir"):
@@ -40,9 +42,11 @@ def options_for(triple: str, settings: "Settings", whole_program: bool = False) 
     return Options(device=device, group_size=settings.group_size, gpu=settings.gpu, whole_program=whole_program)
 
 
-def _lower(module: Module, settings: "Settings", whole_program: bool = False, for_dpcpp: bool = True) -> None:
+def _lower(module: Module, settings: Settings, whole_program: bool = False, for_dpcpp: bool = True) -> None:
     options = replace(options_for(module.triple, settings, whole_program), for_dpcpp=for_dpcpp)
-    Job(options, remarks=settings.remarks).lower(module)
+    remarks = pipeline.run(module, options)
+    if settings.remarks:
+        sys.stderr.writelines(f"{remark}\n" for remark in remarks)
 
 
 def _text_for_dpcpp(module: Module, version: int) -> bytes:
@@ -52,7 +56,7 @@ def _text_for_dpcpp(module: Module, version: int) -> bytes:
     return emit(module, "ll", llvm_version=version)
 
 
-def in_form(path: Path, name: str, settings: "Settings", form: str) -> bytes:
+def in_form(path: Path, name: str, settings: Settings, form: str) -> bytes:
     def work(module: Module) -> bytes:
         _lower(module, settings, for_dpcpp=False)
         return emit(module, form)
@@ -60,7 +64,7 @@ def in_form(path: Path, name: str, settings: "Settings", form: str) -> bytes:
     return _with_module(path, name, work)
 
 
-def for_dpcpp(path: Path, name: str, settings: "Settings", version: int) -> bytes:
+def for_dpcpp(path: Path, name: str, settings: Settings, version: int) -> bytes:
     def work(module: Module) -> bytes:
         record_aspects(module)
         _lower(module, settings)
@@ -88,7 +92,7 @@ def _is_optimised_group_function(function: Function) -> bool:
     return is_exported and GROUP_SCOPE in function.metadata and "optnone" not in function.attributes
 
 
-def whole_program(path: Path, settings: "Settings", version: int) -> tuple[str, bytes]:
+def whole_program(path: Path, settings: Settings, version: int) -> tuple[str, bytes]:
     """The triple and the text of a linked module, lowered and without its marks."""
 
     def work(module: Module) -> tuple[str, bytes]:

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from irpasses.launcher import signs
-from irpasses.launcher.commands import DeviceCompile, Settings, added_flags, after_device_link
+from irpasses.launcher.commands import DeviceCompile, added_flags, after_device_link
 from irpasses.launcher.frontend import action_of, is_device_job
 from irpasses.launcher.processes import running
+from irpasses.launcher.settings import Settings
 
 _POST_LINK = "sycl-post-link"
 _LINK_INPUT_READERS = ("clang-offload-bundler", "llvm-link", "spirv-to-ir-wrapper")

@@ -16,7 +16,7 @@ import pyopencl as cl
 
 from irpasses.errors import LoweringError
 from irpasses.runtime import devices
-from irpasses.support.isolation import last_words
+from irpasses.support.outcomes import Crash
 from irpasses.targets import Form
 
 _IDLE_SECONDS = 10
@@ -93,7 +93,7 @@ class _DriverProcess:
             if not self._is_ready:  # a GPU may admit only one process
                 return _binary(queue.context, self._device, code, form, place)
             status = self._child.wait()
-            said = last_words(self._log.read_bytes(), status)
+            said = Crash.after(self._log.read_text(errors="replace")[:2000], status, "", place).last_words
             raise devices.build_failure(self._device, form, f"its compiler crashed: {said}", place) from None
         if isinstance(outcome, LoweringError):
             raise outcome

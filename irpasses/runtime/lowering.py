@@ -1,14 +1,15 @@
 """The pipeline as Python calls it. A cached build never imports this, and so never loads LLVM."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import get_args
 
 from irpasses import pipeline
 from irpasses.errors import LoweringError
+from irpasses.frontend import reading
 from irpasses.frontend.clang.wrappers import WrapKernels
 from irpasses.ir import Module, llvm
 from irpasses.ir.symbols import remove_unused
-from irpasses.job import Job
 from irpasses.passes import Device, Options, Pass
 from irpasses.runtime import reflection
 from irpasses.runtime.signature import Binary
@@ -33,7 +34,7 @@ def checked_text(content: bytes, name: str) -> bytes:
     """`content` as IR text. Corrupt bitcode can crash LLVM, so another process reads that."""
     if b"\0" not in content:
         return content
-    return isolated(lambda: llvm.to_text(Job.read(content, name)).encode(), name, "check that the file is whole")
+    return isolated(partial(reading.as_text, content, name), name, "check that the file is whole")
 
 
 def make_binary(ir: bytes, name: str, options: Options, encode: Callable[[Module], bytes]) -> Binary:

@@ -1,5 +1,6 @@
 """Writes a lowered module in the form that a consumer takes. Back ends are imported when they are used."""
 
+from functools import partial
 from importlib import import_module
 from typing import Literal, get_args
 
@@ -35,15 +36,19 @@ def emit(module: Module, form: str, *, llvm_version: int | None = None, target: 
 
 def _emit_for_device(module: Module, form: str, target: Target) -> bytes:
     """An error in one of LLVM's code generators ends the process, so they run in a child."""
-    from irpasses.esimd.emulation import emulated
-
-    back_end = import_module(f"{__name__}.{_BACK_ENDS[form]}")
-
-    def generate() -> bytes:
-        try:
-            return bytes(back_end.emit(emulated(module), target))
-        except Unsupported as refusal:
-            raise refusal.placed_in(module) from None
+    from irpasses.ir.text.writer import write
 
     remedy = "choose another form (--emit, or SYCL_LOWER_FORM), and report this with the input"
-    return isolated(generate, module.source_filename, remedy, shows_warnings=False)  # they are about our own hints
+    job = partial(_generate, write(module), form, target)
+    return isolated(job, module.source_filename, remedy, shows_warnings=False)  # they are about our own hints
+
+
+def _generate(text: str, form: str, target: Target) -> bytes:
+    from irpasses.esimd.emulation import emulated
+    from irpasses.ir.text.reader import parse
+
+    module, back_end = parse(text), import_module(f"{__name__}.{_BACK_ENDS[form]}")
+    try:
+        return bytes(back_end.emit(emulated(module), target))
+    except Unsupported as refusal:
+        raise refusal.placed_in(module) from None

@@ -18,7 +18,7 @@ from irpasses.ir.symbols import remove_unused
 from irpasses.passes import Options
 from irpasses.runtime import reflection
 from irpasses.spmd.entries import TunedEntry
-from irpasses.support.isolation import isolated
+from irpasses.support.isolation import forked
 from irpasses.targets import emit
 from irpasses.targets.symbols import kernel_symbol
 from irpasses.tuning.coarsen import Coarsen
@@ -67,13 +67,13 @@ class Batch:
     @cached_property
     def _before_tuning(self):
         ir = front_ends.device_ir(self.programs)
-        return isolated(lambda: llvm.to_text(_lower(ir, Options(), self._early)), "", "")
+        return forked(lambda: llvm.to_text(_lower(ir, Options(), self._early)), "", "")
 
     def lowered(self, mode):
         """The IR, and for each program that has a kernel in this mode, how to launch it."""
         if mode not in self._lowered:
             ir = self._before_tuning
-            self._lowered[mode] = isolated(lambda: self._tune(ir, mode), "", "")
+            self._lowered[mode] = forked(lambda: self._tune(ir, mode), "", "")
         return self._lowered[mode]
 
     def _tune(self, ir, mode):

@@ -11,9 +11,7 @@ from pathlib import Path
 import pytest
 from commands import attempt, heed_ctrl_c, refusal, succeed
 
-from irpasses.errors import LoweringError
 from irpasses.pipeline import PASSES
-from irpasses.support.isolation import isolated
 
 TEXT = """\
 source_filename = "fill.cpp"
@@ -152,18 +150,6 @@ def test_ctrl_c_leaves_no_child_and_no_file(source, tmp_path):
         assert process.stderr.read() == b""
     assert process.returncode == -signal.SIGINT
     assert not Path("/proc", children[0]).exists() and list(tmp_path.iterdir()) == [source]
-
-
-@pytest.mark.parametrize(
-    ("job", "message"),
-    [
-        (lambda: os.kill(os.getpid(), signal.SIGKILL), "in.ll: error: LLVM gave up on this input: Killed"),
-        (lambda: {}["key"], "in.ll: error: internal error: KeyError"),
-    ],
-)
-def test_any_end_of_the_worker_is_one_error(job, message):
-    with pytest.raises(LoweringError, match=message):
-        isolated(job, "in.ll", "try again")
 
 
 def test_corrupt_bitcode_is_lowered_or_refused(source, tmp_path):

@@ -9,7 +9,7 @@ from commands import CONFORMANCE, E2E, PROGRAMS, succeed
 from irpasses.errors import LoweringError
 from irpasses.include import CLANG_FLAGS
 from irpasses.ir import llvm
-from irpasses.support.isolation import isolated
+from irpasses.support.isolation import forked
 from irpasses.targets.older_llvm import text_for
 
 LIT = E2E.parent / "lit"
@@ -93,7 +93,7 @@ def test_damaged_text_round_trips_or_is_refused():
         words[at : at + dice.randrange(3)] = dice.sample(words, dice.randrange(2))
         text = "".join(words)
         try:
-            read += isolated(lambda text=text: bool(assert_round_trips(text)), "fuzz", "none")
+            read += forked(lambda text=text: bool(assert_round_trips(text)), "fuzz", "none")
         except LoweringError as error:
             assert "internal error" not in error.cause, text
     assert read > 20

@@ -17,7 +17,6 @@ LAYERS = [
     "tuning esimd pfwi",
     "frontend targets",
     "pipeline",
-    "job",
     "launcher runtime",
     "cli __init__",
 ]

@@ -1,19 +1,13 @@
-"""One run of the pipeline as the command-line programs make it, reporting on standard error."""
+"""One run of the pipeline as `sycl-lower` makes it, reporting on standard error."""
 
-import signal
 import sys
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from irpasses import pipeline
-from irpasses.analysis import graphs
-from irpasses.ir import Module, llvm
+from irpasses.ir import Module
 from irpasses.ir.text.writer import write
 from irpasses.passes import Options, Pass
-
-_BYTES_WORTH_A_THREAD = 100_000
-_SECONDS_TO_READ = 20
-_SLOWEST_BYTES_PER_SECOND = 100_000
 
 
 def pass_named(name: str) -> type[Pass] | None:
@@ -26,17 +20,6 @@ class Job(NamedTuple):
     remarks: bool = False
     print_after_all: bool = False
     time_passes: bool = False
-
-    @staticmethod
-    def read(source: bytes, name: str) -> Module:
-        """To be called in an isolated process, which ends if corrupt input sends LLVM into a loop."""
-        if len(source) > _BYTES_WORTH_A_THREAD:
-            graphs.start_loading()
-        signal.alarm(_SECONDS_TO_READ + len(source) // _SLOWEST_BYTES_PER_SECOND)
-        try:
-            return llvm.read(source, name)
-        finally:
-            signal.alarm(0)
 
     def lower(self, module: Module) -> None:
         times: list[tuple[float, str]] = []
