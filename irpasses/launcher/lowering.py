@@ -25,9 +25,8 @@ _DEVICE_OF_ARCHITECTURE: dict[str, Device] = {"spir64_x86_64": "cpu", "spir64_ge
 
 
 def _with_module(path: Path, name: str, work: Callable[[Module], Result]) -> Result:
-    return forked(
-        lambda: work(read_in_time(read_input(str(path)), name)), name, "report this as a bug, with the source"
-    )
+    remedy = "report this as a bug, with the source"
+    return forked(lambda: work(read_in_time(read_input(str(path)), name)), name, remedy)
 
 
 def options_for(triple: str, settings: Settings, whole_program: bool = False) -> Options:

@@ -55,7 +55,8 @@ class _Worker:
     def __init__(self, modules: Sequence[str] = ()) -> None:
         self._log = TemporaryFile("a+b", buffering=0)  # noqa: SIM115
         self._socket, theirs = socket.socketpair()
-        self._socket.settimeout(None)
+        for end in (self._socket, theirs):
+            end.setblocking(True)  # whatever the program's default timeout
         self._answers = self._socket.makefile("rb")
         with theirs:
             self.process = subprocess.Popen(

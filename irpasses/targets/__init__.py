@@ -36,10 +36,10 @@ def emit(module: Module, form: str, *, llvm_version: int | None = None, target: 
 
 def _emit_for_device(module: Module, form: str, target: Target) -> bytes:
     """An error in one of LLVM's code generators ends the process, so they run in a child."""
-    from irpasses.ir.text.writer import write
+    from irpasses.ir import llvm
 
     remedy = "choose another form (--emit, or SYCL_LOWER_FORM), and report this with the input"
-    job = partial(_generate, write(module), form, target)
+    job = partial(_generate, llvm.to_text(module), form, target)
     return isolated(job, module.source_filename, remedy, shows_warnings=False)  # they are about our own hints
 
 

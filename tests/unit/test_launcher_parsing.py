@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 from irpasses.errors import LoweringError
 from irpasses.launcher import driver
-from irpasses.launcher.commands import Settings
 from irpasses.launcher.frontend import FrontEnd, action_of, is_device_job
 from irpasses.launcher.lowering import options_for
 from irpasses.launcher.processes import running
 from irpasses.launcher.replay import concerns_us
+from irpasses.launcher.settings import Settings
 from irpasses.support import command_words
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=300)
