@@ -10,6 +10,8 @@ class Target:
     name: str = "the target"
     is_native: bool = False
     """Whether we generate its machine code and run its groups ourselves, so that no driver's limits apply."""
+    is_cuda: bool = False
+    """Whether CUDA launches its PTX, rather than NVIDIA's OpenCL driver."""
     cpu: str = ""
     cpu_features: str = ""
     """LLVM's name for the processor and for its instruction sets, where we generate the code."""

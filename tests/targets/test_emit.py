@@ -66,14 +66,7 @@ def test_a_missing_feature_is_named_with_its_user(feature, name, module):
 def test_what_a_form_lacks_is_refused_but_another_takes_it():
     counter = module_with("store i32 1, ptr addrspace(1) @total", "@total = addrspace(1) global i32 0")
     assert "'total' is a variable in global memory" in refusal(counter, "cl")
-    gamma = module_with(
-        "%x = load float, ptr addrspace(1) %p\n"
-        "%y = call float @_Z6tgammaf(float %x)\nstore float %y, ptr addrspace(1) %p",
-        "declare float @_Z6tgammaf(float)",
-    )
-    assert "in 'helper': error: the PTX form has no 'tgamma' of float" in refusal(gamma, "ptx")
     assert emit(counter, "spirv")
-    assert b"tgamma(" in emit(gamma, "cl")
 
 
 @pytest.mark.parametrize(

@@ -44,9 +44,3 @@ def test_oclgrind_agrees_and_reports_nothing(oclgrind):
     environment = {"PATH": toolchain.PATH}
     done = run_cases([*FROM_IR, *OWN], environment, ["cl"], [oclgrind, "--data-races", "--uniform-writes"])
     assert done.stderr == ""
-
-
-def test_the_formulas_of_ptx_are_as_accurate_as_opencl_asks(dpcpp_env):
-    """CI has no NVIDIA device, so they run as OpenCL C."""
-    script = Path(__file__).with_name("ptx_formulas.py")
-    subprocess.run([sys.executable, script], env=dpcpp_env, check=True)

@@ -41,6 +41,8 @@ def _lower_call(code: Code, call: Call, form: DeviceForm) -> Term | None:
         return None
     if symbol.startswith("llvm.") and has_overloads(symbol):
         return None
+    if form == "ptx" and symbol.startswith("llvm.nvvm."):
+        return None
     if not symbol:
         raise Unsupported(
             "a call through a pointer, or inline assembly, cannot run on an OpenCL device",

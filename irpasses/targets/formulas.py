@@ -1,25 +1,24 @@
-"""OpenCL's library in terms of LLVM's instructions and intrinsics."""
+"""OpenCL's library for a device that has only C's, in terms of that and of LLVM's intrinsics."""
 
 import math
 from collections.abc import Callable
 from functools import reduce
 
-from irpasses.ir import I1, I32, Call, Instruction, IntType
-from irpasses.ir.code import Code, Term
+from irpasses.ir import I1, I32, Call, Function, Instruction, IntType, Module
+from irpasses.ir.code import Code, Term, rewrite
 from irpasses.ir.names import qualified_name
-from irpasses.ir.numbers import DOUBLE, FLOAT, bits_of, is_float
+from irpasses.ir.numbers import DOUBLE, bits_of
 from irpasses.ir.types import scalar_of
 from irpasses.spmd.mangling import parameters_of
+from irpasses.targets.builtins.arithmetic import sign_bit
 from irpasses.targets.builtins.library import library, multiply_add
 from irpasses.targets.builtins.names import LIBRARY
-from irpasses.targets.features import Unsupported
-from irpasses.targets.ptx.elementary import OF_DOUBLES, OF_FLOATS, fma, size
 
 _INSTRUCTIONS = (
     "abs", "add_sat", "ceil", "clz", "copysign", "fabs", "floor", "fma", "fmax", "fmin", "max", "min", "popcount",
-    "rint", "sqrt", "sub_sat", "trunc",
+    "rint", "round", "sqrt", "sub_sat", "trunc",
 )  # fmt: skip
-"""The back end does the intrinsics of these exactly."""
+"""LLVM does the intrinsics of these exactly."""
 
 
 def _format(x: Term) -> tuple[int, int]:
@@ -27,41 +26,21 @@ def _format(x: Term) -> tuple[int, int]:
     return (23, 127) if bits_of(x.type) == 32 else (52, 1023)
 
 
+def _fabs(x: Term) -> Term:
+    return library("fabs", x)
+
+
 def _is_finite(x: Term) -> Term:
-    return size(x).test("olt", math.inf)
+    return _fabs(x).test("olt", math.inf)
 
 
-def _exponent(x: Term) -> Term:
-    """Of a finite number other than zero."""
-    (fraction, bias), is_tiny = _format(x), size(x).test("olt", 2.0**-100)
-    field = (size(is_tiny.select(x * 2.0**64, x)).encoding() >> fraction).to(I32) - bias
-    return is_tiny.select(field - 64, field)
-
-
-def _ldexp(x: Term, n: Term) -> Term:
-    """Scales in three steps, the smallest first, so that only the last can round."""
-    fraction, bias = _format(x)
-    steps = []
-    for low in (1 - bias, 2 + fraction - bias, 2 + fraction - bias):
-        steps.append(library("min", library("max", n, n.like(low)), n.like(bias)))
-        n = n - steps[-1]
-    powers = [((step + bias).to(IntType(bits_of(x.type))) << fraction).cast("bitcast", x.type) for step in steps]
-    return reduce(Term.__mul__, reversed(powers), x)
-
-
-def _ilogb(x: Term) -> Term:
-    return x.test("oeq", 0).select(-(2**31), _is_finite(x).select(_exponent(x), 2**31 - 1))
-
-
-def _frexp(x: Term, pointer: Term) -> Term:
-    exponent = (_is_finite(x) & x.test("one", 0)).select(_exponent(x) + 1, 0)
-    pointer.store(exponent)
-    return _ldexp(x, -exponent)
+def _is_whole(x: Term) -> Term:
+    return library("floor", x).test("oeq", x)
 
 
 def _modf(x: Term, pointer: Term) -> Term:
     pointer.store(whole := library("trunc", x))
-    return library("copysign", size(x).test("oeq", math.inf).select(0, x - whole), x)
+    return library("copysign", _fabs(x).test("oeq", math.inf).select(0, x - whole), x)
 
 
 def _fract(x: Term, pointer: Term) -> Term:
@@ -75,37 +54,48 @@ def _sincos(x: Term, pointer: Term) -> Term:
     return library("sin", x)
 
 
-def _round(x: Term) -> Term:
-    whole = library("trunc", x)
-    return size(x - whole).test("oge", 0.5).select(whole + library("copysign", x.like(1), x), whole)
+def _lgamma_r(x: Term, pointer: Term) -> Term:
+    """The gamma function is negative at -0, and between negative whole numbers of which the lower is odd."""
+    is_negative = sign_bit(x) & (x.test("oeq", 0) | ~_is_whole(x) & ~_is_whole(library("floor", x) * 0.5))
+    pointer.store(is_negative.select(-1, x.like(1)).to(I32, signed=True))
+    return library("lgamma", x)
 
 
-def _fmod(x: Term, y: Term) -> Term:
-    """Long division, twenty bits at a time; every step is exact."""
-
-    def divide(rest: Term) -> list[Term]:
-        divisor = _ldexp(size(y), library("max", _exponent(rest) - _exponent(y) - 20, x.code.int32(0)))
-        rest = fma(-library("floor", rest / divisor), divisor, rest)
-        rest = rest.test("olt", 0).select(rest + divisor, rest)
-        return [rest.test("oge", size(y)), rest]
-
-    is_defined = _is_finite(x) & y.test("one", 0)
-    (rest,) = x.code.choose(
-        is_defined & size(x).test("oge", size(y)), lambda: x.code.loop([size(x)], divide), lambda: [x]
-    )
-    return is_defined.select(library("copysign", rest, x), math.nan)
+def _remquo(x: Term, y: Term, pointer: Term) -> Term:
+    """OpenCL asks for seven bits of the quotient, and C gives three."""
+    result, divisor = library("remainder", x, y), _fabs(y)
+    rest = library("fmod", _fabs(x), divisor * 128)
+    quotient = library("rint", rest / divisor - sign_bit(x).select(-result, result) / divisor)
+    low_bits = result.test("uno", result).select(0, quotient).to(I32, signed=True) & 127
+    pointer.store((sign_bit(x) ^ sign_bit(y)).select(-low_bits, low_bits))
+    return result
 
 
-def _nextafter(x: Term, y: Term) -> Term:
-    bits = x.encoding()
-    moved = (x.test("olt", y) ^ x.test("olt", 0)).select(bits + 1, bits - 1).cast("bitcast", x.type)
-    moved = x.test("oeq", 0).select(library("copysign", bits.like(1).cast("bitcast", x.type), y), moved)
-    return x.test("uno", y).select(x + y, x.test("oeq", y).select(y, moved))
+def _pown(x: Term, n: Term) -> Term:
+    """A float cannot hold every `n`."""
+    return library("pow", x.to(DOUBLE), n.to(DOUBLE, signed=True)).to(x.type)
+
+
+def _powr(x: Term, y: Term) -> Term:
+    is_limit = y.test("oeq", 0) & (x.test("oeq", 0) | ~_is_finite(x)) | x.test("oeq", 1) & ~_is_finite(y)
+    return (x.test("ult", 0) | is_limit).select(math.nan, library("pow", _fabs(x), y))
+
+
+def _rootn(x: Term, n: Term) -> Term:
+    magnitude, degree, is_odd = _fabs(x).to(DOUBLE), n.to(DOUBLE, signed=True), (n & 1).test("ne", 0)
+    root = library("pow", magnitude, 1 / degree)
+    if scalar_of(x.type) == DOUBLE:  # make up for the rounding of 1 / n
+        error = library("fma", -1 / degree, degree, degree.like(1)) / degree
+        corrected = library("fma", root, error * library("log", magnitude), root)
+        root = _is_finite(corrected).select(corrected, root)
+    root = root.to(x.type)
+    is_undefined = n.test("eq", 0) | x.test("olt", 0) & ~is_odd
+    return is_undefined.select(math.nan, is_odd.select(library("copysign", root, x), root))
 
 
 def _by_size(name: str, predicate: str) -> Callable[[Term, Term], Term]:
     return lambda x, y: (
-        size(x).test(predicate, size(y)).select(x, size(y).test(predicate, size(x)).select(y, library(name, x, y)))
+        _fabs(x).test(predicate, _fabs(y)).select(x, _fabs(y).test(predicate, _fabs(x)).select(y, library(name, x, y)))
     )
 
 
@@ -121,7 +111,7 @@ def _dot(a: Term, b: Term) -> Term:
 
 def _scaled(x: Term) -> tuple[Term, Term]:
     """`x` times a power of two at which its squares neither overflow nor vanish, and that power."""
-    largest, step = reduce(lambda a, b: library("fmax", a, b), size(x).lanes()), 2.0 ** (_format(x)[1] * 2 // 3)
+    largest, step = reduce(lambda a, b: library("fmax", a, b), _fabs(x).lanes()), 2.0 ** (_format(x)[1] * 2 // 3)
     scale = largest.test("ogt", step**0.5).select(
         1 / step, largest.test("olt", step**-0.5).select(step, largest.like(1))
     )
@@ -134,7 +124,10 @@ def _length(x: Term) -> Term:
 
 
 def _normalize(x: Term) -> Term:
-    x = _scaled(x)[0]
+    """If some lanes are infinite, they alone give the direction."""
+    is_infinite = _fabs(x).test("oeq", math.inf)
+    direction = is_infinite.select(library("copysign", x.like(1), x), x * 0)
+    x = reduce(Term.__or__, is_infinite.lanes()).select(direction, _scaled(x)[0])
     length = library("sqrt", _dot(x, x))
     return x / length.test("oeq", 0).select(1, length)
 
@@ -145,33 +138,36 @@ def _cross(a: Term, b: Term) -> Term:
 
 
 _OF_REALS: dict[str, Callable[..., Term]] = {
+    "acospi": lambda x: library("acos", x) / math.pi,
+    "asinpi": lambda x: library("asin", x) / math.pi,
+    "atan2pi": lambda y, x: library("atan2", y, x) / math.pi,
+    "atanpi": lambda x: library("atan", x) / math.pi,
     "cross": _cross,
     "degrees": lambda x: x * (180 / math.pi),
     "distance": lambda a, b: _length(a - b),
     "divide": Term.__truediv__,
     "dot": _dot,
     "fdim": lambda x, y: x.test("ole", y).select(0, x - y),
-    "fmod": lambda x, y: x.code.by_lane(_fmod, x, y),
     "fract": _fract,
-    "frexp": _frexp,
-    "ilogb": _ilogb,
-    "ldexp": _ldexp,
     "length": _length,
-    "logb": lambda x: x.test("oeq", 0).select(-math.inf, _is_finite(x).select(_exponent(x).to(x.type, True), size(x))),
+    "lgamma_r": _lgamma_r,
     "maxmag": _by_size("fmax", "ogt"),
     "minmag": _by_size("fmin", "olt"),
     "mix": lambda x, y, share: multiply_add(y - x, share, x),
     "modf": _modf,
-    "nextafter": _nextafter,
     "normalize": _normalize,
+    "pown": _pown,
+    "powr": _powr,
     "radians": lambda x: x * (math.pi / 180),
     "recip": lambda x: 1 / x,
-    "round": _round,
+    "remquo": _remquo,
+    "rootn": _rootn,
     "rsqrt": lambda x: 1 / library("sqrt", x),
     "sign": lambda x: x.test("one", 0).select(library("copysign", x.like(1), x), x.test("uno", x).select(0, x)),
     "sincos": _sincos,
     "smoothstep": _smoothstep,
     "step": lambda edge, x: x.test("olt", edge).select(0, x.like(1)),
+    "tanpi": lambda x: library("sinpi", x) / library("cospi", x),
 }
 
 
@@ -208,7 +204,7 @@ _OF_INTEGERS: dict[str, Callable[..., Term]] = {
 
 
 def write_out(code: Code, call: Instruction) -> Term | None:
-    """The formula for a call into the library. It may call others."""
+    """The formula for a call into the library, which may call others; None if a maths library has the function."""
     if not isinstance(call, Call) or (name := qualified_name(call.callee)) not in LIBRARY:
         return None
     arguments, unsigned = list(map(code.term, call.arguments)), parameters_of(call.callee)[0].is_unsigned
@@ -218,16 +214,13 @@ def write_out(code: Code, call: Instruction) -> Term | None:
         return code.intrinsic(intrinsic, *arguments, *[code.number(I1, 0)] * (name in ("abs", "clz")))
     if name in _OF_INTEGERS:
         return _OF_INTEGERS[name](unsigned, *arguments)
-    if (exact := name.removeprefix("half_").removeprefix("native_").removeprefix("fast_")) in _OF_REALS:
+    exact = name.removeprefix("half_").removeprefix("native_").removeprefix("fast_")
+    if exact in _OF_REALS:
         return _OF_REALS[exact](*arguments)
-    if exact == "sqrt":
-        return library(exact, *arguments)
-    formula = (OF_FLOATS if scalar_of(call.type) == FLOAT else OF_DOUBLES).get(exact)
-    if formula is None:
-        raise Unsupported(
-            f"the PTX form has no '{name}' of {scalar_of(call.type)}",
-            "use the OpenCL C form, for which the driver has it",
-            lambda i: isinstance(i, Call) and name in qualified_name(i.callee),
-        )
-    doubles = [argument.to(DOUBLE) if is_float(argument.type) else argument for argument in arguments]
-    return formula(*doubles).to(call.type)
+    return None if exact == name else library(exact, *arguments)
+
+
+def write_out_library(module: Module, kernel: Function) -> None:
+    """Leave only calls of the functions that C has too, of `exp10`, and of `sinpi` and `cospi`."""
+    while rewrite(module, kernel, write_out):
+        pass
