@@ -9,6 +9,7 @@ from irpasses.ir import (
     Aggregate,
     Argument,
     ArrayType,
+    Call,
     Constant,
     Function,
     GlobalRef,
@@ -24,6 +25,7 @@ from irpasses.ir.source import display_name
 from irpasses.ir.text.tokens import byval_type, parse_type
 from irpasses.ir.types import SAMPLER, is_image, space_of
 from irpasses.targets.builtins.images import CONSTANT_SAMPLER, image_kind
+from irpasses.targets.builtins.library import INTEGER_NAMES
 from irpasses.targets.builtins.printing import PRINTF, string_at
 from irpasses.targets.core import reduced_to_core
 from irpasses.targets.kernels import each_instruction, for_each_kernel, working_on_kernel
@@ -125,6 +127,11 @@ class _Program:
         else:
             type_ = CType("sampler_t") if argument.type == SAMPLER else expressions.variables.natural_type(argument)
         expressions.named[argument] = Expression(name, type_)
+        if type_.space == Space.LOCAL and (align := _local_alignment(expressions.kernel)) > type_.bits // 8:
+            # A driver aligns a local argument only as far as its declared type needs.
+            expressions.named[argument] = Expression(f"(({type_}){name})", type_)
+            word = min(align, 8)
+            type_ = CType(INTEGER_NAMES[8 * word], align // word, Space.LOCAL)
         return type_.declare("restrict " * ("noalias" in argument.attributes) + name)
 
     def _memory(self, expressions: KernelExpressions, names: Names) -> list[str]:
@@ -155,6 +162,12 @@ class _Program:
             elif kind in ("intel_reqd_sub_group_size", "intel_vec_len_hint"):
                 attributes.append(f"{kind}({items[0].split()[1]})")
         return [f"__attribute__(({attribute}))" for attribute in attributes]
+
+
+def _local_alignment(kernel: Function) -> int:
+    """The most that any access to local memory counts on, up to that of OpenCL C's largest type."""
+    accesses = (i for i in kernel.instructions() if any(space_of(o.type) == Space.LOCAL for o in i.operands))
+    return min(max((8 if isinstance(i, Call) else i.align or 1 for i in accesses), default=1), 128)
 
 
 def _array(
