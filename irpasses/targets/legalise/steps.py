@@ -15,12 +15,12 @@ from irpasses.targets.legalise.arrays import shape_memory
 from irpasses.targets.legalise.atomics import lower_atomic
 from irpasses.targets.legalise.constants import copy_tables, move_constants
 from irpasses.targets.legalise.contraction import contract
-from irpasses.targets.legalise.copies import expand_copies
 from irpasses.targets.legalise.halves import emulate_halves
 from irpasses.targets.legalise.integers import access_bytewise, widen_integers
 from irpasses.targets.legalise.long_integers import split_long_integers
 from irpasses.targets.legalise.splitting import split_values
 from irpasses.targets.legalise.tags import tag_pointers
+from irpasses.transforms.copies import expand_copies
 from irpasses.workarounds.intel_cpu.private_variables import keep_variables_apart
 
 

@@ -5,22 +5,21 @@ from irpasses.ir.code import Code, Term, nothing, rewrite
 from irpasses.ir.pointers import GENERIC
 from irpasses.spmd.overloads import has_overloads
 
-_WIDEST_UNIT = 8
 _UNROLLED_UNITS = 16
 
 
 def expand_copies(module: Module, kernel: Function) -> None:
     """memcpy(%a, %b, 8), aligned to 4    =>    %0 = load i32, %b; %1 = load i32, %b + 4; store %0, %a; store ..."""
-    rewrite(module, kernel, _expand)
+    rewrite(module, kernel, expand_copy)
 
 
-def _expand(code: Code, call: Instruction) -> Term | None:
+def expand_copy(code: Code, call: Instruction, widest_unit: int = 8) -> Term | None:
     if not (isinstance(call, Call) and call.callee.startswith("llvm.") and has_overloads(call.callee)):
         return None
     target, source, size, volatile = map(code.term, call.arguments)
     fills, known = call.callee.startswith("llvm.memset"), int_value(size.value)
     alignments = [int(attributes.get("align", 1)) for attributes in call.argument_attributes[: 2 - fills]]
-    unit = min(*alignments, _WIDEST_UNIT, 1 if known is None else known & -known or 1)
+    unit = min(*alignments, widest_unit, 1 if known is None else known & -known or 1)
     word, flags = IntType(8 * unit), ("volatile",) * bool(int_value(volatile.value))
     pattern = _repeated(source, word) if fills else None
 
