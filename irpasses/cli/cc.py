@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from irpasses.cli.guard import guarded
 from irpasses.cli.options import add_shared_options
 from irpasses.errors import LoweringError
-from irpasses.launcher import ccache, driver
+from irpasses.launcher import ccache, driver, unlowered
 from irpasses.launcher.processes import JobFailed, captured, hand_over, relay
 from irpasses.launcher.replay import concerns_us, replay
 from irpasses.launcher.settings import Settings
@@ -32,11 +32,12 @@ def _parser() -> ArgumentParser:
         allow_abbrev=False,
     )
     add_shared_options(parser)
+    parser.add_argument("--allow-unlowered", action="store_true", help="link objects that DPC++ alone has lowered")
     parser.add_argument("command", nargs=REMAINDER, metavar="COMPILER", help="icpx or clang++, then its arguments")
     return parser
 
 
-def _jobs_to_replay(command: list[str], words: list[str], folder: Path) -> list[list[str]] | None:
+def _jobs_to_replay(command: list[str], words: list[str], settings: Settings, folder: Path) -> list[list[str]] | None:
     """None where the command has nothing to lower."""
     if words[1:2] == ["-cc1"]:
         return [words] if concerns_us([words]) else None
@@ -51,6 +52,8 @@ def _jobs_to_replay(command: list[str], words: list[str], folder: Path) -> list[
             f"'{command[0]}' does not list its jobs for -###, so its device code cannot be lowered",
             "name icpx or clang++ itself, or a wrapper that passes all options on",
         )
+    if not settings.allows_unlowered:
+        unlowered.check_link(words, plan.jobs)
     if plan.status or not concerns_us(plan.jobs):
         return None
     relay(plan.transcript if "-v" in words else plan.diagnostics)
@@ -60,7 +63,8 @@ def _jobs_to_replay(command: list[str], words: list[str], folder: Path) -> list[
 
 
 def _may_be_sycl(words: list[str]) -> bool:
-    names = map(os.path.basename, words[: 2 if ccache.is_ccache(words[0]) else 1])
+    behind_ccache = ccache.Invocation.of(words).rest[:1] if ccache.is_ccache(words[0]) else []
+    names = map(os.path.basename, [words[0], *behind_ccache])
     return any(word.startswith("-fsycl") for word in words) or any(map(_SYCL_COMPILER.search, names))
 
 
@@ -72,7 +76,7 @@ def _launch(command: list[str], options: list[str], settings: Settings) -> int:
         ccache.run_behind(command, options)
     with TemporaryDirectory(prefix="sycl-lower-") as folder:
         try:
-            if jobs := _jobs_to_replay(command, words, Path(folder)):
+            if jobs := _jobs_to_replay(command, words, settings, Path(folder)):
                 ccache.check_namespace()
                 replay(jobs, settings, Path(folder))
                 return 0
@@ -88,7 +92,9 @@ def main() -> int:
     if not command:
         parser.error("name the compiler and its arguments")
     options = sys.argv[1 : -len(command)]
-    settings = Settings(arguments.device, arguments.group_size, arguments.remarks, arguments.gpu)
+    settings = Settings(
+        arguments.device, arguments.group_size, arguments.remarks, arguments.gpu, arguments.allow_unlowered
+    )
     return guarded(PROGRAM, lambda: _launch(command, options, settings))
 
 

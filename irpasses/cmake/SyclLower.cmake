@@ -1,6 +1,6 @@
 # Lowers hierarchical SYCL kernels in a CMake build. `sycl-lower --cmake-dir` prints this folder.
 #
-#   sycl_lower_targets(<target>... [DEVICE any|cpu|gpu] [GROUP_SIZE <n>[,<n>...]] [REMARKS])
+#   sycl_lower_targets(<target>... [DEVICE any|cpu|gpu] [GROUP_SIZE <n>[,<n>...]] [REMARKS] [ALLOW_UNLOWERED])
 #
 # compiles and links DPC++ targets through sycl-lower-cc. A launcher that they have, such as ccache, is kept.
 #
@@ -36,12 +36,18 @@ macro(_sycl_lower_options)
 endmacro()
 
 function(sycl_lower_targets)
-  cmake_parse_arguments(PARSE_ARGV 0 arg "REMARKS" "DEVICE;GROUP_SIZE" "")
+  cmake_parse_arguments(PARSE_ARGV 0 arg "REMARKS;ALLOW_UNLOWERED" "DEVICE;GROUP_SIZE" "")
   if(NOT CMAKE_GENERATOR MATCHES "Make|Ninja")
     message(FATAL_ERROR "The ${CMAKE_GENERATOR} generator ignores launchers; use Ninja or Makefiles")
   endif()
   _sycl_lower_options()
+  if(arg_ALLOW_UNLOWERED)
+    list(APPEND options --allow-unlowered)
+  endif()
+  string(MD5 stamp "${options}")
   foreach(target IN LISTS arg_UNPARSED_ARGUMENTS)
+    # Makefiles compile again when the flags change, but not when the launcher or its options do.
+    set_property(TARGET ${target} APPEND PROPERTY COMPILE_DEFINITIONS "SYCL_LOWER_CC_${stamp}")
     foreach(property CXX_COMPILER_LAUNCHER CXX_LINKER_LAUNCHER)
       get_property(inner TARGET ${target} PROPERTY ${property})
       if(NOT inner MATCHES "sycl-lower-cc")

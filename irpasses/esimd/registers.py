@@ -36,24 +36,35 @@ class CheckRegisters(Pass):
         ends = {kernel.name: _arguments_end(module, graph, file, kernel) for kernel in module.kernels()}
         reserved = max(ends.values(), default=_FIRST_ARGUMENT_REGISTER * file.width + 8)
         owner = f"kernel {quoted(max(ends, key=ends.__getitem__))}" if ends else "every kernel"
-        used = {name for function in module.mentioning(pins) for name in function.references()}
+        used = used_pins(module)
         ordered = sorted(pins.values(), key=lambda pin: (pin.offset == ANYWHERE, pin.offset))
-        taken = [pin for pin in ordered if pin.offset != ANYWHERE and pin.name in used]
         faults = [(fault, pin) for pin in ordered if (fault := _misplacement(file, reserved, owner, pin))]
-        faults += [
-            (f"pins {low} and {high} share {span(high.offset, min(low.end, high.end))}", high)
-            for low, high in combinations(taken, 2)
-            if high.offset < low.end
-        ]
+        faults += overlaps(used)
         if faults:
             pin = faults[0][1]
-            others = [other for other in taken if other is not pin]
+            others = [other for other in used if other.offset != ANYWHERE and other.name != pin.name]
             cause = "\n  also: ".join(fault for fault, _ in faults[:_MAX_FAULTS])
             raise LoweringError(cause, _remedy(file, reserved, pin, others), pin.place)
         self.remark(module.source_filename, f"{file.gpu} {file.names(0, reserved)}: thread header and arguments")
         for pin in ordered:
             registers = "any" if pin.offset == ANYWHERE else file.names(pin.offset, pin.end)
-            self.remark(pin.place, f"{file.gpu} {registers}: pin {pin}{'' if pin.name in used else ', unused'}")
+            self.remark(pin.place, f"{file.gpu} {registers}: pin {pin}{'' if pin in used else ', unused'}")
+
+
+def used_pins(module: Module) -> list[Pin]:
+    pins = find_pins(module)
+    names = {name for function in module.mentioning(pins) for name in function.references()}
+    return [pin for name, pin in pins.items() if name in names]
+
+
+def overlaps(pins: list[Pin]) -> list[tuple[str, Pin]]:
+    """A description of each pair that shares bytes, with the higher of the two."""
+    placed = sorted((pin for pin in pins if pin.offset != ANYWHERE), key=lambda pin: pin.offset)
+    return [
+        (f"pins {low} and {high} share {span(high.offset, min(low.end, high.end))}", high)
+        for low, high in combinations(placed, 2)
+        if high.offset < low.end
+    ]
 
 
 def _misplacement(file: RegisterFile, reserved: int, owner: str, pin: Pin) -> str | None:

@@ -1,5 +1,6 @@
 """What the launcher does with a device compile, and with a device link."""
 
+import os
 import re
 from collections.abc import Sequence
 from functools import partial
@@ -10,7 +11,7 @@ from tempfile import mkdtemp
 from irpasses.errors import LoweringError, NeedsLinking
 from irpasses.include import CC1_FLAGS
 from irpasses.launcher import signs
-from irpasses.launcher.frontend import FrontEnd, is_dpcpp
+from irpasses.launcher.frontend import FrontEnd, is_dpcpp, value_of
 from irpasses.launcher.processes import answer, captured, check, relay, running
 from irpasses.launcher.settings import Settings
 from irpasses.scopes.renames import DEVICE_RENAMES
@@ -131,6 +132,22 @@ def after_device_link(job: list[str], settings: Settings, folder: Path) -> list[
     lowered = Path(mkdtemp(dir=folder), "lowered.bc")
     _assemble(clang, triple, text, lowered, level, "-mllvm", "-sycl-opt")
     return [*job[:-1], str(lowered)]
+
+
+def check_images(job: list[str]) -> None:
+    """Pins of different files clash only where `sycl-post-link`, which `job` has run, put them into one image."""
+    if not signs.has_pins(Path(job[-1])):
+        return
+    from irpasses.launcher import lowering
+
+    output = Path(value_of(job, "-o") or "")
+    if "-ir-output-only" in job:
+        images = [output]
+    else:  # a table, perhaps after the name of its target, with a line of headings and then each image's files
+        table = Path(re.sub(r"^\w+,", "", str(output)))
+        images = [Path(os.fsdecode(row.partition(b"|")[0])) for row in table.read_bytes().splitlines()[1:]]
+    for image in filter(signs.has_pins, images):
+        lowering.check_linked_pins(image)
 
 
 def _llvm_version(clang: str) -> int:

@@ -9,6 +9,7 @@ from typing import TypeVar
 from irpasses import pipeline
 from irpasses.analysis.flat import GROUP_SCOPE
 from irpasses.errors import LoweringError
+from irpasses.esimd.registers import overlaps, used_pins
 from irpasses.frontend.reading import read_in_time
 from irpasses.ir import VOID, Builder, Call, Function, Module
 from irpasses.ir.source import place_of
@@ -21,6 +22,7 @@ from irpasses.support.isolation import forked
 from irpasses.targets import emit
 
 Result = TypeVar("Result")
+_LINKED = "the linked device code"
 _DEVICE_OF_ARCHITECTURE: dict[str, Device] = {"spir64_x86_64": "cpu", "spir64_gen": "gpu"}
 
 
@@ -108,4 +110,13 @@ def whole_program(path: Path, settings: Settings, version: int) -> tuple[str, by
         _lower(module, settings, whole_program=True)
         return module.triple, _text_for_dpcpp(module, version)
 
-    return _with_module(path, "the linked device code", work)
+    return _with_module(path, _LINKED, work)
+
+
+def check_linked_pins(path: Path) -> None:
+    def work(module: Module) -> None:
+        for fault, _ in overlaps(used_pins(module)):
+            remedy = "give the pins of all files bytes of their own, or the offset 0 for any registers"
+            raise LoweringError(f"{fault}, and their files are linked into one device image", remedy)
+
+    _with_module(path, _LINKED, work)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from irpasses.launcher import signs
-from irpasses.launcher.commands import DeviceCompile, added_flags, after_device_link
+from irpasses.launcher.commands import DeviceCompile, added_flags, after_device_link, check_images
 from irpasses.launcher.frontend import action_of, is_device_job
 from irpasses.launcher.processes import running
 from irpasses.launcher.settings import Settings
@@ -23,13 +23,13 @@ def _reads(job: Sequence[str], path: str) -> bool:
 
 
 def concerns_us(jobs: list[list[str]]) -> bool:
-    """Whether the jobs compile device code, or link some whose lowering was deferred."""
+    """Whether the jobs compile device code, or link some that has pins or whose lowering was deferred."""
     if any(is_device_job(job) and (action_of(job) or "-emit-pch" in job) for job in jobs):
         return True
     if _POST_LINK not in map(_tool, jobs):
         return False
     inputs = {word.removeprefix("-input=") for job in jobs if _tool(job) in _LINK_INPUT_READERS for word in job[1:]}
-    return any(signs.is_deferred(Path(path)) for path in inputs if os.path.isfile(path))
+    return any(signs.is_deferred(path) or signs.has_pins(path) for path in map(Path, inputs))
 
 
 def replay(jobs: list[list[str]], settings: Settings, folder: Path) -> None:
@@ -55,4 +55,6 @@ def replay(jobs: list[list[str]], settings: Settings, folder: Path) -> None:
             job = after_device_link(job, settings, folder)
         with running(job):
             finish()
+        if _tool(job) == _POST_LINK:
+            check_images(job)
     finish()

@@ -11,3 +11,4 @@ class Settings(NamedTuple):
     group_size: tuple[int, ...] | None
     remarks: bool
     gpu: str
+    allows_unlowered: bool = False

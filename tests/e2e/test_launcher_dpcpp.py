@@ -160,9 +160,70 @@ def test_ccache_keeps_lowered_objects_apart(launcher, here, ccache):
     assert [hits_after(*command) for command in (launcher, ["ccache"], tuned)] == [1, 2, 3]
 
 
-def test_ccache_prefix_is_refused(here, ccache):
-    here["env"]["CCACHE_PREFIX"] = "sycl-lower-cc"
-    assert "sycl-lower-cc ccache" in refusal("ccache", *ICPX, "-c", "tiny.cpp", **here)
+def test_ccache_as_the_caller_of_a_prefix_is_refused(here, ccache, tmp_path):
+    (tmp_path / "ccache.conf").write_text("prefix_command = sycl-lower-cc\n")
+    for setting in ({"CCACHE_PREFIX": "sycl-lower-cc"}, {"CCACHE_CONFIGPATH": str(tmp_path / "ccache.conf")}):
+        options = here | {"env": here["env"] | setting}
+        assert "sycl-lower-cc ccache" in refusal("ccache", *ICPX, "-c", "tiny.cpp", **options)
+
+
+@pytest.mark.parametrize("folder", ["bin", "my bin"])
+def test_ccache_finds_the_launcher_with_a_search_path_of_its_own(folder, here, ccache, dpcpp, tmp_path):
+    (tmp_path / folder).mkdir()
+    launcher = shutil.copy(shutil.which("sycl-lower-cc"), tmp_path / folder)
+    here["env"]["CCACHE_PATH"] = str(Path(dpcpp).parent)
+    succeed(launcher, "ccache", *ICPX, "-c", "tiny.cpp", **here)
+    assert (tmp_path / "tiny.o").exists()
+
+
+def test_settings_among_ccaches_arguments_do_not_override_ours(tmp_path):
+    """Debian's ccache is too old for such arguments, so a script shows what it would be given."""
+    (tmp_path / "ccache").write_text('#!/bin/sh\necho "$CCACHE_NAMESPACE" "${CCACHE_PREFIX##*/}" "$@"\n')
+    (tmp_path / "ccache").chmod(0o755)
+    settings = ["namespace=mine", "debug=true", "prefix_command=distcc"]
+    given = succeed("sycl-lower-cc", tmp_path / "ccache", *settings, "icpx", "-DA=1", "a.cpp").stdout
+    assert re.fullmatch(r"minesycl-lower-\w+ sycl-lower-cc debug=true icpx -DA=1 a\.cpp\n", given)
+
+
+def test_a_launcher_that_is_added_to_a_makefile_build(here, tmp_path, cmake):
+    (tmp_path / "app").mkdir()
+    (tmp_path / "CMakeLists.txt").write_text(
+        "cmake_minimum_required(VERSION 3.21)\nproject(p CXX)\nadd_subdirectory(app)"
+    )
+    lists = tmp_path / "app/CMakeLists.txt"
+    lists.write_text(
+        f"add_compile_options(-fsycl -O2)\nadd_link_options(-fsycl)\nadd_executable(app {WRONG_WITH_DPCPP_ALONE})\n"
+    )
+    modules = succeed("sycl-lower", "--cmake-dir").stdout.strip()
+    succeed("cmake", "-B", "my build", "-DCMAKE_CXX_COMPILER=icpx", f"-DCMAKE_MODULE_PATH={modules}", **here)
+    succeed("cmake", "--build", "my build", **here)
+
+    [stock] = tmp_path.glob("my build/app/**/*.o")
+    succeed("ar", "rc", "libstock.a", shutil.copy(stock, tmp_path / "stock.o"), **here)
+    assert refusal(*LAUNCHED, "stock.o", **here).startswith("stock.o: error: this file was compiled without")
+    assert "libstock.a: error: " in refusal(*LAUNCHED, "-L.", "-lstock", **here)
+    succeed("sycl-lower-cc", "--allow-unlowered", *ICPX, "stock.o", **here)
+
+    launchers = [f"-DCMAKE_CXX_{step}_LAUNCHER=sycl-lower-cc" for step in ("COMPILER", "LINKER")]
+    succeed("cmake", "-B", "my build", *launchers, **here)
+    succeed("cmake", "--build", "my build", "-j", "2", **here)
+    assert succeed("my build/app/app", **here).stdout == "PASS\n"
+
+    lists.write_text(lists.read_text() + "include(SyclLower)\nsycl_lower_targets(app DEVICE cpu)\n")
+    succeed("cmake", "-B", "my build", "-UCMAKE_CXX_*_LAUNCHER", **here)
+    assert (
+        "Building CXX"
+        in succeed(
+            "make",
+            "-n",
+            "-f",
+            "app/CMakeFiles/app.dir/build.make",
+            "-C",
+            "my build",
+            stock.relative_to(tmp_path / "my build"),
+            **here,
+        ).stdout
+    )
 
 
 def test_cmake_builds_libraries_and_group_functions_across_files(here, tmp_path, cmake, ninja, ccache):

@@ -7,7 +7,7 @@ import esimd_cases as cases
 import pytest
 
 from irpasses.ir import llvm
-from irpasses.launcher.signs import has_pins
+from irpasses.launcher.signs import has_pins, has_unlowered_code
 
 ACCEPTED = [case for case in cases.DPCPP_CASES if cases.expectation(case)[0] == "register"]
 MAIN = """
@@ -80,6 +80,24 @@ def test_gpu_chooses_the_register_file(dpcpp, dpcpp_env, tmp_path):
     accepted = launch("--gpu=pvc", "--remarks")
     assert accepted.returncode == 0
     assert "pvc r64: pin 'upper_pin'" in accepted.stderr
+
+
+def test_pins_of_two_files(dpcpp, dpcpp_env, tmp_path):
+    def launch(*arguments, launcher=("sycl-lower-cc",)):
+        words = [*launcher, dpcpp, "-fsycl", "-w", *arguments]
+        return subprocess.run(words, cwd=tmp_path, env=dpcpp_env, capture_output=True, text=True, check=False)
+
+    for name, offset in (("lower", 2048), ("upper", 2080)):
+        text = PIN_AT_4096.replace("4096", str(offset)).replace("upper", name).replace("run", f"run_{name}")
+        (tmp_path / f"{name}.cpp").write_text(cases.DPCPP_PRELUDE + text)
+    assert launch("-c", "-fPIC", "lower.cpp", "upper.cpp").returncode == 0
+    refused = launch("-shared", "lower.o", "upper.o", "-fsycl-device-code-split=off")
+    assert refused.returncode == 1 and not (tmp_path / "a.out").exists()
+    assert "pins 'lower_pin' (bytes 2048 to 2111) and 'upper_pin' (bytes 2080 to 2143) share" in refused.stderr
+    assert launch("-shared", "lower.o", "upper.o", "-fsycl-device-code-split=per_source").returncode == 0
+
+    assert launch("-fsycl-device-only", "lower.cpp", "-o", "stock.bc", launcher=()).returncode == 0
+    assert has_unlowered_code(tmp_path / "stock.bc")
 
 
 def test_pins_are_seen_in_bitcode(tmp_path):
