@@ -37,9 +37,10 @@ def _python(args: Namespace) -> Results:
 def _prepare(args: Namespace) -> None:
     """Write all device code into a folder, for a machine that has no compilers."""
     from benchmarks import prepare
-    from irpasses.hardware.target import Target
+    from irpasses.hardware.target import CpuDriver, Target
 
-    prepare.write_folder(args.folder, args.kernels, args.variants, args.forms, Target(is_pocl=args.for_pocl))
+    target = Target(workarounds=frozenset({CpuDriver.POCL if args.for_pocl else CpuDriver.INTEL}))
+    prepare.write_folder(args.folder, args.kernels, args.variants, args.forms, target)
 
 
 def _run(args: Namespace) -> Results:

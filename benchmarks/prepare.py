@@ -11,14 +11,14 @@ from benchmarks.opencl import MANIFEST, TWINS, Entry
 from benchmarks.results import DPCPP, progress
 from benchmarks.workloads import KERNEL_FOLDER, SIZES, WORKLOADS
 from irpasses import LoweringError, pipeline
-from irpasses.hardware.target import Target
+from irpasses.hardware.target import CpuDriver, Target
 from irpasses.ir import Module, llvm
 from irpasses.ir.symbols import remove_unused
-from irpasses.passes import Device, Options
+from irpasses.passes import Device, Form, Options
+from irpasses.pipeline import emit
 from irpasses.runtime.compiler import compile_source
 from irpasses.runtime.lowering import make_binary
 from irpasses.runtime.sources import read_source
-from irpasses.targets import emit
 from irpasses.targets.symbols import kernel_symbol
 
 _MODES: tuple[Device, ...] = ("any", "cpu", "gpu")
@@ -38,16 +38,16 @@ def dpcpp_lowering(kernel: str) -> Module:
     return module
 
 
-def _theirs(form: str, entry: Entry) -> bytes:
+def _theirs(form: Form, entry: Entry) -> bytes:
     module = dpcpp_lowering(entry.kernel)
     (kernel,) = module.kernels()
     entry.symbol = kernel_symbol(kernel.name, form)
     entry.parameters = [argument.name.removeprefix("_arg_") for argument in kernel.arguments]
     # The other forms are for a GPU, where the help that Intel's CPU runtime needs would slow this baseline.
-    return emit(module, form, target=Target(may_be_intel=form == "spirv"))
+    return emit(module, form, target=Target(workarounds=frozenset([CpuDriver.INTEL] if form == "spirv" else [])))
 
 
-def _ours(mode: Device, target: Target, form: str, entry: Entry) -> bytes:
+def _ours(mode: Device, target: Target, form: Form, entry: Entry) -> bytes:
     """What a call of `irpasses.build(..., device=mode)` chooses from: the kernel and its tuned entries."""
     source = KERNEL_FOLDER / f"{entry.kernel}.cpp"
     lower = partial(make_binary, clang_ir(source), str(source), encode=lambda module: emit(module, form, target=target))
@@ -58,13 +58,13 @@ def _ours(mode: Device, target: Target, form: str, entry: Entry) -> bytes:
 
 
 def write_folder(
-    folder: Path, kernels: Sequence[str], variants: Sequence[str], forms: Sequence[str], target: Target
+    folder: Path, kernels: Sequence[str], variants: Sequence[str], forms: Sequence[Form], target: Target
 ) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for index_type in TWINS.values():
         twins = f"#define INDEX {index_type}\n{(KERNEL_FOLDER / 'twins.cl').read_text()}"
         (folder / f"twins-{index_type}.cl").write_text(twins)
-    makers: list[tuple[str, str, Callable[[str, Entry], bytes]]] = [(DPCPP, forms[0], _theirs)] * (DPCPP in variants)
+    makers: list[tuple[str, Form, Callable[[Form, Entry], bytes]]] = [(DPCPP, forms[0], _theirs)] * (DPCPP in variants)
     for mode in (mode for mode in _MODES if mode in variants):
         ours = partial(_ours, mode, target)
         makers += [(mode if form == forms[0] else f"{mode} ({form})", form, ours) for form in forms]

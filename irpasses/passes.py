@@ -9,6 +9,7 @@ from irpasses.hardware.target import Target
 from irpasses.ir import Module
 
 Device = Literal["any", "cpu", "gpu"]
+Form = Literal["ll", "bc", "spirv", "ptx", "cl", "native"]
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ class Options:
     """Whether the module holds all of a program's device code, so that no other file calls its functions."""
     address_map: str | None = None
     """The numbering of address spaces to write, a key of `addrspace.maps.MAPS`; the input's if None."""
+    form: Form = "ll"
+    """What the back end writes, while its passes run."""
 
 
 class Remark(NamedTuple):
@@ -50,6 +53,10 @@ class Pass(ABC):
     name: ClassVar[str]
     options: Options = field(default_factory=Options)
     remarks: list[Remark] = field(default_factory=list)
+
+    @classmethod
+    def is_wanted(cls, options: Options) -> bool:
+        return True
 
     @abstractmethod
     def apply(self, module: Module) -> None: ...

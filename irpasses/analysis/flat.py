@@ -15,6 +15,8 @@ FLAT = "sycl-flat"
 ITEM_BODY = "sycl-item-body"
 """The attribute of a function that holds what one physical item does in one region. It has a single call."""
 IS_LEADER = "sycl.is_leader"
+BEING_FINISHED = "sycl-being-finished"
+"""The attribute of a kernel between `inline-regions` and `finish-kernels`."""
 WAS_OPTNONE = "sycl-was-optnone"
 """The attribute of a kernel that came as `optnone`, while our passes optimise it."""
 

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import get_args
+from typing import TYPE_CHECKING, get_args
 
 from irpasses.cli.guard import guarded
 from irpasses.cli.options import add_shared_options
@@ -14,9 +14,12 @@ from irpasses.runtime.sources import Language, language_by_suffix, read_source
 from irpasses.support.files import STREAM, input_name, read_input, write_output
 from irpasses.support.isolation import forked
 
+if TYPE_CHECKING:
+    from irpasses.passes import Form
+
 PROGRAM = "sycl-lower"
 _PACKAGE = Path(__file__).resolve().parents[1]
-_FORMS = {".ll": "ll", ".bc": "bc", ".spv": "spirv", ".ptx": "ptx", ".cl": "cl"}
+_FORMS: dict[str, "Form"] = {".ll": "ll", ".bc": "bc", ".spv": "spirv", ".ptx": "ptx", ".cl": "cl"}
 _BINARY_FORMS = ("bc", "spirv")
 
 
@@ -32,11 +35,13 @@ def _parser() -> ArgumentParser:
     add("-f", dest="force", action="store_true", help="write a binary form even to a terminal")
     add("--llvm-version", type=int, metavar="N", help="write text that LLVM N reads; 21 for DPC++")
     add("--address-map", metavar="TARGET", help="number address spaces for TARGET (default: as in the input)")
-    add("--for-pocl", action="store_true", help="avoid, in cl and spirv, the code that PoCL gets wrong")
+    add("--for-pocl", action="store_true", help="work round the faults of PoCL only, not of every CPU driver")
+    add("--no-workarounds", action="store_true", help="work round no CPU driver's faults, in code for GPUs only")
     add_shared_options(parser)
     add("--passes", "-passes", metavar="A,B", help="run only these passes, in this order")
     add("--print-after-all", "-print-after-all", action="store_true", help="print the module after each pass")
     add("--time-passes", "-time-passes", action="store_true", help="print the time that each pass took")
+    add("--verify-each", "-verify-each", action="store_true", help="verify the module after each pass")
     add("--disable-output", "-disable-output", action="store_true", help="write no output")
     compiling = parser.add_argument_group("compiling a source file").add_argument
     compiling("-x", dest="language", choices=get_args(Language), help="the input's language (default: by its suffix)")
@@ -54,10 +59,11 @@ def _parser() -> ArgumentParser:
 
 
 def _list_passes() -> str:
-    from irpasses.pipeline import PASSES
+    from irpasses.pipeline import all_passes
 
-    width = max((len(step.name) for step in PASSES), default=0)
-    return "\n".join(f"{step.name:{width}}  {(step.__doc__ or '').strip().splitlines()[0]}" for step in PASSES)
+    passes = all_passes()
+    width = max(len(step.name) for step in passes)
+    return "\n".join(f"{step.name:{width}}  {(step.__doc__ or '').strip().splitlines()[0]}" for step in passes)
 
 
 def _list_devices() -> str:
@@ -122,20 +128,26 @@ def _lower(parser: ArgumentParser, arguments: Namespace) -> int:
         # Imported in the child, which then copies no pages, and leaves the parent nothing to tear down.
         from irpasses.cli.job import Job
         from irpasses.frontend.reading import read_in_time
-        from irpasses.hardware.target import Target
+        from irpasses.hardware.target import CpuDriver, Target
         from irpasses.passes import Options
-        from irpasses.targets import emit
 
+        drivers = [CpuDriver.POCL] if arguments.for_pocl and form in ("cl", "spirv") else list(CpuDriver)
         options = Options(
+            target=Target(workarounds=frozenset(() if arguments.no_workarounds or form == "ptx" else drivers)),
             device=arguments.device or "any",
             group_size=arguments.group_size,
             gpu=arguments.gpu,
             address_map=arguments.address_map,
         )
-        job = Job(options, _pass_names(arguments), arguments.remarks, arguments.print_after_all, arguments.time_passes)
-        module = read_in_time(source, name)
-        job.lower(module)
-        return emit(module, form, llvm_version=arguments.llvm_version, target=Target(is_pocl=arguments.for_pocl))
+        job = Job(
+            options,
+            _pass_names(arguments),
+            arguments.remarks,
+            arguments.print_after_all,
+            arguments.time_passes,
+            arguments.verify_each,
+        )
+        return job.output(read_in_time(source, name), form, arguments.llvm_version)
 
     output = forked(produce, name, "check that the file is whole, and that it nests less than 500 levels deep")
     if not arguments.disable_output:

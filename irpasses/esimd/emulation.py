@@ -9,22 +9,29 @@ from irpasses.esimd.inlining import Inliner, split_allocas
 from irpasses.esimd.intrinsics import is_access_function, loaded_pin, make_plain, stored_pin
 from irpasses.esimd.markers import MARKER, SUB_GROUP_SIZE, has_esimd, is_marked
 from irpasses.esimd.pins import Pin, find_pins, quoted
-from irpasses.ir import Aggregate, Block, Builder, Function, Instruction, IntType, Module, Value, VectorType, llvm
+from irpasses.ir import Aggregate, Block, Builder, Function, Instruction, IntType, Module, Value, VectorType
 from irpasses.ir.edit import expand_constants
 from irpasses.ir.names import qualified_name
 from irpasses.ir.source import place_of
 from irpasses.ir.symbols import remove_unused
 from irpasses.ir.values import integer
+from irpasses.passes import Pass
 
 GARBAGE = 0xCD
 """Each byte of a pin that has not been written."""
 
 
-def emulated(module: Module) -> Module:
-    """The lowered `module` without ESIMD: a copy, if it has any."""
-    if not has_esimd(module):
-        return module
-    module = llvm.read(llvm.to_text(module), module.source_filename)
+class EmulateEsimd(Pass):
+    """Give each item its own storage for a pin, as a device without Intel's vector back end needs."""
+
+    name = "emulate-esimd"
+
+    def apply(self, module: Module) -> None:
+        if has_esimd(module):
+            _emulate(module)
+
+
+def _emulate(module: Module) -> None:
     esimd = [function.name for function in module.definitions() if is_marked(function)]
     private = [name for name, variable in module.globals.items() if '"VCGlobalVariable"' in variable.attributes]
     inliner = Inliner(module)
@@ -43,7 +50,6 @@ def emulated(module: Module) -> Module:
         function.metadata.pop(MARKER, None)
         function.metadata.pop(SUB_GROUP_SIZE, None)
         function.attributes.discard('"VCFunction"', '"VCSIMTCall"', '"CMGenxSIMT"')
-    return module
 
 
 def _give_storage(module: Module, kernel: Function, pins: dict[str, Pin], private: list[str]) -> None:

@@ -26,5 +26,5 @@ def native_target(cpu: str, features: str) -> Target:
         masked_accesses=True,
         halves=True,
         address_bits=64,
-        may_be_intel=False,
+        workarounds=frozenset(),
     )

@@ -1,6 +1,20 @@
 """The one description of a device, for passes and back ends alike."""
 
 from dataclasses import dataclass
+from enum import StrEnum
+
+
+class CpuDriver(StrEnum):
+    """The OpenCL drivers that `irpasses.workarounds` has passes for."""
+
+    INTEL = "Intel's CPU runtime"
+    POCL = "PoCL"
+
+
+def workarounds_for(platform: str, is_cpu: bool) -> frozenset[CpuDriver]:
+    """For an OpenCL device of the platform of this name."""
+    is_there = {CpuDriver.INTEL: "Intel" in platform, CpuDriver.POCL: platform == "Portable Computing Language"}
+    return frozenset(driver for driver in CpuDriver if is_cpu and is_there[driver])
 
 
 @dataclass(frozen=True)
@@ -30,5 +44,5 @@ class Target:
     address_bits: int | None = None
     """None for the module's own."""
 
-    is_pocl: bool = False
-    may_be_intel: bool = True
+    workarounds: frozenset[CpuDriver] = frozenset(CpuDriver)
+    """The drivers whose faults the code must avoid. An unknown device may have any of them."""

@@ -4,7 +4,7 @@ from irpasses.ir.builder import Builder
 from irpasses.ir.instructions import Block, Instruction
 from irpasses.ir.module import Function
 from irpasses.ir.pointers import is_alloca
-from irpasses.ir.values import Aggregate, ConstantExpression, Local, Value, globals_in, is_undefined, zero
+from irpasses.ir.values import Aggregate, ConstantExpression, Local, Value, globals_in
 from irpasses.ir.walks import blocks_until
 
 
@@ -71,12 +71,6 @@ def expand_constants(function: Function) -> None:
         for position, operand in enumerate(instruction.operands):
             if isinstance(operand, ConstantExpression | Aggregate):
                 instruction.operands[position] = expand(operand)
-
-
-def define_phis(kernel: Function) -> None:
-    """PoCL loses a value that crosses a barrier if other items, such as those that skip a guard, leave it undefined."""
-    for phi in (phi for block in kernel.blocks for phi in block.phis):
-        phi.incoming = [(zero(phi.type) if is_undefined(value) else value, block) for value, block in phi.incoming]
 
 
 def drop_unreachable_blocks(function: Function) -> None:

@@ -74,14 +74,14 @@ def _text(data: bytes, name: str) -> str:
     return escaped.decode()
 
 
-def to_native(module: Module) -> Any:
+def to_native(module: Module, made_by: str = "lowering") -> Any:
     """The verified llvmlite module."""
     try:
         native = binding.parse_assembly(write(module), binding.create_context())
         native.verify()
     except RuntimeError as error:
         raise LoweringError(
-            f"internal error: lowering produced invalid IR: {str(error).strip()[:2000]}",
+            f"internal error: {made_by} produced invalid IR: {str(error).strip()[:2000]}",
             "report this as a bug, with the input",
             module.source_filename,
         ) from None

@@ -7,6 +7,7 @@ from functools import partial
 from itertools import dropwhile, zip_longest
 from pathlib import Path
 from tempfile import mkdtemp
+from typing import TYPE_CHECKING
 
 from irpasses.errors import LoweringError, NeedsLinking
 from irpasses.include import CC1_FLAGS
@@ -17,8 +18,11 @@ from irpasses.launcher.settings import Settings
 from irpasses.scopes.renames import DEVICE_RENAMES
 from irpasses.support.files import write_output
 
+if TYPE_CHECKING:
+    from irpasses.passes import Form
+
 RENAMES = [f"-D{old}={new}" for old, new in DEVICE_RENAMES.items()]
-_FORM_OF_ACTION = {"-emit-llvm": "ll", "-emit-llvm-bc": "bc", "-emit-obj": "spirv"}
+_FORM_OF_ACTION: dict[str, "Form"] = {"-emit-llvm": "ll", "-emit-llvm-bc": "bc", "-emit-obj": "spirv"}
 
 
 def added_flags(program: str) -> Sequence[str]:

@@ -16,10 +16,10 @@ from irpasses.ir.source import place_of
 from irpasses.launcher.aspects import record_aspects
 from irpasses.launcher.settings import Settings
 from irpasses.launcher.signs import DEFERRAL_MARK
-from irpasses.passes import Device, Options
+from irpasses.passes import Device, Form, Options
+from irpasses.pipeline import emit
 from irpasses.support.files import read_input
 from irpasses.support.isolation import forked
-from irpasses.targets import emit
 
 Result = TypeVar("Result")
 _LINKED = "the linked device code"
@@ -57,7 +57,7 @@ def _text_for_dpcpp(module: Module, version: int) -> bytes:
     return emit(module, "ll", llvm_version=version)
 
 
-def in_form(path: Path, name: str, settings: Settings, form: str) -> bytes:
+def in_form(path: Path, name: str, settings: Settings, form: Form) -> bytes:
     def work(module: Module) -> bytes:
         _lower(module, settings, for_dpcpp=False)
         return emit(module, form)

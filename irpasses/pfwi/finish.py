@@ -1,7 +1,7 @@
 """Inlines the regions, which leaves plain SPMD code."""
 
-from irpasses.analysis.effects import CallKind, kind_of_builtin
 from irpasses.analysis.flat import (
+    BEING_FINISHED,
     ENTRY_OF,
     FLAT,
     GROUP_SCOPE,
@@ -12,17 +12,13 @@ from irpasses.analysis.flat import (
     FlatKernel,
     flat_kernels,
 )
-from irpasses.ir import Builder, Function, Module, llvm
+from irpasses.ir import Builder, Module, llvm
 from irpasses.ir.debug_info import VARIABLE
-from irpasses.ir.edit import define_phis
 from irpasses.ir.intrinsics import erase_lifetime_markers
 from irpasses.ir.symbols import remove_unused
 from irpasses.passes import Pass
 from irpasses.spmd.barriers import BARRIER
 from irpasses.spmd.geometry import emit_is_first_item, is_geometry_symbol, queries_to_loads
-from irpasses.workarounds.intel_cpu.local_padding import pad_chosen_variables
-from irpasses.workarounds.intel_cpu.private_variables import keep_variables_apart
-from irpasses.workarounds.intel_cpu.vector_offsets import hide_vector_offsets
 
 
 class InlineRegions(Pass):
@@ -43,29 +39,29 @@ class InlineRegions(Pass):
             llvm.run_passes(module, [llvm.SIMPLIFY_FULLY], entries)
         for kernel in (module.functions[name] for name in names):
             erase_lifetime_markers(kernel)
-            keep_variables_apart(module, kernel)
-            hide_vector_offsets(module, kernel)
-            queries_to_loads(module, kernel)
-            _restore_optnone(kernel)
-            if BARRIER in kernel.references():
-                define_phis(kernel)
             for block in kernel.blocks:  # the inliner names blocks after mangled callees
                 block.name = "" if ".exit" in block.name else block.name
-        pad_chosen_variables(module, [module.functions[name] for name in names])
+
+
+class FinishKernels(Pass):
+    """Spell the ids of lowered kernels as every consumer knows them, and drop what only our passes needed.
+
+    call __spirv_BuiltInWorkgroupId(1)    =>    load <3 x i64>, @__spirv_BuiltInWorkgroupId; extractelement 1
+    """
+
+    name = "finish-kernels"
+
+    def apply(self, module: Module) -> None:
+        kernels = [kernel for kernel in module.kernels() if kernel.attributes.string(BEING_FINISHED) is not None]
+        if not kernels:
+            return
+        for kernel in kernels:
+            queries_to_loads(module, kernel)
+            kernel.attributes.discard(f'"{BEING_FINISHED}"', f'"{WAS_OPTNONE}"')
         declared = [function.name for function in module.functions.values() if function.is_declaration]
         remove_unused(
             module, [n for n in declared if n in (IS_LEADER, BARRIER) or n.startswith("llvm.") or is_geometry_symbol(n)]
         )
-
-
-def _restore_optnone(kernel: Function) -> None:
-    """At -O0 DPC++ turns the device's optimiser off, and Intel's runtime then needs `optnone` for sub-groups."""
-    if kernel.attributes.pop(f'"{WAS_OPTNONE}"', None) is not None and any(
-        kind_of_builtin(name) in (CallKind.COLLECTIVE, CallKind.ITEM_QUERY)
-        for name in kernel.references()
-        if not is_geometry_symbol(name)
-    ):
-        kernel.attributes.update(noinline="", optnone="")
 
 
 def _prepare(kernel: FlatKernel) -> str:
@@ -83,6 +79,7 @@ def _prepare(kernel: FlatKernel) -> str:
     function.attributes.discard(f'"{FLAT}"', "memory", "nosync")
     function.attributes["convergent"] = ""
     function.attributes.set_string(LOWERED)
+    function.attributes.set_string(BEING_FINISHED)
     # Given IR, DPC++ runs LLVM's own vectorisers, whose output its runtime runs slowly or cannot read.
     if function.attributes.string("sycl-module-id") is not None:
         function.attributes["noimplicitfloat"] = ""

@@ -6,10 +6,10 @@ import warnings
 import pyopencl as cl
 
 from irpasses.errors import LoweringError
-from irpasses.hardware.target import Target
+from irpasses.hardware.target import Target, workarounds_for
 from irpasses.ir import Module
-from irpasses.passes import Device
-from irpasses.targets import Form, emit
+from irpasses.passes import Device, Form
+from irpasses.pipeline import emit
 
 FORM_VARIABLE = "SYCL_LOWER_FORM"
 _INSTALL = "install an OpenCL driver for your GPU, or a CPU device with: pip install 'pyopencl[pocl]'"
@@ -63,8 +63,7 @@ def target_of(device: cl.Device) -> Target:
         halves="cl_khr_fp16" in extensions,
         long_atomics="cl_khr_int64_base_atomics" in extensions,
         images=bool(device.image_support),
-        is_pocl=device.platform.name == "Portable Computing Language",
-        may_be_intel="Intel" in device.platform.name,
+        workarounds=workarounds_for(device.platform.name, is_cpu=bool(device.type & cl.device_type.CPU)),
         address_bits=device.address_bits,
     )
 

@@ -15,9 +15,9 @@ from threading import RLock, Timer
 import pyopencl as cl
 
 from irpasses.errors import LoweringError
+from irpasses.passes import Form
 from irpasses.runtime import devices
 from irpasses.support.outcomes import Crash
-from irpasses.targets import Form
 
 _IDLE_SECONDS = 10
 """It waits for more work, since PoCL takes a second to start; but not long, since it holds memory of a GPU."""

@@ -41,7 +41,7 @@ def make_binary(ir: bytes, name: str, options: Options, encode: Callable[[Module
     """With a tuned kernel, the result holds only what launches of that kernel at that group size need."""
     module = llvm.read(ir, name)
 
-    def after_each(step: Pass, seconds: float) -> None:
+    def after_each(step: Pass, module: Module, seconds: float) -> None:
         if options.tuned_kernel and isinstance(step, WrapKernels):  # from here on, kernels have their final names
             _keep_kernels(module, {options.tuned_kernel})
 

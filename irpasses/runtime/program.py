@@ -6,14 +6,13 @@ from functools import cache, partial
 
 import pyopencl as cl
 
-from irpasses.passes import Device
+from irpasses.passes import Device, Form
 from irpasses.runtime.devices import load_program
 from irpasses.runtime.kernel import Kernel
 from irpasses.runtime.launch import Entry, gpu_units
 from irpasses.runtime.signature import Binary, Signature
 from irpasses.spmd.entries import TunedEntry, best_entry
 from irpasses.spmd.geometry import opencl_order
-from irpasses.targets import Form
 from irpasses.targets.symbols import kernel_symbol
 
 Tuner = Callable[[str, tuple[int, ...]], Binary]

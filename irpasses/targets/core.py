@@ -1,41 +1,36 @@
-"""The part that all back ends share."""
+"""The passes that all back ends share, which leave only the core builtins, and only what the device has."""
 
-from functools import partial
-
-from irpasses.hardware.target import Target
 from irpasses.ir import ArrayType, Builder, Function, Instruction, Module, PointerType, Space, StructType
 from irpasses.ir.edit import drop_unreachable_blocks
 from irpasses.ir.pointers import GENERIC
 from irpasses.ir.source import display_name
 from irpasses.ir.types import holds_pointer
+from irpasses.passes import Form
 from irpasses.targets.builtins.lowering import lower_builtins
-from irpasses.targets.builtins.rules import DeviceForm
 from irpasses.targets.features import Unsupported, mentioning, require_features
-from irpasses.targets.inlining import self_contained
-from irpasses.targets.kernels import drop_unused, each_instruction, for_each_kernel
-from irpasses.workarounds.pocl.control_flow import make_flow_plain
-from irpasses.workarounds.wrapping import hide_rotation, hide_wrapping
+from irpasses.targets.kernels import KernelPass
 
 
-def reduced_to_core(source: Module, form: DeviceForm, target: Target) -> Module:
-    """A self-contained copy of `source` that uses only the core builtins, and only what the device has."""
-    module = self_contained(source)
-    for_each_kernel(
-        module,
-        lambda module, kernel: drop_unreachable_blocks(kernel),
-        _receive_global_pointers,
-        partial(lower_builtins, form=form),
-        lambda module, kernel: require_features(kernel, target),
-        partial(_require_definitions, form=form),
-        partial(_require_pointer_width, bits=target.address_bits or 0),
-    )
-    if target.is_pocl:
-        for_each_kernel(module, each_instruction(hide_wrapping))
-        make_flow_plain(module)
-    if target.may_be_intel and form != "ptx":
-        for_each_kernel(module, each_instruction(hide_rotation))
-    drop_unused(module)
-    return module
+class LowerBuiltins(KernelPass):
+    """Reduce the builtins of SYCL, SPIR-V, OpenCL C and LLVM to the few that a back end knows."""
+
+    name = "lower-builtins"
+
+    def apply_to(self, module: Module, kernel: Function) -> None:
+        drop_unreachable_blocks(kernel)
+        _receive_global_pointers(module, kernel)
+        lower_builtins(module, kernel, self.options.form)
+
+
+class CheckFeatures(KernelPass):
+    """Refuse a kernel that needs what the device or the form lacks."""
+
+    name = "check-features"
+
+    def apply_to(self, module: Module, kernel: Function) -> None:
+        require_features(kernel, self.options.target)
+        _require_definitions(module, kernel, self.options.form)
+        _require_pointer_width(module, kernel, self.options.target.address_bits or 0)
 
 
 def _receive_global_pointers(module: Module, kernel: Function) -> None:
@@ -49,7 +44,7 @@ def _receive_global_pointers(module: Module, kernel: Function) -> None:
             raise Unsupported(f"a parameter of type {argument.type} is passed directly", "pass it 'byval'")
 
 
-def _require_definitions(module: Module, kernel: Function, form: DeviceForm) -> None:
+def _require_definitions(module: Module, kernel: Function, form: Form) -> None:
     for variable in module.variables_of(kernel):
         name, culprit = variable.name, mentioning(variable.name)
         if form == "spirv" and name.startswith("__spirv_BuiltIn"):

@@ -10,7 +10,7 @@ from irpasses.ir.intrinsics import erase_lifetime_markers
 from irpasses.ir.pointers import is_alloca
 from irpasses.ir.source import display_name, place_of
 from irpasses.ir.symbols import redirect, remove_unused
-from irpasses.ir.text.reader import parse
+from irpasses.passes import Pass
 from irpasses.spmd.geometry import Geometry, queries_to_calls, query_of
 from irpasses.transforms.cloning import clone_function
 from irpasses.transforms.retype import retype
@@ -25,28 +25,32 @@ _TIDYING = ("sroa", "sccp", "instcombine", "simplifycfg", "sroa", "instcombine",
 _INLINED_SIZE_LIMIT = 2_000_000
 
 
-def self_contained(source: Module) -> Module:
-    """A copy of `source` whose kernels call no helper, in SPIR's numbering."""
-    module = parse(llvm.to_text(source))
-    if not module.kernels():
-        raise LoweringError("there is no kernel to emit", "define a kernel, or use --emit=ll", module.source_filename)
-    to_spir(module)
-    untidy = [kernel.name for kernel in module.kernels() if _is_untidy(module, kernel)]
-    _mark_for_inlining(module)
-    llvm.run_passes(module, ["always-inline", "globaldce", "sroa", "sccp", "simplifycfg"])
-    _strip(module)
-    for kernel in module.kernels():
-        queries_to_calls(module, kernel)
-        if _bound_local_ids(module, kernel):
-            untidy.append(kernel.name)
-    infer(module, module.kernels())  # before instcombine merges accesses to different spaces
-    # Copies between local and global memory end at a barrier here, so an event says nothing.
-    index = module.layout.index_type()
-    retype(module, lambda type_: index if type_.text == 'target("spirv.Event")' else type_, {})
-    if untidy:
-        llvm.run_passes(module, _TIDYING, untidy)
-    infer(module, module.kernels())
-    return module
+class InlineHelpers(Pass):
+    """Inline every helper into its kernel, in SPIR's numbering, and drop debug info."""
+
+    name = "inline-helpers"
+
+    def apply(self, module: Module) -> None:
+        if not module.kernels():
+            raise LoweringError(
+                "there is no kernel to emit", "define a kernel, or use --emit=ll", module.source_filename
+            )
+        to_spir(module)
+        untidy = [kernel.name for kernel in module.kernels() if _is_untidy(module, kernel)]
+        _mark_for_inlining(module)
+        llvm.run_passes(module, ["always-inline", "globaldce", "sroa", "sccp", "simplifycfg"])
+        _strip(module)
+        for kernel in module.kernels():
+            queries_to_calls(module, kernel)
+            if _bound_local_ids(module, kernel):
+                untidy.append(kernel.name)
+        infer(module, module.kernels())  # before instcombine merges accesses to different spaces
+        # Copies between local and global memory end at a barrier here, so an event says nothing.
+        index = module.layout.index_type()
+        retype(module, lambda type_: index if type_.text == 'target("spirv.Event")' else type_, {})
+        if untidy:
+            llvm.run_passes(module, _TIDYING, untidy)
+        infer(module, module.kernels())
 
 
 def _is_untidy(module: Module, kernel: Function) -> bool:

@@ -1,14 +1,14 @@
-"""Runs a back end's steps on each kernel, so that a refusal names the kernel."""
+"""Passes of the back ends, which work on each kernel so that a refusal can name it."""
 
-from collections.abc import Callable, Iterator
+from abc import abstractmethod
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from irpasses.ir import Function, Instruction, Module
 from irpasses.ir.code import Code, Term, rewrite
 from irpasses.ir.symbols import remove_unused
+from irpasses.passes import Pass
 from irpasses.targets.features import Unsupported
-
-Step = Callable[[Module, Function], object]
 
 
 @contextmanager
@@ -20,16 +20,30 @@ def working_on_kernel(kernel: Function) -> Iterator[None]:
         raise
 
 
-def for_each_kernel(module: Module, *steps: Step) -> None:
-    for kernel in module.kernels():
-        with working_on_kernel(kernel):
-            for step in steps:
-                step(module, kernel)
+class KernelPass(Pass):
+    def apply(self, module: Module) -> None:
+        for kernel in module.kernels():
+            with working_on_kernel(kernel):
+                self.apply_to(module, kernel)
+
+    @abstractmethod
+    def apply_to(self, module: Module, kernel: Function) -> None: ...
 
 
-def each_instruction(rule: Callable[[Code, Instruction], Term | None]) -> Step:
-    return lambda module, kernel: rewrite(module, kernel, rule)
+class InstructionPass(KernelPass):
+    def apply_to(self, module: Module, kernel: Function) -> None:
+        rewrite(module, kernel, self.replacement)
+
+    @abstractmethod
+    def replacement(self, code: Code, instruction: Instruction) -> Term | None:
+        """As the rule of `ir.code.rewrite`."""
 
 
-def drop_unused(module: Module) -> None:
-    remove_unused(module, [symbol.name for symbol in module.symbols() if symbol not in module.kernels()])
+class DropUnused(Pass):
+    """Delete the symbols that no kernel uses."""
+
+    name = "drop-unused"
+
+    def apply(self, module: Module) -> None:
+        kernels = module.kernels()
+        remove_unused(module, [symbol.name for symbol in module.symbols() if symbol not in kernels])

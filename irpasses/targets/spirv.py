@@ -1,54 +1,44 @@
 """SPIR-V for OpenCL, through LLVM's back end. It needs no generic pointers."""
 
-import re
-from dataclasses import replace
-
 from irpasses.addrspace.maps import MAPS
-from irpasses.hardware.target import Target
-from irpasses.ir import (
-    Builder,
-    Call,
-    Function,
-    GlobalVariable,
-    Instruction,
-    IntType,
-    Module,
-    Space,
-    Value,
-    VectorType,
-    llvm,
-)
-from irpasses.ir.code import Code, Term
+from irpasses.ir import Builder, Function, GlobalVariable, Instruction, IntType, Module, Space, Value, VectorType, llvm
+from irpasses.ir.code import Code, Term, rewrite
 from irpasses.ir.numbers import bits_of
-from irpasses.ir.symbols import redirect
 from irpasses.ir.walks import looking_through
+from irpasses.passes import Options, Pass
 from irpasses.spmd.geometry import Geometry, queries_to_loads
 from irpasses.targets.codegen import machine_for, set_option
-from irpasses.targets.core import reduced_to_core
-from irpasses.targets.kernels import drop_unused, each_instruction, for_each_kernel
-from irpasses.targets.legalise.steps import legalise
-
-_EXTREMUM = re.compile(r"_Z3(min|max)([csilhtjm])\2")
 
 
-def emit(source: Module, target: Target) -> bytes:
-    module = reduced_to_core(source, "spirv", target)
-    legalise(module, "spirv", target)
-    bits = max(target.address_bits or 0, module.layout.index_type().bits)
-    for kind in Geometry:
-        module.globals[kind.variable] = GlobalVariable(
-            kind.variable, VectorType(3, IntType(bits)), is_constant=True, keywords=["external"], space=Space.GLOBAL
-        )
-    for_each_kernel(
-        module, each_instruction(_avoid_mishandled), queries_to_loads, _own_local_variables, _point_at_first_elements
-    )
-    drop_unused(module)
+class PrepareSpirv(Pass):
+    """Spell ids as SPIR-V's built-in variables, and avoid the code that LLVM's SPIR-V back end mishandles."""
+
+    name = "prepare-spirv"
+
+    def apply(self, module: Module) -> None:
+        ids = VectorType(3, IntType(_address_bits(module, self.options)))
+        for kind in Geometry:
+            module.globals[kind.variable] = GlobalVariable(
+                kind.variable, ids, is_constant=True, keywords=["external"], space=Space.GLOBAL
+            )
+        for kernel in module.kernels():
+            rewrite(module, kernel, _avoid_mishandled)
+            queries_to_loads(module, kernel)
+            _point_at_first_elements(module, kernel)
+
+
+def write(module: Module, options: Options) -> bytes:
+    bits = _address_bits(module, options)
     # Operations on sub-groups pass through as they came, and only they need more than SPIR-V 1.2.
     version = "1.3" if any("GroupNonUniform" in name or "sub_group_" in name for name in module.functions) else "1.2"
     module.triple = f"spirv{bits}v{version}-unknown-unknown"
     module.datalayout = MAPS["spir" if bits == 32 else "spir64"].datalayout
     set_option("--spirv-ext=+SPV_INTEL_subgroups")
     return bytes(machine_for(module.triple, 0).emit_object(llvm.to_native(module)))
+
+
+def _address_bits(module: Module, options: Options) -> int:
+    return max(options.target.address_bits or 0, module.layout.index_type().bits)
 
 
 def _avoid_mishandled(code: Code, instruction: Instruction) -> Term | None:
@@ -64,18 +54,7 @@ def _avoid_mishandled(code: Code, instruction: Instruction) -> Term | None:
         spare = bits_of(instruction.type) - bits_of(operands[0].type)
         shifted = code.term(whole).to(instruction.type) << spare
         return shifted.op("lshr" if instruction.opcode == "zext" else "ashr", spare)
-    extremum = _EXTREMUM.fullmatch(instruction.callee) if isinstance(instruction, Call) else None
-    if extremum:  # Intel's runtime would call the vector form even for one value, and then crashes on it as an index.
-        predicate = ("s" if extremum[2] in "csil" else "u") + ("lt" if extremum[1] == "min" else "gt")
-        return operands[0].test(predicate, operands[1]).select(operands[0], operands[1])
     return None
-
-
-def _own_local_variables(module: Module, kernel: Function) -> None:
-    """PoCL takes a variable for local only if it is named KERNEL.NAME. Any other it shares between running groups."""
-    used = module.variables_of(kernel)
-    copies = {v.name: replace(v, name=f"{kernel.name}.{v.name}") for v in used if v.space == Space.LOCAL}
-    redirect(kernel, {name: module.add_global(copy).ref for name, copy in copies.items()})
 
 
 def _point_at_first_elements(module: Module, kernel: Function) -> None:

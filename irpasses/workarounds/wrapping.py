@@ -1,20 +1,44 @@
 """Indices that wrap, which the vectorisers of PoCL and of Intel's CPU runtime get wrong."""
 
-from irpasses.ir import Instruction, IntType, Value, int_value
-from irpasses.ir.code import Code, Term
+from irpasses.hardware.target import CpuDriver
+from irpasses.ir import Function, Instruction, IntType, Module, Value, int_value
+from irpasses.ir.code import Code, Term, rewrite
 from irpasses.ir.walks import looking_through, reachable
 from irpasses.spmd.geometry import Geometry, emit_hidden_false, query_of
+from irpasses.workarounds.workaround import KernelWorkaround
 
 _RESIZES = ("trunc", "zext", "sext")
 _LINEAR = ("add", "sub", "mul", "shl", "or", "xor", *_RESIZES)
 _NARROW = 1 << 16
 
 
-def hide_wrapping(code: Code, cut: Instruction) -> Term | None:
+class HideWrapping(KernelWorkaround):
     """Cut a multiple of the id with a mask that is known only at run time, or PoCL loads as if it never wrapped.
 
     3 * id & 255    =>    3 * id & (255 ^ group_id == group_count)
     """
+
+    name = "pocl-hide-wrapping"
+    driver, versions = CpuDriver.POCL, "3.0 and 7.1"
+
+    def apply_to(self, module: Module, kernel: Function) -> None:
+        rewrite(module, kernel, _hide_wrapping)
+
+
+class HideRotation(KernelWorkaround):
+    """Hide the mask of a rotated index, which Intel's CPU runtime narrows, to read two lanes of it as one.
+
+    (id + 5) & 127    =>    (id + 5) & (127 ^ group_id == group_count)
+    """
+
+    name = "intel-hide-rotation"
+    driver, versions = CpuDriver.INTEL, "2025.3"
+
+    def apply_to(self, module: Module, kernel: Function) -> None:
+        rewrite(module, kernel, _hide_rotation)
+
+
+def _hide_wrapping(code: Code, cut: Instruction) -> Term | None:
     if not isinstance(cut.type, IntType) or cut.opcode not in ("and", "zext", "sext"):
         return None
     source = cut.operands[0]
@@ -24,8 +48,7 @@ def hide_wrapping(code: Code, cut: Instruction) -> Term | None:
     return _hidden(code, cut)
 
 
-def hide_rotation(code: Code, cut: Instruction) -> Term | None:
-    """Intel's runtime can narrow the index of `a[(id + 5) & 127]`, and then read two lanes of it as one."""
+def _hide_rotation(code: Code, cut: Instruction) -> Term | None:
     if cut.opcode != "and" or not 0 < (int_value(cut.rhs) or 0) < _NARROW:
         return None
     total = looking_through(_RESIZES, cut.lhs)

@@ -7,8 +7,8 @@ from library_module import FORMULAS, differences, inputs, module_calling
 from irpasses.hardware.target import Target
 from irpasses.ir import Call, llvm
 from irpasses.ir.names import qualified_name
+from irpasses.pipeline import emit
 from irpasses.runtime import devices
-from irpasses.targets import emit
 from irpasses.targets.formulas import write_out_library
 
 

@@ -11,7 +11,7 @@ from library_module import FORMULAS, LIBDEVICE, module_calling
 
 from irpasses.hardware.target import Target
 from irpasses.ir import llvm
-from irpasses.targets import emit
+from irpasses.pipeline import emit
 from irpasses.targets.ptx import PTX_VERSIONS, cuda_target
 
 HERE = Path(__file__).parent

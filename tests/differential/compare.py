@@ -12,14 +12,14 @@ import numpy as np
 
 from irpasses import pipeline
 from irpasses.errors import LoweringError
-from irpasses.hardware.target import Target
+from irpasses.hardware.target import CpuDriver, Target
 from irpasses.ir import llvm
 from irpasses.ir.symbols import remove_unused
 from irpasses.passes import Options
+from irpasses.pipeline import emit
 from irpasses.runtime import reflection
 from irpasses.spmd.entries import TunedEntry
 from irpasses.support.isolation import forked
-from irpasses.targets import emit
 from irpasses.targets.symbols import kernel_symbol
 from irpasses.tuning.coarsen import Coarsen
 from irpasses.tuning.entry_attributes import read_entries
@@ -33,6 +33,7 @@ MODES = ("any", "cpu", "gpu", "cpu-entry", "gpu-entry", "gpu-batch-entry")
 BACK_ENDS = ("intel-spirv", "oclgrind-cl", "pocl-spirv", "intel-cl", "pocl-cl", "wheel-cl")
 GPU_BACK_ENDS = ("gpu-cl", "gpu-ptx")
 """On the device that `irpasses.build` would choose."""
+_WORKAROUNDS = {"intel": [CpuDriver.INTEL], "pocl": [CpuDriver.POCL], "wheel": [CpuDriver.POCL]}
 DPCPP = "dpcpp"
 """Not a back end of ours: the whole program goes through `sycl-lower-cc icpx`."""
 
@@ -159,7 +160,7 @@ class Comparison:
         (ir, kernels), (name, form) = batch.lowered(mode), back_end.split("-")
         device = self._devices[name]
         if kernels:
-            target = Target(is_pocl=name in ("pocl", "wheel"), may_be_intel=name == "intel")
+            target = Target(workarounds=frozenset(_WORKAROUNDS.get(name, ())))
             device.load(emit(llvm.read(ir), form, target=target), form)
         for program in batch.programs:
             if program.name in kernels or not mode.endswith("entry"):  # the cost model may decline to add an entry

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from commands import attempt, heed_ctrl_c, refusal, succeed
 
-from irpasses.pipeline import PASSES
+from irpasses.pipeline import BACK_ENDS, PASSES, all_passes
 
 TEXT = """\
 source_filename = "fill.cpp"
@@ -131,11 +131,18 @@ def test_usage_errors(arguments):
     assert attempt("sycl-lower", *arguments.split(), input=TEXT).returncode == 2
 
 
-def test_every_pass_is_listed_and_shown():
-    names = [step.name for step in PASSES]
-    assert [line.split()[0] for line in succeed("sycl-lower", "--list-passes").stdout.splitlines()] == names
-    dumps = succeed("sycl-lower", "--print-after-all", input=TEXT).stderr
-    assert [line.split()[-2] for line in dumps.splitlines() if "IR Dump" in line] == names
+def test_every_pass_is_listed():
+    listed = [line.split()[0] for line in succeed("sycl-lower", "--list-passes").stdout.splitlines()]
+    assert listed == [step.name for step in all_passes()]
+    assert len(set(listed)) == len(listed) > len(PASSES)
+
+
+def test_every_pass_is_shown_timed_and_verified():
+    flags = "--print-after-all", "--time-passes", "--verify-each", "--emit=spirv", "--disable-output"
+    lines = succeed("sycl-lower", *flags, input="define spir_kernel void @k() {\n  ret void\n}\n").stderr.splitlines()
+    names = [step.name for step in (*PASSES, *BACK_ENDS["spirv"]().passes) if step.name != "move-constants"]
+    assert [line.split()[-2] for line in lines if "IR Dump" in line] == names
+    assert [line.split()[-1] for line in lines if " ms  " in line] == [*names, "total"]
 
 
 def test_ctrl_c_leaves_no_child_and_no_file(source, tmp_path):

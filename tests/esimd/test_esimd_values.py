@@ -10,12 +10,12 @@ import pytest
 
 from irpasses import pipeline
 from irpasses.errors import LoweringError
-from irpasses.esimd.emulation import emulated
+from irpasses.esimd.emulation import EmulateEsimd
 from irpasses.esimd.stale_reads import RepairStaleReads
 from irpasses.include import INCLUDE_DIR
 from irpasses.ir import llvm
 from irpasses.passes import Options
-from irpasses.targets import emit
+from irpasses.pipeline import emit
 
 ITEMS = 8
 DATA = np.random.default_rng(6).integers(0, 1000, (ITEMS, cases.NUMBERS), dtype=np.int32)
@@ -126,7 +126,8 @@ def test_a_missing_repair_shows(expected, front_end_ir, dpcpp_env, tmp_path):
     for name in [name for name in TEXTS if name.startswith(("stale_", "fresh_"))]:
         module = llvm.read(front_end_ir[name])
         pipeline.run(module, Options(), passes)
-        unrepaired[name] = llvm.to_text(emulated(module))
+        EmulateEsimd().apply(module)
+        unrepaired[name] = llvm.to_text(module)
     results = on_device(unrepaired, "spirv", dpcpp_env, tmp_path)
     wrong = [name for name in unrepaired if not np.array_equal(results[name], expected[name])]
     assert wrong == [name for name in unrepaired if name.startswith("stale_")]

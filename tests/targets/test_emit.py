@@ -11,8 +11,8 @@ from on_device import CASES, FROM_IR, lowered
 from irpasses.errors import LoweringError
 from irpasses.hardware.target import Target
 from irpasses.ir import llvm
+from irpasses.pipeline import emit
 from irpasses.spmd.mangling import mangle, parameters_of
-from irpasses.targets import emit
 from irpasses.targets.symbols import kernel_symbol
 
 DEVICE_FORMS = ("cl", "spirv", "ptx")

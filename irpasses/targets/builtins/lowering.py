@@ -8,11 +8,12 @@ from irpasses.ir.dead_code import erase_dead
 from irpasses.ir.names import qualified_name
 from irpasses.ir.numbers import lanes_of
 from irpasses.ir.source import display_name
+from irpasses.passes import Form
 from irpasses.spmd.geometry import query_of
 from irpasses.spmd.mangling import parameters_of
 from irpasses.spmd.overloads import has_overloads, tested_space
 from irpasses.targets.builtins import arithmetic, atomics, conversions, groups, images, library, printing
-from irpasses.targets.builtins.rules import DeviceForm, Rule, Site
+from irpasses.targets.builtins.rules import Rule, Site
 from irpasses.targets.features import Unsupported, mentioning
 
 _PARTS = (library, arithmetic, conversions, atomics, groups, images, printing)
@@ -21,7 +22,7 @@ _NAMES_ITS_LANES = re.compile(r"(?:convert_[a-z]+|vloada?(?:_half)?)(\d+)")
 _OVERLOADED_TYPES = re.compile(r"(?:\.(?:v\d+)?(?:[if]|bf|p)\d+)+$")
 
 
-def lower_builtins(module: Module, kernel: Function, form: DeviceForm) -> None:
+def lower_builtins(module: Module, kernel: Function, form: Form) -> None:
     def lower(code: Code, instruction: Instruction) -> Term | None:
         if instruction.opcode == "frem":
             return library.library("fmod", *map(code.term, instruction.operands))
@@ -34,7 +35,7 @@ def lower_builtins(module: Module, kernel: Function, form: DeviceForm) -> None:
     erase_dead(kernel)
 
 
-def _lower_call(code: Code, call: Call, form: DeviceForm) -> Term | None:
+def _lower_call(code: Code, call: Call, form: Form) -> Term | None:
     symbol = call.callee
     if query_of(call) or tested_space(code.module, call) is not None:
         call.attributes["memory"] = "(none)"

@@ -3,15 +3,13 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
 
 from irpasses.ir import Call, Type, int_value
 from irpasses.ir.code import Code, Term
 from irpasses.ir.source import display_name
+from irpasses.passes import Form
 from irpasses.spmd.mangling import parameters_of
 from irpasses.targets.features import Unsupported, mentioning
-
-DeviceForm = Literal["spirv", "ptx", "cl"]
 
 
 @dataclass
@@ -21,7 +19,7 @@ class Site:
     code: Code
     call: Call
     match: re.Match[str]
-    form: DeviceForm
+    form: Form
 
     def __getitem__(self, group: int) -> str:
         return self.match[group] or ""

@@ -5,13 +5,13 @@ from irpasses.ir.code import Code, Term, nothing
 from irpasses.ir.instructions import ADDRESS_OPERAND
 from irpasses.ir.numbers import bits_of
 from irpasses.ir.types import space_of
+from irpasses.passes import Form
 from irpasses.spmd.builtins import ATOMIC_OPERATIONS
 from irpasses.spmd.mangling import mangle
 from irpasses.targets.builtins.arithmetic import combine
 from irpasses.targets.builtins.atomics import SPIRV_ORDERS, Ordering, fence
 from irpasses.targets.builtins.groups import GLOBAL_MEMORY, LOCAL_MEMORY
 from irpasses.targets.builtins.library import parameter_for
-from irpasses.targets.builtins.rules import DeviceForm
 from irpasses.targets.features import Unsupported, is_atomic
 
 _NATIVE = {operation: name for name, operation in ATOMIC_OPERATIONS.items() if not name.endswith("EXT")}
@@ -33,7 +33,7 @@ def _updated(operation: str, old: Term, operand: Term) -> Term:
     return combine(f"s{operation}" if operation in ("min", "max") else operation, old, operand)
 
 
-def lower_atomic(code: Code, atomic: Instruction, form: DeviceForm) -> Term | None:
+def lower_atomic(code: Code, atomic: Instruction, form: Form) -> Term | None:
     """Call a builtin for `atomic`, or loop on compare-and-exchange where OpenCL has none."""
     if atomic.opcode == "fence" and form == "spirv":
         ordering = Ordering.of(atomic)
@@ -41,6 +41,14 @@ def lower_atomic(code: Code, atomic: Instruction, form: DeviceForm) -> Term | No
         return code.call("_Z21__spirv_MemoryBarrierii", VOID, *arguments, attributes=("convergent", "nounwind"))
     if atomic.opcode not in ADDRESS_OPERAND or not atomic.ordering:
         return None
+    old = _perform(code, atomic, form)
+    if atomic.opcode == "cmpxchg":
+        return code.join(atomic.type, [old, old.test("eq", code.term(atomic.expected))])
+    return old
+
+
+def _perform(code: Code, atomic: Instruction, form: Form) -> Term:
+    """Gives the value that the memory held."""
     operation = atomic.flags[-1] if atomic.opcode == "atomicrmw" else atomic.opcode
     values = list(map(code.term, atomic.operands))
     pointer, ordering = values.pop(ADDRESS_OPERAND[atomic.opcode]), Ordering.of(atomic)
@@ -67,7 +75,7 @@ def lower_atomic(code: Code, atomic: Instruction, form: DeviceForm) -> Term | No
 def _unshared(atomic: Instruction, operation: str, pointer: Term, values: list[Term]) -> Term:
     if operation == "store":
         return pointer.code.term(pointer.store(values[0]))
-    old = pointer.load(atomic.type)
+    old = pointer.load(values[0].type if values else atomic.type)
     if operation == "cmpxchg":
         pointer.store(old.test("eq", values[0]).select(values[1], old))
     elif operation != "load":

@@ -36,8 +36,9 @@ _LANE_TYPES = ("i1", "i8", "i16", "i32", "i64", "float", "double")
 def split_values(module: Module, kernel: Function) -> None:
     """%s = load {i32, float}, %p; %f = extractvalue %s, 1    =>    %f = load float, %p + 4"""
     # A second round is for the three-lane vectors that the first finds inside structs.
-    while any(map(_must_split, kernel.instructions())):
-        _Splitter(module, kernel).run()
+    whole: set[Instruction] = set()
+    while any(_must_split(instruction) and instruction not in whole for instruction in kernel.instructions()):
+        _Splitter(module, kernel, whole).run()
         erase_dead(kernel)
 
 
@@ -69,13 +70,15 @@ def _leaves(layout: DataLayout, type_: Type, offset: int = 0) -> Iterator[tuple[
 
 
 class _Splitter:
-    def __init__(self, module: Module, kernel: Function) -> None:
+    def __init__(self, module: Module, kernel: Function, whole: set[Instruction]) -> None:
         self.module, self.kernel, self.layout = module, kernel, module.layout
+        self.whole = whole
+        """Each `cmpxchg` and the use of its pair, which stay until atomics become calls."""
         self.leaves: dict[Value, list[Value]] = {}
         self.replacements: dict[Value, Value] = {}
 
     def run(self) -> None:
-        order = [i for block in ControlFlow(self.kernel).order for i in block if _must_split(i)]
+        order = [i for block in ControlFlow(self.kernel).order for i in block if _must_split(i) and i not in self.whole]
         phis = [instruction for instruction in order if instruction.opcode == "phi"]
         for phi in phis:
             self.leaves[phi] = [self._at(phi).builder.phi(leaf) for leaf, _ in _leaves(self.layout, phi.type)]
@@ -201,5 +204,7 @@ class _Splitter:
 
     def _cmpxchg(self, instruction: Instruction) -> list[Term]:
         """From here on a `cmpxchg` gives only the old value, as OpenCL's does."""
-        old = self.code.repeat(instruction, instruction.expected.type)
+        pair = self.code.builder.insert(instruction.copy())
+        self.whole.update((pair, first := self.code.builder.extract_member(pair, 0)))
+        old = self.code.term(first)
         return [old, old.test("eq", self.code.term(instruction.expected))]

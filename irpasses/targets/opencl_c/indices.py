@@ -2,15 +2,23 @@
 
 from irpasses.ir import I32, I64, Instruction, Value, int_value
 from irpasses.ir.code import Code, Term
+from irpasses.targets.kernels import InstructionPass
 
 
-def restore_int_index(code: Code, shift: Instruction) -> Term | None:
-    """((x << 32) + (1 << 32)) >> 30    =>    (long)((int)x + 1) << 2"""
-    amount = int_value(shift.rhs) if shift.opcode == "ashr" and shift.type == I64 else None
-    if amount is None or not 0 < amount <= 32 or not _is_only_high_half(shift.lhs):
-        return None
-    index = _high_half(code, shift.lhs).to(I64, signed=True)
-    return index if amount == 32 else index.op("shl", 32 - amount, "nsw")
+class RestoreIntIndices(InstructionPass):
+    """Write as an `int` the index that LLVM keeps in the high half of a `long`.
+
+    ((x << 32) + (1 << 32)) >> 30    =>    (long)((int)x + 1) << 2
+    """
+
+    name = "restore-int-indices"
+
+    def replacement(self, code: Code, instruction: Instruction) -> Term | None:
+        amount = int_value(instruction.rhs) if instruction.opcode == "ashr" and instruction.type == I64 else None
+        if amount is None or not 0 < amount <= 32 or not _is_only_high_half(instruction.lhs):
+            return None
+        index = _high_half(code, instruction.lhs).to(I64, signed=True)
+        return index if amount == 32 else index.op("shl", 32 - amount, "nsw")
 
 
 def _is_only_high_half(value: Value, depth: int = 4) -> bool:

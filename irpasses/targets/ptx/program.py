@@ -1,11 +1,8 @@
 """The core builtins in NVIDIA's intrinsics, and the PTX of a module."""
 
-from dataclasses import replace
-
 from irpasses.addrspace.inference import infer
 from irpasses.addrspace.maps import MAPS
 from irpasses.addrspace.remap import from_spir
-from irpasses.hardware.target import Target
 from irpasses.ir import (
     I1,
     I32,
@@ -21,19 +18,19 @@ from irpasses.ir import (
     StructType,
     llvm,
 )
-from irpasses.ir.code import Code, Term
+from irpasses.ir.code import Code, Term, rewrite
 from irpasses.ir.edit import expand_constants
 from irpasses.ir.layout import DataLayout
 from irpasses.ir.numbers import DOUBLE, is_float
 from irpasses.ir.pointers import GENERIC
+from irpasses.passes import Options, Pass
 from irpasses.spmd.barriers import BARRIER
 from irpasses.spmd.overloads import tested_space
 from irpasses.targets.builtins.atomics import DEVICE_SCOPE, Ordering
 from irpasses.targets.builtins.printing import PRINTF, literal, string_at
 from irpasses.targets.codegen import machine_for, optimise
-from irpasses.targets.core import reduced_to_core
 from irpasses.targets.inlining import required_size
-from irpasses.targets.kernels import drop_unused, each_instruction, for_each_kernel
+from irpasses.targets.kernels import KernelPass
 from irpasses.targets.legalise.arrays import shape_memory
 from irpasses.targets.ptx import PTX_VERSIONS
 from irpasses.targets.ptx.launch import add_hidden_parameters, launch_by_cuda, launch_by_opencl
@@ -45,19 +42,38 @@ _CUDA = _OPENCL._replace(triple="nvptx64-nvidia-cuda")
 _WINDOWS: dict[int, str] = {Space.GLOBAL: "global", Space.LOCAL: "shared", Space.PRIVATE: "local"}
 
 
-def emit(source: Module, target: Target) -> bytes:
-    module = reduced_to_core(source, "ptx", replace(target, name="the PTX form", images=False, address_bits=64))
-    if module.layout.index_type() != I64:
-        for_each_kernel(module, lambda module, kernel: expand_constants(kernel))
-        shape_memory(module)  # after which nothing depends on the size of a pointer
-        module.datalayout = MAPS["spir64"].datalayout
-        module.layout = DataLayout(module.datalayout)
-    infer(module, module.kernels())
-    if target.is_cuda:
-        for_each_kernel(module, lambda module, kernel: add_hidden_parameters(kernel))
-    launch = launch_by_cuda if target.is_cuda else launch_by_opencl
-    for_each_kernel(module, lower_maths, launch, each_instruction(_lower), _describe)
-    drop_unused(module)
+class WidenPointers(Pass):
+    """Make pointers 64 bits wide, and give each its address space where it has only one."""
+
+    name = "ptx-widen-pointers"
+
+    def apply(self, module: Module) -> None:
+        if module.layout.index_type() != I64:
+            for kernel in module.kernels():
+                expand_constants(kernel)
+            shape_memory(module)  # after which nothing depends on the size of a pointer
+            module.datalayout = MAPS["spir64"].datalayout
+            module.layout = DataLayout(module.datalayout)
+        infer(module, module.kernels())
+
+
+class LowerToNvvm(KernelPass):
+    """Spell the core builtins in NVIDIA's intrinsics and libdevice's functions."""
+
+    name = "ptx-lower-builtins"
+
+    def apply_to(self, module: Module, kernel: Function) -> None:
+        is_cuda = self.options.target.is_cuda
+        if is_cuda:
+            add_hidden_parameters(kernel)
+        lower_maths(module, kernel)
+        (launch_by_cuda if is_cuda else launch_by_opencl)(module, kernel)
+        rewrite(module, kernel, _lower)
+        _describe(module, kernel)
+
+
+def write(module: Module, options: Options) -> bytes:
+    target = options.target
     for variable in module.globals.values():
         if variable.initializer is not None:
             variable.make_internal()

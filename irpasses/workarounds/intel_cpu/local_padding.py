@@ -4,11 +4,11 @@ If one instruction names a variable twice, as a phi does that swaps two tiles on
 other uses of it. Those then go to memory that all groups share. It has no such trouble with an offset from a variable.
 """
 
+from irpasses.hardware.target import CpuDriver
 from irpasses.ir import (
     I8,
     ArrayType,
     ConstantExpression,
-    Function,
     GlobalRef,
     GlobalVariable,
     Module,
@@ -20,24 +20,33 @@ from irpasses.ir import (
 )
 from irpasses.ir.pointers import chosen_roots, leaked_root
 from irpasses.ir.symbols import redirect_initializers, substitute_in_body
+from irpasses.workarounds.workaround import Workaround
 
 _CACHE_LINE = 64
 
 
-def pad_chosen_variables(module: Module, kernels: list[Function]) -> None:
+class PadChosenVariables(Workaround):
     """Put padding before each local variable that a pointer may or may not lead to.
 
     phi [@tile, a], [@tile, b], [@other, c]    =>    phi [@tile + 64, a], [@tile + 64, b], [@other + 64, c]
     """
-    roots = [root for kernel in kernels for i in kernel.instructions() for root in (*chosen_roots(i), leaked_root(i))]
-    named = {root.name for root in roots if isinstance(root, GlobalRef)}
-    variables = [v for v in module.globals.values() if v.name in named and v.space == Space.LOCAL and v.is_discardable]
-    starts = {variable.name: _pad(module, variable) for variable in variables}
-    if not starts:
-        return
-    redirect_initializers(module, starts)
-    for function in module.mentioning(list(starts)):
-        substitute_in_body(function, starts)
+
+    name = "intel-pad-chosen-variables"
+    driver, versions = CpuDriver.INTEL, "2025.3"
+
+    def apply(self, module: Module) -> None:
+        code = [instruction for kernel in self.kernels(module) for instruction in kernel.instructions()]
+        roots = [root for instruction in code for root in (*chosen_roots(instruction), leaked_root(instruction))]
+        named = {root.name for root in roots if isinstance(root, GlobalRef)}
+        variables = [
+            v for v in module.globals.values() if v.name in named and v.space == Space.LOCAL and v.is_discardable
+        ]
+        starts = {variable.name: _pad(module, variable) for variable in variables}
+        if not starts:
+            return
+        redirect_initializers(module, starts)
+        for function in module.mentioning(list(starts)):
+            substitute_in_body(function, starts)
 
 
 def _pad(module: Module, variable: GlobalVariable) -> Value:

@@ -6,6 +6,7 @@ a barrier only if it sees a direct use beyond that barrier. And it loads at an i
 none runs, as when a test has found the index out of bounds.
 """
 
+from irpasses.hardware.target import CpuDriver
 from irpasses.ir.builder import Builder
 from irpasses.ir.instructions import Call, Instruction
 from irpasses.ir.module import Function, Module
@@ -14,35 +15,47 @@ from irpasses.ir.types import I1, I8
 from irpasses.ir.values import Argument, Value, int_value, integer
 from irpasses.ir.walks import reachable
 from irpasses.spmd.geometry import query_of
+from irpasses.workarounds.workaround import KernelWorkaround
 
 _STEPS = ("zext", "sext", "trunc", "add", "sub", "mul", "shl", "or", "xor")
 
 
-def keep_variables_apart(module: Module, kernel: Function) -> None:
+class KeepVariablesApart(KernelWorkaround):
     """Let each item work out for itself the address of a variable that a choice of pointers may lead into.
 
     *(c ? &m : &w) += i    =>    volatile zero = 0; *(c ? &m + zero : &w + zero) += i; ...; volatile m = 0, w = 0
     """
-    variables = [variable for variable in kernel.blocks[0] if is_alloca(variable)]
-    users = kernel.instructions() if variables else []
-    untraced = {root for user in users for root in _untraced_roots(module, user)}
-    if untraced.isdisjoint(variables):
-        return
-    entry, index = Builder.at_entry(kernel), module.layout.index_type()
-    zero = entry.alloca(index, "zero")
-    entry.store(integer(index, 0), zero).flags = ("volatile",)
-    own: dict[Value, Value] = {}
-    for variable in variables:
-        if variable in untraced and variable.element_type and module.layout.size_of(variable.element_type):
-            builder = Builder.after(variable)
-            offset = builder.load(index, zero)  # one for each, or LLVM would add it after the choice
-            offset.flags = ("volatile",)
-            own[variable] = builder.gep(variable.element_type, variable, offset)
-    for user in users:
-        user.operands = [own.get(operand, operand) for operand in user.operands]
-    for end in (user for user in users if user.opcode == "ret"):
-        for original in own:
-            Builder(end).store(integer(I8, 0), original).flags = ("volatile",)
+
+    name = "intel-keep-variables-apart"
+    driver, versions = CpuDriver.INTEL, "2025.3"
+
+    def apply_to(self, module: Module, kernel: Function) -> None:
+        variables = [variable for variable in kernel.blocks[0] if is_alloca(variable)]
+        users = kernel.instructions() if variables else []
+        untraced = {root for user in users for root in _untraced_roots(module, user)}
+        untraced -= {user.pointer for user in users if user.opcode == "getelementptr" and _has_hidden_offset(user)}
+        if untraced.isdisjoint(variables):
+            return
+        entry, index = Builder.at_entry(kernel), module.layout.index_type()
+        zero = entry.alloca(index, "zero")
+        entry.store(integer(index, 0), zero).flags = ("volatile",)
+        own: dict[Value, Value] = {}
+        for variable in variables:
+            if variable in untraced and variable.element_type and module.layout.size_of(variable.element_type):
+                builder = Builder.after(variable)
+                offset = builder.load(index, zero)  # one for each, or LLVM would add it after the choice
+                offset.flags = ("volatile",)
+                own[variable] = builder.gep(variable.element_type, variable, offset)
+        for user in users:
+            user.operands = [own.get(operand, operand) for operand in user.operands]
+        for end in (user for user in users if user.opcode == "ret"):
+            for original in own:
+                Builder(end).store(integer(I8, 0), original).flags = ("volatile",)
+
+
+def _has_hidden_offset(step: Instruction) -> bool:
+    """As after an earlier run of this pass."""
+    return any(isinstance(index, Instruction) and "volatile" in index.flags for index in step.gep_indices)
 
 
 def _untraced_roots(module: Module, user: Instruction) -> list[Value]:
@@ -67,11 +80,15 @@ def _is_chosen(index: Value) -> bool:
         return False
     variable = [operand for operand in index.operands if int_value(operand) is None]
     if index.opcode in ("phi", "select"):
-        sources = reachable(index.operands, lambda v: [] if getattr(v, "opcode", "") == "load" else _inputs(v))
-        counts_rounds = index.opcode == "phi" and index in sources
-        return len(variable) < len(index.operands) and not counts_rounds
+        return len(variable) < len(index.operands) and not (index.opcode == "phi" and _is_induction(index))
     is_step = len(variable) == 1 and index.opcode in _STEPS
     return is_step and (variable[0].type == I1 or _is_chosen(variable[0]))
+
+
+def _is_induction(phi: Instruction) -> bool:
+    return phi in reachable(
+        phi.operands, lambda value: [] if getattr(value, "opcode", "") == "load" else _inputs(value)
+    )
 
 
 def _is_shared_data(index: Value, size: int) -> bool:

@@ -5,23 +5,33 @@ to branches that items take apart. Its own optimiser makes such dead ends, so it
 """
 
 from irpasses.analysis.cfg import ControlFlow, Loop
+from irpasses.hardware.target import CpuDriver
 from irpasses.ir import Block, Builder, Function, Instruction, Module, integer
 from irpasses.ir.edit import drop_unreachable_blocks
 from irpasses.ir.types import I64
 from irpasses.spmd.geometry import Geometry, emit_query
 from irpasses.workarounds.pocl.placement import blocks_in_branches, waiting_blocks
+from irpasses.workarounds.workaround import KernelWorkaround
 
 
-def give_switches_defaults(kernel: Function) -> None:
-    """switch (i & 1) { case 0: a; case 1: b }    =>    switch (i & 1) { case 0: a; default: b }"""
-    for switch in (block.terminator for block in kernel.blocks if block.terminator.opcode == "switch"):
-        value, default, *cases = switch.operands
-        if cases and isinstance(default, Block) and default.instructions[0].opcode == "unreachable":
-            switch.operands = [value, cases[-1], *cases[:-2]]
-    drop_unreachable_blocks(kernel)
+class GiveSwitchesDefaults(KernelWorkaround):
+    """Make the last case of a switch its default, if that is unreachable.
+
+    switch (i & 1) { case 0: a; case 1: b }    =>    switch (i & 1) { case 0: a; default: b }
+    """
+
+    name = "pocl-give-switches-defaults"
+    driver, versions = CpuDriver.POCL, "3.0 and 7.1"
+
+    def apply_to(self, module: Module, kernel: Function) -> None:
+        for switch in (block.terminator for block in kernel.blocks if block.terminator.opcode == "switch"):
+            value, default, *cases = switch.operands
+            if cases and isinstance(default, Block) and default.instructions[0].opcode == "unreachable":
+                switch.operands = [value, cases[-1], *cases[:-2]]
+        drop_unreachable_blocks(kernel)
 
 
-def hide_trip_counts(module: Module, kernel: Function) -> None:
+class HideTripCounts(KernelWorkaround):
     """Give loops a second way out, which no item reaches, but each in another round.
 
     while (i < n)    =>    while (i < n & ++round != ~local_id)
@@ -29,11 +39,16 @@ def hide_trip_counts(module: Module, kernel: Function) -> None:
     Such a loop never turns endless. Nor do items seem to leave it together, in which case PoCL would put barriers
     into it, also in a branch.
     """
-    flow, waiting = ControlFlow(kernel), waiting_blocks(module, kernel)
-    in_branches = blocks_in_branches(flow, waiting)
-    for loop in (loop for loop in flow.loops if waiting.isdisjoint(loop.blocks)):
-        if (loop.blocks <= in_branches and not loop.children) or (waiting and not _tests_anew(loop)):
-            _add_way_out(module, flow, loop)
+
+    name = "pocl-hide-trip-counts"
+    driver, versions = CpuDriver.POCL, "3.0 and 7.1"
+
+    def apply_to(self, module: Module, kernel: Function) -> None:
+        flow, waiting = ControlFlow(kernel), waiting_blocks(module, kernel)
+        in_branches = blocks_in_branches(flow, waiting)
+        for loop in (loop for loop in flow.loops if waiting.isdisjoint(loop.blocks)):
+            if (loop.blocks <= in_branches and not loop.children) or (waiting and not _tests_anew(loop)):
+                _add_way_out(module, flow, loop)
 
 
 def _tests_anew(loop: Loop) -> bool:

@@ -1,9 +1,10 @@
-"""Turns barriers in branches, and loops with several entries, into a loop round a `switch`."""
+"""PoCL aborts on, or miscompiles, barriers in branches and loops with several entries."""
 
 from collections.abc import Sequence
 
 from irpasses.analysis.cfg import ControlFlow, Loop
 from irpasses.analysis.effects import MADE_BY_ALL, kind_of
+from irpasses.hardware.target import CpuDriver
 from irpasses.ir import I32, VOID, Block, Builder, Function, Module, Value, integer, llvm
 from irpasses.ir.edit import prepend_entry, split_block, split_edge
 from irpasses.spmd.barriers import Fence, emit_barrier
@@ -14,28 +15,34 @@ from irpasses.workarounds.pocl.placement import (
     loops_that_wait,
     waiting_blocks,
 )
+from irpasses.workarounds.workaround import Workaround
 
 _MOST_SKIPPABLE_LOOPS = 3
 """Each doubles PoCL's work, as it copies all the code that follows."""
 
 
-def merge_barriers_and_entries(module: Module) -> None:
-    """Values wait in variables while edges move."""
-    flows = {kernel: ControlFlow(kernel) for kernel in module.kernels()}
-    merging = [kernel.name for kernel, flow in flows.items() if _needs_one_barrier(module, kernel, flow)]
-    names = {*merging, *(kernel.name for kernel, flow in flows.items() if _irreducible_loop(flow))}
-    if not names:
-        return
-    for kernel in (module.functions[name] for name in merging):
-        for barrier in barriers_of(module, kernel):
-            split_block(kernel, barrier)
-    llvm.run_passes(module, ["reg2mem"], names)
-    for kernel in (kernel for kernel in module.kernels() if kernel.name in names):
-        if kernel.name in merging:
-            _merge_barriers(module, kernel)
-        while loop := _irreducible_loop(flow := ControlFlow(kernel)):
-            _merge_entries(kernel, flow, loop)
-    llvm.run_passes(module, ["sroa"], names)
+class MergeBarriers(Workaround):
+    """Turn barriers in branches, and loops with several entries, into a loop round a `switch`."""
+
+    name = "pocl-merge-barriers"
+    driver, versions = CpuDriver.POCL, "3.0 and 7.1"
+
+    def apply(self, module: Module) -> None:
+        flows = {kernel: ControlFlow(kernel) for kernel in module.kernels()}
+        merging = [kernel.name for kernel, flow in flows.items() if _needs_one_barrier(module, kernel, flow)]
+        names = {*merging, *(kernel.name for kernel, flow in flows.items() if _irreducible_loop(flow))}
+        if not names:
+            return
+        for kernel in (module.functions[name] for name in merging):
+            for barrier in barriers_of(module, kernel):
+                split_block(kernel, barrier)
+        llvm.run_passes(module, ["reg2mem"], names)  # values stay in variables while edges move
+        for kernel in (kernel for kernel in module.kernels() if kernel.name in names):
+            if kernel.name in merging:
+                _merge_barriers(module, kernel)
+            while loop := _irreducible_loop(flow := ControlFlow(kernel)):
+                _merge_entries(kernel, flow, loop)
+        llvm.run_passes(module, ["sroa"], names)
 
 
 def _irreducible_loop(flow: ControlFlow) -> Loop | None:

@@ -1,5 +1,5 @@
 ; Intel's CPU runtime gets the high bits of a scaled vector of 64 bits wrong, unless the offset is hidden from it.
-; RUN: sycl-lower %s --passes=inline-regions -o - | FileCheck %s
+; RUN: sycl-lower %s --passes=inline-regions,intel-hide-vector-offsets,finish-kernels -o - | FileCheck %s
 
 target triple = "spir64-unknown-unknown"
 

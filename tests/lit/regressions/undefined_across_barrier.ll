@@ -1,5 +1,5 @@
 ; PoCL loses a value that crosses a barrier if the items that skip its guard leave it undefined.
-; RUN: sycl-lower %s --passes=inline-regions -o - | FileCheck %s
+; RUN: sycl-lower %s --passes=inline-regions,pocl-define-phis -o - | FileCheck %s
 
 target triple = "spir64-unknown-unknown"
 

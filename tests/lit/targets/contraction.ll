@@ -1,4 +1,4 @@
-; RUN: sycl-lower %s --emit=cl | FileCheck %s --check-prefix=CL
+; RUN: sycl-lower %s --emit=cl --no-workarounds | FileCheck %s --check-prefix=CL
 ; RUN: sycl-lower %s --emit=ptx | FileCheck %s --check-prefix=PTX
 target triple = "spir64-unknown-unknown"
 

@@ -1,4 +1,4 @@
-; RUN: sycl-lower %s --emit=cl | FileCheck %s
+; RUN: sycl-lower %s --emit=cl --no-workarounds | FileCheck %s
 target triple = "spir64-unknown-unknown"
 
 ; CHECK: out[(int)((uint)id + 1u)] = 1u;
