@@ -15,6 +15,7 @@ from irpasses.esimd.annotations import ReadEsimdAnnotations
 from irpasses.esimd.markers import SpreadEsimdMarkers
 from irpasses.esimd.registers import CheckRegisters
 from irpasses.esimd.stale_reads import RepairStaleReads
+from irpasses.frontend.clang.array_uses import DescribeArrayUses
 from irpasses.frontend.clang.images import BindImages
 from irpasses.frontend.clang.inlining import InlineKernels
 from irpasses.frontend.clang.markers import MarkAnnotations
@@ -78,6 +79,9 @@ FRONT: Passes = [
     GuardSideEffects,
     PlaceBarriers,
     CheckLowering,
+    # What is left of the kernels of our header.
+    InlineKernels,
+    DescribeArrayUses,
 ]
 """These read none of the options that describe a device or a launch, so their result serves all."""
 
@@ -92,8 +96,6 @@ BACK: Passes = [
     RestoreOptnone,
     DefinePhis,
     FinishKernels,
-    # What is left of the kernels of our header.
-    InlineKernels,
     BindImages,
     # Address spaces.
     InferAddressSpaces,

@@ -4,7 +4,7 @@ from irpasses.ir.instructions import Instruction
 from irpasses.ir.module import Function, Module
 from irpasses.ir.names import demangle
 
-_LIBRARY_FILES = ("/sycl/", "sycl_lower", "/include/c++/")
+_LIBRARY_FILES = ("/sycl/", "sycl_lower", "/include/c++/", "/libcxx/")
 
 
 def display_name(symbol: str) -> str:

@@ -41,7 +41,7 @@ def _slot(module: Module, kernel: Function, position: int, argument: Argument) -
     spelled = [described(kind).removesuffix("*") for kind in ("kernel_arg_type", "kernel_arg_base_type")]
     slot = Slot(path, "number", next(filter(NUMBER_TYPE.fullmatch, spelled), ""))
     if ours := described(SOURCE_ARGUMENTS):
-        name, size, special_class = module.metadata.items(ours)
+        name, size, special_class = module.metadata.items(ours)[:3]
         slot = slot._replace(type=unquote(name), size=int(size.split()[1]), special_class=unquote(special_class))
     type_ = argument.type
     if "spirv.Sampler" in type_.text or "sampler_t" in spelled:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from irpasses.frontend.clang.fields import Field, fields_of, read_fields, write_fields
 from irpasses.frontend.clang.source_types import SourceType, number_name
 from irpasses.ir import FloatType, Function, Module, PointerType, Space, Type, VectorType
 from irpasses.ir.metadata import string_node
@@ -10,7 +11,8 @@ from irpasses.ir.types import SAMPLER, scalar_of
 
 IMAGE = Type('target("spirv.Image", void, 1, 0, 0, 0, 0, 0, 0)')
 SOURCE_ARGUMENTS = "sycl_lower.arguments"
-"""For each argument: the source's number or element type ("" if unknown), its size, and the special class it is for."""
+"""For each argument: the source's number or element type ("" if unknown), its size, the special class that it is for,
+and the element's fields. IR that an earlier version has lowered lacks the last."""
 _OPAQUE_NAMES = {IMAGE: "image2d_t", SAMPLER: "sampler_t"}
 
 
@@ -31,7 +33,7 @@ class EntryArgument(NamedTuple):
 
     @property
     def opencl_type(self) -> str:
-        name = self.element.name.replace("bool", "uchar")
+        name = self.element.name.replace("bool", "uchar").replace("bfloat", "ushort")
         if isinstance(self.type, PointerType):
             return f"{name or 'void'}*"
         return _OPAQUE_NAMES.get(self.type) or name or ir_number_name(self.type)
@@ -42,6 +44,17 @@ def ir_number_name(type_: Type) -> str:
     scalar = scalar_of(type_)
     name = number_name(getattr(scalar, "bits", 0) // 8, isinstance(scalar, FloatType))
     return f"{name}{type_.count}" if name and isinstance(type_, VectorType) else name
+
+
+def element_fields(module: Module, row: str) -> tuple[Field, ...]:
+    """The fields that a row of `SOURCE_ARGUMENTS` records."""
+    return read_fields(module.metadata, "".join(module.metadata.items(row)[3:]))
+
+
+def _row(module: Module, argument: EntryArgument) -> str:
+    element, special_class = argument.element, string_node(argument.special_class)
+    fields = write_fields(module.metadata, fields_of(module, element))
+    return module.metadata.add_tuple(string_node(element.name), f"i32 {element.size}", special_class, fields)
 
 
 def describe(module: Module, entry: Function, arguments: Sequence[EntryArgument]) -> None:
@@ -56,8 +69,6 @@ def describe(module: Module, entry: Function, arguments: Sequence[EntryArgument]
             string_node("const" if a.source.pointee and a.element.is_const else "") for a in arguments
         ],
         "kernel_arg_name": [string_node(argument.path) for argument in arguments],
-        SOURCE_ARGUMENTS: [
-            add(string_node(a.element.name), f"i32 {a.element.size}", string_node(a.special_class)) for a in arguments
-        ],
+        SOURCE_ARGUMENTS: [_row(module, argument) for argument in arguments],
     }
     entry.metadata.update((kind, add(*items)) for kind, items in columns.items())

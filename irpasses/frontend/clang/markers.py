@@ -9,9 +9,12 @@ from irpasses.passes import Pass
 KERNEL = "sycl_kernel"
 SPECIAL_CLASS = "sycl_special_class"
 DIMENSIONS = "sycl_dimensions"
+REQUIRED_SIZE = "sycl_reqd_work_group_size"
+REQUIRED_SUB_GROUP_SIZE = "sycl_reqd_sub_group_size"
 PROBE = "sycl_unoptimised"
 """Marks a function whose one variable is gone if the optimiser has run."""
-_MARKERS = (KERNEL, GROUP_SCOPE, SPECIAL_CLASS, DIMENSIONS, PROBE, REGION, ITEM_SCOPE)
+FOR_WRAPPERS = (DIMENSIONS, REQUIRED_SIZE, REQUIRED_SUB_GROUP_SIZE)
+_MARKERS = (KERNEL, GROUP_SCOPE, SPECIAL_CLASS, PROBE, REGION, ITEM_SCOPE, *FOR_WRAPPERS)
 
 
 class MarkAnnotations(Pass):
@@ -31,6 +34,9 @@ class MarkAnnotations(Pass):
             if function is None or None in numbers:
                 cause = f"the annotation '{annotation.text}' belongs on a function, and takes only numbers"
                 raise LoweringError(cause, "remove it", annotation.place)
+            if any(number is not None and not 0 < number < 1 << 31 for number in numbers):
+                cause = f"'{annotation.text.removeprefix('sycl_')}' has a number that is out of range"
+                raise LoweringError(cause, "give it positive numbers of 31 bits", annotation.place)
             if not function.is_declaration:
                 function.metadata[annotation.text] = module.metadata.add_tuple(*(f"i32 {n}" for n in numbers))
         drop_annotations(module, _MARKERS)

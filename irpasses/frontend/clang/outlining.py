@@ -35,7 +35,8 @@ class OutlineKernels(Pass):
         for function in module.definitions():
             if function not in roots:
                 function.make_internal()
-            function.metadata.pop(markers.DIMENSIONS, None)
+            for marker in markers.FOR_WRAPPERS:
+                function.metadata.pop(marker, None)
             if "optnone" in function.attributes:  # at -O0 clang adds both to every function
                 function.attributes.discard("optnone", "noinline")
 

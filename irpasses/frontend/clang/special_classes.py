@@ -1,5 +1,6 @@
 """Classes that a kernel receives as the parameters of their `__init` method."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from irpasses.analysis.calls import CallGraph
@@ -15,8 +16,9 @@ class SpecialClass(NamedTuple):
     methods: dict[str, list[Function]]
     place: str
 
-    def initializer(self, is_esimd: bool) -> Function:
-        method = "__init_esimd" if is_esimd and self.methods["__init_esimd"] else "__init"
+    def initializer(self, preferred: Sequence[str]) -> Function:
+        """The first of the `preferred` methods that the class has, else `__init`."""
+        method = next((method for method in preferred if self.methods[method]), "__init")
         found = self.methods[method]
         if len(found) != 1 or found[0].is_declaration:
             state = "overloaded" if len(found) > 1 else "missing"
@@ -39,7 +41,7 @@ class SpecialClasses:
 
     def _read(self, module: Module, graph: CallGraph, function: Function) -> None:
         steps = (step.element_type for step in function.instructions() if step.opcode == "getelementptr")
-        methods: dict[str, list[Function]] = {"__init": [], "__init_esimd": [], "__finalize": []}
+        methods: dict[str, list[Function]] = {"__init": [], "__init_esimd": [], "__init_strided": [], "__finalize": []}
         for symbol in graph.reachable([function.name], stop=lambda name: method_name(name) in methods):
             if method_name(symbol) in methods:
                 methods[method_name(symbol)].append(module.functions[symbol])

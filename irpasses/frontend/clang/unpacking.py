@@ -37,7 +37,9 @@ _HANDLES = {
     **{f"sycl::detail::{read}_image": (IMAGE, SourceType(read, 4)) for read in ("float", "int", "uint")},
 }
 # These have one field, which goes by the name of the whole.
-_TRANSPARENT = ("sycl::vec", "sycl::detail::coordinates", "sycl::multi_ptr")
+_NUMBERS = ("sycl::vec", "sycl::ext::oneapi::bfloat16")
+_COORDINATES = "sycl::detail::coordinates"
+_TRANSPARENT = (*_NUMBERS, _COORDINATES, "sycl::detail::strides", "sycl::marray", "sycl::multi_ptr")
 
 
 class Origin(NamedTuple):
@@ -59,7 +61,7 @@ class Unpacker:
     entry: Function
     builder: Builder
     special_classes: SpecialClasses
-    is_esimd: bool
+    preferred_initializers: Sequence[str]
     place: str
     arguments: list[EntryArgument] = field(default_factory=list)
     finalizers: list[tuple[Function, Value]] = field(default_factory=list)
@@ -87,6 +89,8 @@ class Unpacker:
             if ir_types.holds_pointer(type_) or source_types.holds_pointer(self.module, origin.type):
                 raise self._refusal(origin, "is a union that holds a pointer", "pass the pointer by itself")
             self._fill_raw(address, self.module.layout.size_of(type_), origin, align)
+        elif source_types.is_complex(self.module, origin.type) and len(type_.parts) == 1:
+            self._fill(address, type_.parts[0], origin, align)  # libstdc++ wraps a _Complex
         elif isinstance(type_, StructType | ArrayType):
             for offset, part, part_origin in self._parts(type_, origin):
                 part_align = min(align, offset & -offset or align)
@@ -116,15 +120,17 @@ class Unpacker:
         for index, (offset, part) in enumerate(zip(layout.offsets(type_), type_.fields, strict=False)):
             bits = range(8 * offset, 8 * (offset + layout.size_of(part)))
             member = next((member for member in members if member.bits.start in bits), None)
-            if member:
+            if class_name(type_) in _NUMBERS:
+                name, source = "", origin.type._replace(record="")
+            elif member:
                 name, source = member.name, SourceType() if member.is_bit_field else member.type
             elif origin.type.record or self._is_tail_padding(type_, index):
                 continue
             else:
-                name, source = f"field{index}", origin.type if class_name(type_) == "sycl::vec" else SourceType()
+                name, source = f"field{index}", SourceType()
             if name.startswith("_vptr$"):
                 raise self._refusal(origin, "has virtual functions", "pass a class without any")
-            is_transparent = class_name(type_) in _TRANSPARENT or class_name(part) in _TRANSPARENT[1:2]
+            is_transparent = class_name(type_) in _TRANSPARENT or class_name(part) == _COORDINATES
             yield offset, part, origin.member("" if is_transparent else name, source)
 
     def _is_tail_padding(self, struct: StructType, index: int) -> bool:
@@ -136,7 +142,7 @@ class Unpacker:
         return offsets == layout.offsets(natural) and offsets[-1] == layout.size_of(natural)
 
     def _initialise(self, address: Value, special: SpecialClass, origin: Origin) -> None:
-        init = special.initializer(self.is_esimd)
+        init = special.initializer(self.preferred_initializers)
         this = self.builder.cast("addrspacecast", address, init.arguments[0].type)
         origin = origin._replace(special_class=special.name)
         described = source_types.parameters_of(self.module, init)[1:]

@@ -91,10 +91,12 @@ class WrapKernels(Pass):
             entry.attributes.set_string(SOURCE_DIMENSIONS, str(launch.dimensions))
         if launch.is_hierarchical:
             entry.metadata[GROUP_SCOPE] = module.metadata.add_tuple()
+        _require_sizes(module, entry, reached if body.is_kernel else [body], launch, place)
         builder = Builder(entry.blocks[0])
         builder.location = _debug_location(module, entry, body)
-        is_esimd = any(ESIMD in function.metadata for function in reached)
-        unpacker = Unpacker(module, entry, builder, self._special_classes, is_esimd, place)
+        initializers = ["__init_esimd"] * any(ESIMD in function.metadata for function in reached)
+        initializers += ["__init_strided"] * self.options.strided_accessors
+        unpacker = Unpacker(module, entry, builder, self._special_classes, initializers, place)
         values = _parameter_values(module, body, launch, unpacker)
         _make_callable(module, body, name, self._graph)
         builder.call(body, values)
@@ -141,6 +143,23 @@ def _launch(module: Module, body: Function, reached: list[Function]) -> Launch:
         raise LoweringError(f"a kernel's first parameter cannot be a sycl::{index[1]}", remedy, place_of(module, body))
     dimensions = module.layout.size_of(passed).bit_length() if passed and not index[2] else int(index[2])
     return Launch(index[1] == "group", dimensions, has_index_parameter=True)
+
+
+def _require_sizes(module: Module, entry: Function, functions: list[Function], launch: Launch, place: str) -> None:
+    """Give the entry the sizes that the first of `functions` to name any requires, in OpenCL's order."""
+
+    def required(marker: str) -> list[int]:
+        return module.metadata.numbers(next((f.metadata[marker] for f in functions if marker in f.metadata), "!{}"))
+
+    if sizes := required(markers.REQUIRED_SIZE):
+        dimensions = launch.dimensions or min(len(sizes), 3)
+        if len(sizes) < dimensions or any(size != 1 for size in sizes[:-dimensions]):
+            cause = f"reqd_work_group_size has {len(sizes)} numbers, but the kernel's range has {dimensions}"
+            raise LoweringError(cause, "give one number for each dimension", place)
+        numbers = (f"i32 {size}" for size in [*reversed(sizes), 1, 1][:3])
+        entry.metadata["reqd_work_group_size"] = module.metadata.add_tuple(*numbers)
+    if sizes := required(markers.REQUIRED_SUB_GROUP_SIZE):
+        entry.metadata["intel_reqd_sub_group_size"] = module.metadata.add_tuple(f"i32 {sizes[0]}")
 
 
 def _parameter_values(module: Module, body: Function, launch: Launch, unpacker: Unpacker) -> list[Value]:

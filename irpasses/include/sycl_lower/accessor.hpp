@@ -1,4 +1,4 @@
-// accessor and local_accessor: a pointer and a shape.
+// accessor and local_accessor: a pointer, a shape and strides.
 #pragma once
 #include "pointer.hpp"
 #include "range.hpp"
@@ -8,13 +8,18 @@ namespace sycl {
 inline namespace _V1 {
 namespace detail {
 
-// What is left of a view of N dimensions after its first subscripts.
+// The distances between neighbours along each dimension, in elements.
+template <int N> struct strides {
+  ptrdiff_t values[N];
+};
+
+// What is left of a view after its first subscripts.
 template <class T, int N> struct slice {
   T *first;
-  size_t row;
-  decltype(auto) operator[](size_t index) const {
-    if constexpr (N == 1) return first[index];
-    else return slice<T, 1>{first + index * row, 1};
+  ptrdiff_t outer, last;
+  decltype(auto) operator[](ptrdiff_t index) const {
+    if constexpr (N == 1) return first[index * last];
+    else return slice<T, 1>{first + index * outer, last, last};
   }
 };
 
@@ -22,25 +27,45 @@ template <class T, int N, access::address_space Space> class view {
 protected:
   T *data = nullptr;
   range<N> extents;
+  strides<N> steps = {};
+
+  void make_contiguous(T *first, const range<N> &shape) {
+    data = first, extents = shape, steps.values[N - 1] = 1;
+    if constexpr (N > 1) steps.values[N - 2] = shape.values[N - 1];
+    if constexpr (N > 2) steps.values[0] = shape.values[1] * shape.values[2];
+  }
 
 public:
   using value_type = T;
   using reference = T &;
   using const_reference = const T &;
+  using iterator = T *;
+  using const_iterator = const T *;
+  using difference_type = ptrdiff_t;
+  using size_type = size_t;
   template <access::decorated Decorated> using accessor_ptr = multi_ptr<T, Space, Decorated>;
 
-  T &operator[](id<N> index) const { return data[linear_index(index, extents)]; }
+  T &operator[](id<N> index) const {
+    size_t offset = index.values[0] * steps.values[0];
+    if constexpr (N > 1) offset += index.values[1] * steps.values[1];
+    if constexpr (N > 2) offset += index.values[2] * steps.values[2];
+    return data[ptrdiff_t(offset)];
+  }
   template <class I, only_if<__is_integral(I) || __is_enum(I)> = 0> decltype(auto) operator[](I index) const {
-    if constexpr (N == 1) return data[index];
-    else return slice<T, N - 1>{data + index * extents[1] * (N == 3 ? extents[N - 1] : 1), extents[N - 1]};
+    T *first = data + ptrdiff_t(index) * steps.values[0];
+    if constexpr (N == 1) return *first;
+    else return slice<T, N - 1>{first, steps.values[1], steps.values[N - 1]};
   }
 
   range<N> get_range() const { return extents; }
+  id<N> get_offset() const { return {}; }
   size_t size() const { return extents.size(); }
   size_t byte_size() const { return size() * sizeof(T); }
   bool empty() const { return size() == 0; }
   T *begin() const { return data; }
   T *end() const { return data + size(); }
+  const T *cbegin() const { return begin(); }
+  const T *cend() const { return end(); }
   template <access::decorated Decorated> accessor_ptr<Decorated> get_multi_ptr() const { return data; }
   accessor_ptr<access::decorated::legacy> get_pointer() const { return data; }
 };
@@ -55,14 +80,18 @@ class accessor : public detail::view<detail::accessed<T, Mode>, N, access::addre
   SYCL_LOWER_SPECIAL_CLASS;
 
 public:
-  void __init(detail::accessed<T, Mode> *data, range<N> shape) { this->data = data, this->extents = shape; }
+  void __init(detail::accessed<T, Mode> *data, range<N> shape) { this->make_contiguous(data, shape); }
+  // Takes the place of __init for a launch on arrays that are not contiguous.
+  void __init_strided(detail::accessed<T, Mode> *data, range<N> shape, detail::strides<N> strides) {
+    this->data = data, this->extents = shape, this->steps = strides;
+  }
 };
 
 template <class T, int N = 1> class local_accessor : public detail::view<T, N, access::address_space::local_space> {
   SYCL_LOWER_SPECIAL_CLASS;
 
 public:
-  void __init(SYCL_LOWER_LOCAL T *data, range<N> shape) { this->data = data, this->extents = shape; }
+  void __init(SYCL_LOWER_LOCAL T *data, range<N> shape) { this->make_contiguous(data, shape); }
 };
 
 } // namespace _V1

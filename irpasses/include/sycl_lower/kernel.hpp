@@ -4,6 +4,13 @@
 
 #define SYCL_LOWER_KERNEL SYCL_EXTERNAL SYCL_LOWER_MARK("sycl_kernel")
 
+// Clang does not know [[sycl::reqd_work_group_size(...)]], so the name closes the brackets and adds an annotation.
+#ifdef __SYCL_DEVICE_ONLY__
+#define SYCL_LOWER_ATTRIBUTE(...) read_by_sycl_lower]] __attribute__((annotate(__VA_ARGS__))) [[
+#define reqd_work_group_size(...) SYCL_LOWER_ATTRIBUTE("sycl_reqd_work_group_size", __VA_ARGS__)
+#define reqd_sub_group_size(...) SYCL_LOWER_ATTRIBUTE("sycl_reqd_sub_group_size", __VA_ARGS__)
+#endif
+
 namespace sycl {
 inline namespace _V1 {
 namespace detail {

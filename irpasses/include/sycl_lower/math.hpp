@@ -91,9 +91,9 @@ template <class T> detail::real<T> smoothstep(T low, T high, T x) {
   T t = clamp(T((x - low) / (high - low)), T(0), T(1));
   return t * t * (3 - 2 * t);
 }
-template <class T> detail::whole<T> popcount(T x) { return __builtin_popcountg(static_cast<__make_unsigned(T)>(x)); }
-template <class T> detail::whole<T> clz(T x) { return __builtin_clzg(static_cast<__make_unsigned(T)>(x), int(8 * sizeof(T))); }
-template <class T> detail::whole<T> ctz(T x) { return __builtin_ctzg(static_cast<__make_unsigned(T)>(x), int(8 * sizeof(T))); }
+template <class T> detail::whole<T> popcount(T x) { return __builtin_popcountg((unsigned _BitInt(8 * sizeof(T)))(x)); }
+template <class T> detail::whole<T> clz(T x) { return __builtin_clzg((unsigned _BitInt(8 * sizeof(T)))(x), int(8 * sizeof(T))); }
+template <class T> detail::whole<T> ctz(T x) { return __builtin_ctzg((unsigned _BitInt(8 * sizeof(T)))(x), int(8 * sizeof(T))); }
 
 SYCL_LOWER_PER_LANE(fma) SYCL_LOWER_PER_LANE(mad) SYCL_LOWER_PER_LANE(powr) SYCL_LOWER_PER_LANE(mix)
 SYCL_LOWER_PER_LANE(step) SYCL_LOWER_PER_LANE(sign) SYCL_LOWER_PER_LANE(degrees) SYCL_LOWER_PER_LANE(radians)

@@ -17,6 +17,8 @@ struct special_class {
   template <class T> static bool init(...) { return false; }
   template <class T> static auto init_esimd(int) -> decltype(&T::__init_esimd) { return &T::__init_esimd; }
   template <class T> static bool init_esimd(...) { return false; }
+  template <class T> static auto init_strided(int) -> decltype(&T::__init_strided) { return &T::__init_strided; }
+  template <class T> static bool init_strided(...) { return false; }
   template <class T> static auto finalize(int) -> decltype(void(declval<T>().__finalize()), &T::__finalize) {
     return &T::__finalize;
   }
@@ -40,7 +42,7 @@ struct special_class {
                   "the __init_esimd method of a special class must not be overloaded");
     static_assert(!__is_same(decltype(finalize<T>(0)), bool) || !__is_void(decltype(lacks_finalize<T>(0))),
                   "the __finalize method of a special class takes no parameters and must not be overloaded");
-    init<T>(0), init_esimd<T>(0), finalize<T>(0);
+    init<T>(0), init_esimd<T>(0), init_strided<T>(0), finalize<T>(0);
     return object + 1;
   }
 };
