@@ -119,13 +119,13 @@ class BackEnd(NamedTuple):
 # A back end is imported when it is used, so that the others cost no time.
 
 
-def _core() -> Passes:
+def _core(*before_builtins: type[Pass]) -> Passes:
     from irpasses.esimd.emulation import EmulateEsimd
     from irpasses.targets.core import CheckFeatures, LowerBuiltins
     from irpasses.targets.inlining import InlineHelpers
     from irpasses.targets.kernels import DropUnused
 
-    return [EmulateEsimd, InlineHelpers, LowerBuiltins, CheckFeatures, DropUnused]
+    return [EmulateEsimd, InlineHelpers, *before_builtins, LowerBuiltins, CheckFeatures, DropUnused]
 
 
 def _for_drivers() -> Passes:
@@ -191,10 +191,11 @@ def _spirv() -> BackEnd:
 
 def _ptx() -> BackEnd:
     from irpasses.targets.kernels import DropUnused
+    from irpasses.targets.ptx.failures import ReportFailures
     from irpasses.targets.ptx.program import LowerToNvvm, WidenPointers, write
 
     return BackEnd(
-        [*_core(), WidenPointers, LowerToNvvm, DropUnused],
+        [*_core(ReportFailures), WidenPointers, LowerToNvvm, DropUnused],
         write,
         lambda target: replace(target, name="the PTX form", images=False, address_bits=64),
     )

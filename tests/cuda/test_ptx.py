@@ -40,6 +40,17 @@ def test_each_architecture_gets_the_newest_ptx_that_it_runs(architecture, tmp_pa
     assemble(ptx, tmp_path, f"sm_{min(max(architecture, 75), 121)}")
 
 
+@pytest.mark.parametrize("source", ["tests/cuda/kernels.cpp", "examples/heat.cpp", "examples/add_norm.cpp"])
+def test_tuned_kernels_assemble_for_cuda(source, tmp_path):
+    size = "16,16" if "heat" in source else "128"
+    options = ["-DTILE=16", "-DSIZE=128", *(["--device=gpu", f"--group-size={size}"] if "examples" in source else [])]
+    lowered = subprocess.check_output(["sycl-lower", HERE.parents[1] / source, "--no-workarounds", *options])
+    ptx = emit(llvm.read(lowered), "ptx", target=HOPPER)
+    assert b"envreg" not in ptx and b".ptr .shared" not in ptx
+    assert (b".extern .shared .align 128" in ptx) == (b"atom.global.exch" in ptx) == ("tests" in source)
+    assemble(ptx, tmp_path)
+
+
 def test_only_a_kernel_that_needs_libdevice_is_refused_without_it():
     def emitted(*names):
         source = module_calling(dict.fromkeys(names, ("x", 0)), "float")

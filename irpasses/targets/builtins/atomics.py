@@ -71,7 +71,7 @@ def _store(pointer: Term, value: Term, ordering: Ordering) -> Term:
     return _atomic(pointer.code, "store", VOID, (*ordering.scope, order), value, pointer, flag="atomic")
 
 
-def _update(operation: str, pointer: Term, value: Term, ordering: Ordering) -> Term:
+def update(operation: str, pointer: Term, value: Term, ordering: Ordering) -> Term:
     words = (*ordering.scope, ordering.order)
     return _atomic(pointer.code, "atomicrmw", value.type, words, pointer, value, flag=operation)
 
@@ -100,10 +100,10 @@ def _spirv(site: Site) -> Term:
         case "Store":
             return _store(pointer, value, ordering)
         case "IIncrement" | "IDecrement":
-            return _update("add", pointer, site.code.number(site.type, 1 if site[1] == "IIncrement" else -1), ordering)
+            return update("add", pointer, site.code.number(site.type, 1 if site[1] == "IIncrement" else -1), ordering)
         case "CompareExchange":
             return _compare_exchange(pointer, value, site.arguments[-2], ordering)[0]
-    return _update(ATOMIC_OPERATIONS[site[1]], pointer, value, ordering)
+    return update(ATOMIC_OPERATIONS[site[1]], pointer, value, ordering)
 
 
 @TABLE.rule("atom(?:ic)?_(add|sub|xchg|min|max|and|or|xor|inc|dec|cmpxchg)")
@@ -112,8 +112,8 @@ def _opencl_1(site: Site) -> Term:
     if site[1] == "cmpxchg":
         return _compare_exchange(pointer, values[0], values[1], Ordering())[0]
     if not values:
-        return _update("add", pointer, site.code.number(site.type, 1 if site[1] == "inc" else -1), Ordering())
-    return _update(_operation(site[1], site, values[0]), pointer, values[0], Ordering())
+        return update("add", pointer, site.code.number(site.type, 1 if site[1] == "inc" else -1), Ordering())
+    return update(_operation(site[1], site, values[0]), pointer, values[0], Ordering())
 
 
 @TABLE.rule(r"atomic_(init|load|store|exchange|fetch_\w+?|flag_\w+?|compare_exchange_(?:strong|weak))(?:_explicit)?")
@@ -134,9 +134,9 @@ def _opencl_2(site: Site) -> Term:
         case "store" | "flag_clear":
             return _store(pointer, values[0] if name == "store" else code.number(I32, 0), ordering)
         case "flag_test_and_set":
-            return _update("xchg", pointer, code.number(I32, 1), ordering).test("ne", 0).to(site.type)
+            return update("xchg", pointer, code.number(I32, 1), ordering).test("ne", 0).to(site.type)
     operation = "xchg" if name == "exchange" else name.removeprefix("fetch_")
-    return _update(_operation(operation, site, values[0]), pointer, values[0], ordering)
+    return update(_operation(operation, site, values[0]), pointer, values[0], ordering)
 
 
 @TABLE.rule("__spirv_MemoryBarrier")

@@ -33,4 +33,5 @@ class HiddenParameters(NamedTuple, Generic[_Value]):
 def cuda_target(name: str, major: int, minor: int) -> Target:
     """A GPU of that compute capability. For one that LLVM does not know, the driver compiles older PTX."""
     known = [architecture for architecture in PTX_VERSIONS if architecture <= 10 * major + minor]
-    return Target(name, is_cuda=True, cpu=f"sm_{max(known, default=min(PTX_VERSIONS))}", halves=True, images=False)
+    cpu = f"sm_{max(known, default=min(PTX_VERSIONS))}"
+    return Target(name, is_cuda=True, cpu=cpu, halves=True, images=False, workarounds=frozenset())

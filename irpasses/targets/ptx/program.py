@@ -33,7 +33,7 @@ from irpasses.targets.inlining import required_size
 from irpasses.targets.kernels import KernelPass
 from irpasses.targets.legalise.arrays import shape_memory
 from irpasses.targets.ptx import PTX_VERSIONS
-from irpasses.targets.ptx.launch import add_hidden_parameters, launch_by_cuda, launch_by_opencl
+from irpasses.targets.ptx.launch import launch_by_cuda, launch_by_opencl
 from irpasses.targets.ptx.maths import link_libdevice, lower_maths
 from irpasses.targets.symbols import kernel_symbol
 
@@ -63,11 +63,8 @@ class LowerToNvvm(KernelPass):
     name = "ptx-lower-builtins"
 
     def apply_to(self, module: Module, kernel: Function) -> None:
-        is_cuda = self.options.target.is_cuda
-        if is_cuda:
-            add_hidden_parameters(kernel)
         lower_maths(module, kernel)
-        (launch_by_cuda if is_cuda else launch_by_opencl)(module, kernel)
+        (launch_by_cuda if self.options.target.is_cuda else launch_by_opencl)(module, kernel)
         rewrite(module, kernel, _lower)
         _describe(module, kernel)
 

@@ -1,0 +1,1 @@
+"""NVIDIA GPUs through CUDA. Only a call that needs this package imports it."""

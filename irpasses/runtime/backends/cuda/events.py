@@ -1,0 +1,95 @@
+"""When a launch ran, and whether an assertion failed in it."""
+
+from collections import deque
+from threading import Lock
+from typing import Any
+
+from cuda.bindings import driver
+
+from irpasses.runtime.backend import FinishedEvent
+from irpasses.runtime.backends.cuda.context import Context, checked
+from irpasses.runtime.errors import KernelError
+from irpasses.runtime.spans import host_bytes
+from irpasses.targets.ptx import REPORT_BYTES, REPORT_TEXT_OFFSET
+
+_NANOSECONDS_PER_MILLISECOND = 1e6
+
+
+class Timeline:
+    """What the launches on one device share. It is made while `context` is current."""
+
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.spare: list[tuple[Any, Any]] = []
+        """Pairs of the driver's events. Making one costs as much as recording it."""
+        self.origin = new_event()
+        checked(driver.cuEventRecord(self.origin, driver.CU_STREAM_PER_THREAD))
+        self.report_address = int(checked(driver.cuMemHostAlloc(REPORT_BYTES, driver.CU_MEMHOSTALLOC_DEVICEMAP)))
+        self.report = host_bytes(self.report_address, REPORT_BYTES).data
+        self.report[:] = bytes(REPORT_BYTES)
+        self._in_use: deque[tuple[Event, object]] = deque()
+        self._lock = Lock()
+
+    def raise_failure(self) -> None:
+        """Raise, once, what a kernel has written into the report."""
+        with self._lock, self.context:
+            if not self.report[0]:
+                return
+            checked(driver.cuCtxSynchronize())  # it may still be writing
+            text = bytes(self.report[REPORT_TEXT_OFFSET:]).partition(b"\0")[0].decode(errors="replace")
+            self.report[:] = bytes(REPORT_BYTES)
+        place, _, cause = text.partition("\n")
+        raise KernelError(cause, "correct the kernel or its arguments; its results are incomplete", place)
+
+    def keep_alive(self, event: "Event", owners: object) -> None:
+        """Hold `owners` until a later launch finds that `event` is over."""
+        with self._lock:
+            while self._in_use and self._in_use[0][0].is_over():
+                self._in_use.popleft()
+            self._in_use.append((event, owners))
+
+    def release(self, event: "Event") -> None:
+        with self._lock:
+            self._in_use = deque(entry for entry in self._in_use if entry[0] is not event)
+
+
+def new_event() -> Any:
+    return checked(driver.cuEventCreate(0))
+
+
+class Event:
+    """A launch on a GPU."""
+
+    __slots__ = ("_timeline", "after", "before")
+
+    def __init__(self, timeline: Timeline) -> None:
+        self._timeline = timeline
+        try:
+            self.before, self.after = timeline.spare.pop()
+        except IndexError:
+            self.before, self.after = new_event(), new_event()
+
+    def __del__(self) -> None:
+        if hasattr(self, "after"):
+            self._timeline.spare.append((self.before, self.after))
+
+    def wait(self) -> None:
+        checked(driver.cuEventSynchronize(self.after))
+        self._timeline.release(self)
+        self._timeline.raise_failure()
+
+    def is_over(self) -> bool:
+        return bool(driver.cuEventQuery(self.after)[0] != driver.CUresult.CUDA_ERROR_NOT_READY)
+
+    def elapsed(self) -> int | None:
+        status, milliseconds = driver.cuEventElapsedTime(self.before, self.after)
+        return None if status else round(milliseconds * _NANOSECONDS_PER_MILLISECOND)
+
+    @property
+    def profile(self) -> FinishedEvent:
+        """Waits for the launch. The driver's times are floats, so the length is more exact than the start."""
+        self.wait()
+        checked(driver.cuEventSynchronize(self._timeline.origin))
+        milliseconds = checked(driver.cuEventElapsedTime(self._timeline.origin, self.before))
+        start = round(milliseconds * _NANOSECONDS_PER_MILLISECOND)
+        return FinishedEvent(start, start + (self.elapsed() or 0))
