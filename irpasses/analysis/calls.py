@@ -13,7 +13,6 @@ class CallGraph:
     """Nodes are the names of functions and of global variables, whose initialisers may lead to functions."""
 
     def __init__(self, module: Module) -> None:
-        self._functions = module.functions
         self.callees = {symbol.name: [*dict.fromkeys(symbol.references())] for symbol in module.symbols()}
         self.callers: dict[str, list[str]] = defaultdict(list)
         for caller, callees in self.callees.items():
@@ -27,22 +26,6 @@ class CallGraph:
     def reaching(self, targets: Iterable[str]) -> set[str]:
         """`targets` and all that lead to one of them."""
         return set(reachable(targets, self.callers.__getitem__))
-
-    def inlined_sizes(
-        self, names: Iterable[str], is_inlined: Callable[[str, int], bool] = lambda name, size: True
-    ) -> dict[str, int]:
-        """The size of each function with its callees inlined, callees first. `is_inlined` picks them by that size.
-
-        None of `names` may be recursive.
-        """
-        among = dict.fromkeys(names)
-        graph = {name: [callee for callee in self.callees[name] if callee in among] for name in among}
-        sizes: dict[str, int] = {}
-        for function in map(self._functions.__getitem__, TopologicalSorter(graph).static_order()):
-            size = function.size + sum(sizes.get(callee, 0) for callee in function.references())
-            if is_inlined(function.name, size):
-                sizes[function.name] = size
-        return sizes
 
     def recursive(self) -> set[str]:
         try:

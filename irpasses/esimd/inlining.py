@@ -4,16 +4,14 @@ from collections.abc import Callable, Collection
 
 from irpasses.analysis.calls import CallGraph
 from irpasses.analysis.dpcpp import is_exported
-from irpasses.analysis.graphs import nx
-from irpasses.errors import LoweringError
 from irpasses.esimd.pins import is_pin
 from irpasses.ir import Call, Function, Module, llvm
 from irpasses.ir.intrinsics import erase_all_lifetime_markers
-from irpasses.ir.source import display_name, place_of
+from irpasses.ir.source import display_name
 from irpasses.ir.symbols import remove_unused
 from irpasses.ir.walks import reachable
+from irpasses.transforms.inlining import check_growth
 
-MAX_INSTRUCTIONS = 500_000
 _FORCED = "alwaysinline"
 
 
@@ -81,7 +79,9 @@ class Inliner:
         module = self.module
         if not self._chosen:
             return False
-        self._check_growth()
+        inlined = {module.functions[name]: list(calls.values()) for name, calls in self._chosen.items()}
+        remedy = "let large functions name the pin, or take its value, instead of a reference to it"
+        check_growth(module, inlined, remedy=remedy)
         callees = {callee for calls in self._chosen.values() for callee in calls.values()}
         # Stock clang gives external linkage to any function. One that stayed would spend registers on dead copies.
         pin_users = self.graph.reaching(name for name, variable in module.globals.items() if is_pin(variable))
@@ -101,19 +101,6 @@ class Inliner:
         split_allocas(module, module.functions.keys() & self._chosen.keys())
         remove_unused(module, [name for name in module.functions if name.startswith("llvm.")])
         return True
-
-    def _check_growth(self) -> None:
-        calls = nx.DiGraph((name, callee.name) for name, chosen in self._chosen.items() for callee in chosen.values())
-        sizes: dict[str, int] = {}
-        for name in nx.dfs_postorder_nodes(calls):
-            function = self.module.functions[name]
-            sizes[name] = function.size + sum(sizes[callee.name] for callee in self._chosen.get(name, {}).values())
-            if sizes[name] > MAX_INSTRUCTIONS:
-                raise LoweringError(
-                    f"inlining the functions that handle pins would give over {MAX_INSTRUCTIONS:,} instructions",
-                    "let large functions name the pin, or take its value, instead of a reference to it",
-                    place_of(self.module, function),
-                )
 
 
 def split_allocas(module: Module, functions: Collection[str]) -> None:

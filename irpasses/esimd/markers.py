@@ -14,6 +14,7 @@ from irpasses.ir.walks import reachable
 from irpasses.passes import Pass
 from irpasses.scopes.library import opens_region
 from irpasses.transforms.cloning import clone_function
+from irpasses.transforms.inlining import mark_for_inlining
 
 MARKER = "sycl_explicit_simd"
 WIDTH = "CMGenxSIMT"
@@ -66,8 +67,7 @@ class SpreadEsimdMarkers(Pass):
         for function in _separate(module, CallGraph(module) if pins else graph, callers | users):
             _mark(module, function)
             if function.name in users and has_width(function) and not function.is_kernel:
-                function.attributes.discard("noinline", "optnone")
-                function.attributes["alwaysinline"] = ""
+                mark_for_inlining(function)
                 message = "the back end cannot widen code that uses a pin, so this function is to be inlined instead"
                 self.remark(place_of(module, function), message)
         erase_all_lifetime_markers(module)  # DPC++'s SPIR-V translator does not read LLVM 22's form of them

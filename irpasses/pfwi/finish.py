@@ -19,6 +19,7 @@ from irpasses.ir.symbols import remove_unused
 from irpasses.passes import Pass
 from irpasses.spmd.barriers import BARRIER
 from irpasses.spmd.geometry import emit_is_first_item, is_geometry_symbol, queries_to_loads
+from irpasses.transforms.inlining import mark_for_inlining
 
 
 class InlineRegions(Pass):
@@ -67,7 +68,7 @@ class FinishKernels(Pass):
 def _prepare(kernel: FlatKernel) -> str:
     function, module = kernel.function, kernel.module
     for call, body in kernel.regions.items():
-        body.attributes["alwaysinline"] = ""
+        mark_for_inlining(body)
         call.metadata.clear()  # with no location on the call, the inliner leaves the body's locations as they are
     tests = [call for call in function.calls() if call.callee == IS_LEADER]
     function.replace({test: emit_is_first_item(module, Builder(test), kernel.dimensions) for test in tests})

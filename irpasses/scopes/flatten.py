@@ -17,10 +17,10 @@ from irpasses.scopes.set_aside import Callers, callers_of, make_region
 from irpasses.scopes.variables import allocate_local_memory, attach_debug_variables
 from irpasses.spmd.geometry import Geometry, emit_first_global_id, queries_to_calls, query_of
 from irpasses.transforms.cloning import clone_function
+from irpasses.transforms.inlining import inlinable, mark_for_inlining
 
 MAX_INLINED_HELPER = 200_000
 """A helper that would grow past this many instructions stays a call, unless it opens a region."""
-MAX_INLINED_KERNEL = 4_000_000
 # No instcombine yet: it turns small copies into integer moves, which would hide the pointers in closures.
 _TIDY = ["sroa", "sccp", "simplifycfg"]
 _IDLE = (None, CallKind.PURE, CallKind.HINT)
@@ -61,10 +61,10 @@ def _copy_helpers(module: Module, kernels: list[str]) -> tuple[set[str], dict[st
     """Give the kernels their own copy of all they call, so that other kernels stay as they are."""
     graph = CallGraph(module)
     marked = [f.name for f in module.definitions() if REGION in f.metadata or GROUP_SCOPE in f.metadata]
-    inlinable = _inlinable(module, graph, kernels, set(marked))
-    reached = graph.reachable(kernels, stop=lambda name: name not in inlinable)
+    inlined = _inlinable(module, graph, kernels, set(marked))
+    reached = graph.reachable(kernels, stop=lambda name: name not in inlined)
     callers = {name: callers_of(module, graph, module.functions[name]) for name in reached if name in module.functions}
-    originals = [module.functions[name] for name in reached[len(kernels) :] if name in inlinable]
+    originals = [module.functions[name] for name in reached[len(kernels) :] if name in inlined]
     copies = {function.name: clone_function(module, function, f"{function.name}.inlined") for function in originals}
     targets = {name: copy.ref for name, copy in copies.items()}
     holders = library.private_memory_holders(module)
@@ -89,29 +89,15 @@ def _copy_helpers(module: Module, kernels: list[str]) -> tuple[set[str], dict[st
 
 
 def _inlinable(module: Module, graph: CallGraph, kernels: list[str], must_inline: set[str]) -> set[str]:
-    reached, recursive = graph.reachable(kernels), graph.recursive()
-    functions = {
-        name: function
-        for name in reached
-        if (function := module.functions.get(name))
-        and not (function.is_declaration or function.variadic)
-        and name not in recursive
-    }
-    sizes = graph.inlined_sizes(functions, lambda name, size: size <= MAX_INLINED_HELPER or name in must_inline)
-    for name, size in sizes.items():
-        if size > MAX_INLINED_KERNEL:
-            raise LoweringError(
-                f"inlining its calls would give this function more than {MAX_INLINED_KERNEL:,} instructions",
-                "replace repeated calls by loops, or split the kernel",
-                place_of(module, functions[name]),
-            )
+    found = inlinable(module, graph, kernels, lambda name, size: size <= MAX_INLINED_HELPER or name in must_inline)
+    reached = graph.reachable(kernels)
     if blocked := [name for name in reached if name in must_inline and module.functions[name].variadic]:
         raise LoweringError(
             "group code is in a variadic function",
             "give it a fixed parameter list",
             place_of(module, module.functions[blocked[0]]),
         )
-    return set(sizes)
+    return {function.name for function in found}
 
 
 def _use_own_slot(module: Module, member: Function) -> None:
@@ -149,8 +135,7 @@ def _prepare_item_function(module: Module, function: Function, helpers: set[str]
     _copy_byval_arguments(module, function)
     for argument in function.arguments:
         argument.attributes.discard("byval")
-    function.attributes["alwaysinline"] = ""
-    function.attributes.discard("noinline")
+    mark_for_inlining(function)
     for instruction in function.instructions():
         if instruction.opcode == "alloca":
             instruction.name = ITEM_PREFIX + instruction.name

@@ -13,6 +13,7 @@ from irpasses.ir.symbols import redirect, remove_unused
 from irpasses.passes import Pass
 from irpasses.spmd.geometry import Geometry, queries_to_calls, query_of
 from irpasses.transforms.cloning import clone_function
+from irpasses.transforms.inlining import inlinable, mark_for_inlining
 from irpasses.transforms.retype import retype
 
 _KERNEL_METADATA = (
@@ -22,7 +23,6 @@ _KERNEL_METADATA = (
 _INSTRUCTION_METADATA = ("tbaa", "alias.scope", "noalias", "llvm.loop", "llvm.access.group", "range", "fpmath")
 _ARGUMENT_ATTRIBUTES = ("byval", "align", "noalias", "signext", "zeroext")
 _TIDYING = ("sroa", "sccp", "instcombine", "simplifycfg", "sroa", "instcombine", "simplifycfg", "adce")
-_INLINED_SIZE_LIMIT = 2_000_000
 
 
 class InlineHelpers(Pass):
@@ -37,7 +37,7 @@ class InlineHelpers(Pass):
             )
         to_spir(module)
         untidy = [kernel.name for kernel in module.kernels() if _is_untidy(module, kernel)]
-        _mark_for_inlining(module)
+        _prepare(module)
         llvm.run_passes(module, ["always-inline", "globaldce", "sroa", "sccp", "simplifycfg"])
         _strip(module)
         for kernel in module.kernels():
@@ -81,7 +81,7 @@ def _bound_local_ids(module: Module, kernel: Function) -> bool:
     return any(query.kind in (Geometry.LOCAL_ID, Geometry.LOCAL_SIZE) for _, query in queries)
 
 
-def _mark_for_inlining(module: Module) -> None:
+def _prepare(module: Module) -> None:
     module.verbatim = [line for line in module.verbatim if not line.startswith("module asm")]
     module.metadata.named = {name: nodes for name, nodes in module.metadata.named.items() if name.startswith("llvm.")}
     kernels = [kernel.name for kernel in module.kernels()]
@@ -97,7 +97,7 @@ def _mark_for_inlining(module: Module) -> None:
         if function.name in kernels:
             function.keywords.remove("internal")
         else:
-            function.attributes["alwaysinline"] = ""
+            mark_for_inlining(function)
     for group, text in module.attribute_groups.items():  # of calls, in bodies that are still text
         module.attribute_groups[group] = " ".join(word for word in text.split(" ") if word != "noinline") + " nounwind"
 
@@ -117,11 +117,7 @@ def _refuse_unbounded_inlining(module: Module) -> None:
     for name in sorted(graph.recursive() & module.functions.keys()):
         cause = f"'{display_name(name)}' is recursive, which OpenCL devices do not support"
         raise LoweringError(cause, "turn the recursion into a loop", place_of(module, module.functions[name]))
-    sizes = graph.inlined_sizes(module.functions)
-    for kernel in module.kernels():
-        if sizes[kernel.name] > _INLINED_SIZE_LIMIT:
-            cause = f"with its helpers inlined, the kernel has over {_INLINED_SIZE_LIMIT:,} instructions"
-            raise LoweringError(cause, "call large helpers from loops, not from many places", place_of(module, kernel))
+    inlinable(module, graph, [kernel.name for kernel in module.kernels()])
 
 
 def _strip(module: Module) -> None:

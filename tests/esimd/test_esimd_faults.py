@@ -188,5 +188,5 @@ def test_twin_is_accepted(name):
 
 
 def test_runaway_inlining_is_refused():
-    with pytest.raises(LoweringError, match="500,000 instructions"):
+    with pytest.raises(LoweringError, match="4,000,000 instructions"):
         lower(body="call void @f0(ptr @pin)", rest=DOUBLING)

@@ -8,6 +8,7 @@ from irpasses.ir import Function, Module, llvm
 from irpasses.ir.symbols import remove_unused
 from irpasses.passes import Pass
 from irpasses.spmd.geometry import is_geometry_symbol, queries_to_calls, queries_to_loads
+from irpasses.transforms.inlining import inlinable, mark_for_inlining
 
 _INLINED = "sycl-lower-flat"
 _CLEAN_UP = ("sroa", "instcombine", "simplifycfg", "sroa", "instcombine", "gvn", "simplifycfg")
@@ -27,13 +28,11 @@ class InlineKernels(Pass):
             return
         graph = CallGraph(module)
         reached = [name for name in graph.reachable(kernels) if name in module.functions]
-        recursive = graph.recursive()
-        for function in map(module.functions.__getitem__, reached):
-            if function.name in kernels:
-                function.attributes.set_string(_INLINED)
-            elif not function.is_declaration and function.name not in recursive:
-                function.attributes.discard("noinline")
-                function.attributes["alwaysinline"] = ""
+        for helper in inlinable(module, graph, kernels):
+            if helper.name not in kernels:
+                mark_for_inlining(helper)
+        for name in kernels:
+            module.functions[name].attributes.set_string(_INLINED)
         llvm.run_passes(module, ["always-inline", "globaldce", *_CLEAN_UP], reached)
         for function in module.definitions():
             if function.name in reached:

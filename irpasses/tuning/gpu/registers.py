@@ -28,9 +28,7 @@ def mirror_own_elements(kernel: FlatKernel) -> None:
             return None
         type_ = access.type if access.opcode == "load" else access.operands[0].type
         touched = addresses.slice_of(access.operands[-1], module.layout.size_of(type_))
-        is_own = (
-            touched and touched.size <= abs(touched.address.stride) and len(points_to.objects(access.operands[-1])) == 1
-        )
+        is_own = touched and touched.size <= abs(touched.stride) and len(points_to.objects(access.operands[-1])) == 1
         return (touched, type_) if is_own and not isinstance(type_, PointerType) else None
 
     loads: dict[object, list[Instruction]] = defaultdict(list)
