@@ -24,6 +24,8 @@ def native_target(cpu: str, features: str) -> Target:
         vector_bytes=64 if has_avx512 else 32 if "avx2" in present else 16,
         vector_registers=32 if has_avx512 or "neon" in present else 16,
         masked_accesses=True,
+        gathers=has_avx512,
+        most_lanes=64,
         halves=True,
         address_bits=64,
         workarounds=frozenset(),

@@ -34,6 +34,10 @@ class Target:
     vector_registers: int = 16
     masked_accesses: bool = False
     """Whether code may use `llvm.masked.*`, which SPIR-V and OpenCL C cannot spell."""
+    gathers: bool = False
+    """Whether gathers and scatters are instructions that are worth using."""
+    most_lanes: int = 16
+    """The longest vector that code may have. OpenCL's is 16; LLVM splits one that exceeds a register."""
     warp_size: int = 32
 
     doubles: bool = True

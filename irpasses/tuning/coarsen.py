@@ -5,7 +5,7 @@ from irpasses.passes import Pass
 
 
 class Coarsen(Pass):
-    """Let each physical item run several of the group's items, in lockstep: all of them on a CPU, a few on a GPU.
+    """For a CPU, let one physical item run the whole group, in vectorised work-item loops.
 
     region(); barrier; region()    =>    if (leader) { for (x += 8) region<8>(x); for (x += 8) region<8>(x) }
     """
@@ -13,7 +13,7 @@ class Coarsen(Pass):
     name = "coarsen"
 
     def apply(self, module: Module) -> None:
-        if self.options.device != "any":
+        if self.options.device == "cpu":
             from irpasses.tuning.coarsening import coarsen  # a twentieth of a small run's time
 
             coarsen(self, module)

@@ -1,6 +1,7 @@
 """Makes a kernel's coarsened variants reachable: as an entry point, or as the body of the kernel itself."""
 
 from functools import reduce
+from math import prod
 
 from irpasses.analysis.flat import FlatKernel
 from irpasses.ir import Attributes, Block, Builder, Function, Module, Value
@@ -8,24 +9,23 @@ from irpasses.ir.edit import prepend_entry
 from irpasses.spmd.entries import TunedEntry
 from irpasses.spmd.geometry import Geometry, emit_is_first_item, emit_query
 from irpasses.tuning.entry_attributes import write_entry
+from irpasses.tuning.schedule import Schedule
 from irpasses.tuning.variant import Variant
 
 
-def install(module: Module, kernel: Function, variants: list[Variant]) -> Function:
+def install(module: Module, kernel: Function, variants: list[Variant], schedule: Schedule) -> Function:
     """Returns the kernel that runs them."""
     plan, launched = variants[0].plan, kernel
     if plan.group_size and plan.launch_size:
         launched = module.functions[variants[0].name]
-        entry = TunedEntry(
-            launched.name, kernel.name, plan.group_size, plan.launch_size, 1, plan.groups_per_unit, str(plan.schedule)
+        write_entry(
+            module, TunedEntry(launched.name, kernel.name, plan.group_size, plan.launch_size, schedule=str(schedule))
         )
-        write_entry(module, entry)
-        if plan.runs_all and plan.launch_size != (1, 1, 1):
+        if prod(plan.launch_size) > 1:
             _guard_entry(module, launched)
     else:
         _run_from_leader(FlatKernel(module, kernel), variants)
-    if plan.runs_all:  # tells CPU runtimes that the code is vectorised already
-        launched.metadata["vec_type_hint"] = "!{<8 x float> undef, i32 0}"
+    launched.metadata["vec_type_hint"] = "!{<8 x float> undef, i32 0}"  # tells CPU runtimes not to vectorise it again
     return launched
 
 

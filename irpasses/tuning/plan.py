@@ -1,8 +1,12 @@
-"""What a cost model decides for a kernel, and what it decides from."""
+"""What the cost model decides for a kernel, and what it decides from."""
 
 from dataclasses import dataclass
 
+from irpasses.hardware.target import Target
+from irpasses.ir.layout import round_up
 from irpasses.tuning.schedule import Schedule
+
+_MOST_LANES = 64
 
 
 class NotTuned(Exception):
@@ -11,26 +15,29 @@ class NotTuned(Exception):
 
 @dataclass(frozen=True)
 class Plan:
-    lanes: int | None
-    """How many items each physical item runs, in lockstep. None if one runs them all."""
-    dimension: int
-    """The one, in OpenCL's order, along which the lanes lie."""
-    stride: int
-    """The distance between the ids of neighbouring lanes."""
+    """For one copy of a kernel, in which one physical item runs the whole group."""
+
+    target: Target
+    schedule: Schedule
+    reason: str
     group_size: tuple[int, int, int] | None
     """The only size that the code is right for, if any."""
-    launch_size: tuple[int, int, int] | None
+    launch_size: tuple[int, int, int] | None = None
     """Set for a separate entry point; None for code inside the kernel, which its leader runs."""
-    reason: str
-    schedule: Schedule
     capacity: int | None = None
     """The largest group that fits the arrays of `private_memory`, where those are in local memory."""
-    groups_per_unit: int = 0
 
     @property
-    def runs_all(self) -> bool:
-        """Whether one physical item loops over the whole group."""
-        return self.lanes is None
+    def row_alignment(self) -> int:
+        """In the arrays of `private_memory`, each row of the group starts at a multiple of this many items."""
+        if not self.group_size or self.capacity:
+            return 1
+        return min(1 << (self.group_size[0] - 1).bit_length(), _MOST_LANES)
+
+    @property
+    def pitch(self) -> int | None:
+        """The distance between those rows."""
+        return round_up(self.group_size[0], self.row_alignment) if self.group_size else None
 
 
 @dataclass(frozen=True)
@@ -43,16 +50,9 @@ class Work:
     """Done once for each lane."""
     scalarised: int = 0
     """Loads and stores that go lane by lane under a mask that depends on data, or into an item's own array."""
-    uneven: int = 0
-    """Where most lanes may idle: in loops that each leaves in its own time, or under nested conditions on data."""
 
     def __add__(self, other: "Work") -> "Work":
-        return Work(
-            self.shared + other.shared,
-            self.repeated + other.repeated,
-            self.scalarised + other.scalarised,
-            self.uneven + other.uneven,
-        )
+        return Work(self.shared + other.shared, self.repeated + other.repeated, self.scalarised + other.scalarised)
 
     def __mul__(self, times: int) -> "Work":
-        return Work(self.shared * times, self.repeated * times, self.scalarised * times, self.uneven * times)
+        return Work(self.shared * times, self.repeated * times, self.scalarised * times)

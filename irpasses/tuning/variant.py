@@ -1,9 +1,8 @@
-"""Builds the coarsened copies of a kernel."""
+"""Builds the copies of a kernel in which one physical item runs the whole group."""
 
 from functools import reduce
-from math import prod
+from math import inf, prod
 
-from irpasses.analysis.cfg import ControlFlow
 from irpasses.analysis.flat import IS_LEADER, FlatKernel
 from irpasses.analysis.points_to import PointsTo
 from irpasses.ir import (
@@ -13,6 +12,7 @@ from irpasses.ir import (
     Builder,
     Call,
     Function,
+    Instruction,
     Module,
     Value,
     integer,
@@ -24,13 +24,15 @@ from irpasses.spmd.barriers import BARRIER
 from irpasses.spmd.entries import entry_name
 from irpasses.spmd.geometry import Geometry, emit_query, query_of
 from irpasses.transforms.cloning import clone_function
-from irpasses.tuning.gpu.registers import mirror_own_elements
-from irpasses.tuning.gpu.unrolling import unroll_halving_loops
+from irpasses.tuning.interleaving import element_size
 from irpasses.tuning.loops import atomics, private
-from irpasses.tuning.loops.local_memory import VECTOR_BYTES, pad_local_variables
-from irpasses.tuning.loops.regions import Region, RegionBuilder, Storage
+from irpasses.tuning.loops.local_memory import VECTOR_BYTES, pad_local_variables, spare_bytes
+from irpasses.tuning.loops.regions import Region, RegionBuilder
 from irpasses.tuning.plan import Plan
 from irpasses.tuning.vectorize.shapes import padded_size
+
+_INTERLEAVED_ITEMS = 16
+"""Their words fill a cache line."""
 
 
 def _copy(module: Module, function: Function, name: str) -> Function:
@@ -45,7 +47,7 @@ def _copy(module: Module, function: Function, name: str) -> Function:
 def make_variants(kernel: FlatKernel, plans: list[Plan]) -> list["Variant"]:
     # Variants inside the kernel never run together, so they share its variables.
     reserved = (plans[0].capacity or 0) * private.bytes_per_item(kernel)
-    padded = [] if plans[0].launch_size else pad_local_variables(kernel, reserved)
+    padded = [] if plans[0].launch_size else pad_local_variables(kernel, spare_bytes(kernel) - reserved)
     arrays: dict[tuple[int, private.Field], Value] = {}
     return [Variant(kernel, plan, padded, arrays) for plan in plans]
 
@@ -64,48 +66,51 @@ class Variant:
         for call, body in FlatKernel(module, function).regions.items():
             assert isinstance(call, Call)
             call.callee = _copy(module, body, f"{body.name}.item").name
-        if not plan.runs_all:
-            mirror_own_elements(FlatKernel(module, function))
         copy = FlatKernel(module, function)
-        if plan.runs_all and plan.launch_size:
-            self.padded = pad_local_variables(copy)
+        if plan.launch_size:
+            self.padded = pad_local_variables(copy, inf if plan.target.is_native else spare_bytes(copy))
         self.regions = self._rebuild_regions(copy)
-        if plan.runs_all:
-            _run_alone(function)
-        else:
-            unroll_halving_loops(module, function)
-        for own in [
-            function,
-            *FlatKernel(module, function).regions.values(),
-            *(module.functions[r.item] for r in self.regions),
-        ]:
-            self._fix_geometry(module, own)
+        _run_alone(function)
+        for name in [self.name, *(name for region in self.regions for name in (region.item, region.loops))]:
+            self._fix_geometry(module, module.functions[name])
         erase_dead_pointers(function)
 
     def _rebuild_regions(self, kernel: FlatKernel) -> list[Region]:
-        module, plan, points_to = kernel.module, self.plan, PointsTo(kernel)
+        module, points_to, variables = kernel.module, PointsTo(kernel), private.per_item_variables(kernel)
         written = {
-            call: {s for i in body.instructions() for s in points_to.written(i)}
+            call: {storage for i in body.instructions() for storage in points_to.written(i)} if variables else set()
             for call, body in kernel.regions.items()
         }
-        for function in kernel.functions if plan.runs_all else ():
+        for function in kernel.functions:
             atomics.mark_uncontended(module, points_to, function)
-        storage: dict[Value, Storage] = {}
-        for number, variable in enumerate(private.per_item_variables(kernel)):
-            is_copied = private.fits_registers(kernel, points_to, variable)
-            whole = private.Field(0, ArrayType(padded_size(module, variable), I8))
-            fields = private.fields_of(module.layout, variable.element_type or I8) if is_copied else [whole]
+        calls = [call for call in kernel.regions if isinstance(call, Call)]
+        regions = [RegionBuilder(module, self.plan, kernel.dimensions, call, set(variables)) for call in calls]
+        for number, variable in enumerate(variables):
+            users = [(region, region.copies[variable]) for region in regions if variable in region.copies]
+            if not private.fits_registers(kernel, points_to, variable):
+                self._keep_in_memory(kernel, number, variable, users)
+                continue
+            fields = private.fields_of(module.layout, variable.element_type or I8)
             arrays = {field: self._array(kernel, number, field) for field in fields}
-            storage[variable] = Storage(arrays, {call for call in written if variable in written[call]}, is_copied)
-        calls = [(call, body) for call, body in kernel.regions.items() if isinstance(call, Call)]
-        flow = ControlFlow(kernel.function)
-        builders = [RegionBuilder(module, plan, kernel.dimensions, call, body) for call, body in calls]
-        return [builder.build(storage, flow.weight(builder.call.block)) for builder in builders]
+            for region, own in users:
+                passed = {field: region.passed(array, True) for field, array in arrays.items()}
+                private.copy_in_and_out(region.item, own, passed, region.ids.position, variable in written[region.call])
+        return [region.finish() for region in regions]
+
+    def _keep_in_memory(
+        self, kernel: FlatKernel, number: int, variable: Instruction, users: list[tuple[RegionBuilder, Instruction]]
+    ) -> None:
+        module, block = kernel.module, min(self.plan.row_alignment, _INTERLEAVED_ITEMS)
+        array = self._array(kernel, number, private.Field(0, ArrayType(padded_size(module, variable), I8)))
+        size = element_size(module, [(region.item, own) for region, own in users]) if block > 1 else None
+        for region, own in users:
+            passed = region.passed(array, bool(size))
+            private.point_into_array(module, region.item, own, passed, region.ids.position, size, block)
 
     def _array(self, kernel: FlatKernel, number: int, field: private.Field) -> Value:
         plan, module, builder = self.plan, kernel.module, Builder.at_entry(kernel.function)
         if plan.group_size and not plan.capacity:
-            count = prod(plan.group_size) if plan.lanes is None else plan.lanes
+            count = (plan.pitch or 0) * prod(plan.group_size[1:])
             return builder.alloca(ArrayType(count, field.type), "own", VECTOR_BYTES)
         if plan.capacity is None:
             sizes: list[Value] = [emit_query(module, builder, Geometry.LOCAL_SIZE, d) for d in range(kernel.dimensions)]

@@ -9,10 +9,10 @@ from irpasses.ir.pointers import is_alloca
 from irpasses.ir.values import Local
 from irpasses.ir.walks import reachable
 from irpasses.spmd.geometry import Geometry, Query, query_of
+from irpasses.tuning.vectorize.shapes import SPECULATABLE
 
 _SWAPPED = {"ult": "ugt", "ugt": "ult", "slt": "sgt", "sgt": "slt", "eq": "eq"}
 _SHORT_LOOP = 1 << 16
-_SPECULATABLE = ("add", "sub", "mul", "shl", "lshr", "ashr", "and", "or", "xor", "sext", "zext", "trunc")
 
 
 class Extent(NamedTuple):
@@ -29,7 +29,7 @@ def is_uniform(value: Value) -> bool:
     if query := query_of(value):
         return not query.differs_by_item
     if isinstance(value, Instruction):
-        return value.opcode in _SPECULATABLE and all(map(is_uniform, value.operands))
+        return value.opcode in SPECULATABLE and all(map(is_uniform, value.operands))
     return isinstance(value, Argument) or not isinstance(value, Local)
 
 

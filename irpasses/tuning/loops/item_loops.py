@@ -1,120 +1,98 @@
-"""Completes a region's driver: the calls, and the loops round them, that run a physical item's share of the ids."""
+"""Emits a region's work-item loops: whole tiles of items, then those that are left over in each row."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
-from irpasses.ir import Block, Builder, Call, Function, Module, Value, int_value, integer
-from irpasses.ir.loop_hints import hint_unrolling
+from irpasses.ir import Function, Module, int_value
+from irpasses.ir.code import Code, Term
+from irpasses.ir.loop_hints import Unrolling, hint_unrolling
 from irpasses.spmd.geometry import Geometry, emit_query
+from irpasses.tuning.loops.regions import Region, placeholder_in
 from irpasses.tuning.plan import Plan
 
-_LONG = 1 << 30
-_MOST_UNROLLED = 2
+_SCALAR_UNROLLING = 4
+_SHORT_ITEM = 16
 
 
 class Tile(NamedTuple):
     """A function that runs `width` by `height` items."""
 
     function: Function
-    width: int
+    width: int = 1
     height: int = 1
+    takes_end: bool = False
+    """Whether it is told where the row ends, and leaves the lanes from there on idle."""
 
 
-def stand_in(driver: Function) -> Call:
-    return driver.calls()[-1]
-
-
-def constant_limits(driver: Function) -> list[int | None]:
-    return [int_value(limit) for limit in stand_in(driver).arguments[-4:-1]]
-
-
-class Driver:
-    def __init__(self, module: Module, driver: Function, plan: Plan, dimensions: int) -> None:
-        self.module = module
-        self.driver = driver
+class WorkItemLoops:
+    def __init__(self, module: Module, region: Region, plan: Plan, dimensions: int) -> None:
+        self.function = module.functions[region.loops]
+        self.region = region
         self.plan = plan
-        call = stand_in(driver)
-        self.limits = call.arguments[-4:-1][:dimensions]
-        self.zero = integer(module.layout.index_type(), 0)
-        driver.erase([call, call.block.terminator])
-        self.builder = Builder(call.block)
+        self.placeholder = placeholder_in(self.function)
+        self.code = Code(module, self.function, self.placeholder)
+        self.limits = [*map(self.code.term, self.placeholder.arguments[:dimensions])]
+        self.zero = self.limits[0].like(0)
 
-    def run_own_lanes(self, wide: Function) -> None:
-        plan = self.plan
-        ids: list[Value] = [
-            emit_query(self.module, self.builder, Geometry.LOCAL_ID, d) for d in range(len(self.limits))
-        ]
-        for own, extent in zip(ids, plan.launch_size or (), strict=False):
-            assert isinstance(own, Call)
-            own.result_attributes["range"] = f"({own.type} 0, {extent})"
-        if plan.stride == 1 and plan.lanes:
-            ids[plan.dimension] = self.builder.binary("mul", ids[plan.dimension], plan.lanes, "nuw", "nsw")
-        self._call(wide, ids, self.zero)
-        self.builder.ret()
+    def emit(self, whole: Tile, rest: Tile, is_unrolled: bool) -> None:
+        self._nest(whole, rest, self._split(whole.width), [], is_unrolled)
+        self.placeholder.erase()
 
-    def run_all(self, tile: Tile, item: Function, is_logical: bool) -> None:
-        self._nest(tile, item, self._split(self.limits[0], tile.width, is_logical), [])
-        self.builder.ret()
-
-    def _call(self, function: Function, ids: list[Value], index: Value) -> None:
-        self.builder.call(function, [*self.driver.arguments, *[*ids, self.zero, self.zero][:3], index])
-
-    def _size(self, dimension: int) -> Value:
+    def _size(self, dimension: int) -> Term:
         if self.plan.group_size:
-            return integer(self.zero.type, self.plan.group_size[dimension])
-        return emit_query(self.module, self.builder, Geometry.LOCAL_SIZE, dimension)
+            return self.zero.like(self.plan.group_size[dimension] if dimension else self.plan.pitch or 0)
+        return self.code.term(emit_query(self.code.module, self.code.builder, Geometry.LOCAL_SIZE, dimension))
 
-    def _split(self, limit: Value, width: int, is_logical: bool) -> tuple[Value, Value]:
+    def _split(self, width: int) -> tuple[Term, Term]:
         """How many items of a row go in whole tiles, and how many are left over."""
-        whole = self._masked(limit, -width)
-        if not is_logical or (self.plan.group_size and self.plan.group_size[0] >= width):
-            return whole, self._masked(limit, width - 1)
-        # Ids a group's size apart are one physical item's rounds, which may depend on each other.
-        whole = self.builder.select(self.builder.icmp("ult", self._size(0), width), self.zero, whole)
-        return whole, self.builder.binary("sub", limit, whole)
+        limit = self.limits[0]
+        if self.region.is_logical and not self.plan.group_size:
+            # Ids a group's size apart are one physical item's rounds, which may depend on each other.
+            whole = self._size(0).test("ult", width).select(0, limit & -width)
+            return whole, limit - whole
+        if (known := int_value(limit.value)) is not None:
+            return limit.like(known & -width), limit.like(known & width - 1)
+        return limit & -width, limit & width - 1
 
-    def _nest(self, tile: Tile, item: Function, split: tuple[Value, Value], outer_ids: list[Value]) -> None:
-        """Loop over the dimensions that `outer_ids` leaves open: whole tiles along x, then the items left over."""
-        dimension = len(self.limits) - 1 - len(outer_ids)
-        limit = self.limits[dimension]
+    def _nest(self, whole: Tile, rest: Tile, split: tuple[Term, Term], outer: list[Term], is_unrolled: bool) -> None:
+        """Loop over the dimensions for which `outer` has no id yet."""
+        dimension = len(self.limits) - 1 - len(outer)
+        # Unrolled, the loads of a whole tile would be hoisted into registers that do not exist.
+        unrolling: Unrolling = "full" if is_unrolled else "disable"
         if dimension:
-            step = tile.height if dimension == 1 else 1
-            self._loop(limit, step, lambda own: self._nest(tile, item, split, [own, *outer_ids]))
+            step, limit = whole.height if dimension == 1 else 1, self.limits[dimension]
+            self._loop(limit, step, lambda id_: self._nest(whole, rest, split, [id_, *outer], is_unrolled), unrolling)
             return
-        row: Value = self.zero
-        for inner, own in reversed(list(enumerate(outer_ids))):
-            row = self.builder.binary("mul", self.builder.binary("add", row, own), self._size(inner))
+        row = self.zero
+        for inner, id_ in reversed(list(enumerate(outer))):
+            row = (row + id_) * self._size(inner)
 
-        def run(function: Function, x: Value) -> None:
-            self._call(function, [x, *outer_ids], self.builder.binary("add", row, x))
+        def run(tile: Tile, x: Term) -> None:
+            ids = [*(self.limits[:1] if tile.takes_end else ()), *[x, *outer, self.zero, self.zero][:3], row + x]
+            self.code.builder.call(tile.function, [*self.function.arguments, *(term.value for term in ids)])
 
-        whole, left = split
-        assert tile.height == 1 or int_value(left) == 0
-        self._loop(whole, tile.width, lambda x: run(tile.function, x))
-        # Counting from 0 shows the device's compiler that this loop is too short to vectorise.
-        self._loop(left, 1, lambda count: run(item, self.builder.binary("add", whole, count, "nuw")))
+        in_tiles, left = split
+        assert whole.height == 1 or int_value(left.value) == 0
+        is_brief = whole.width == 1 and whole.function.size <= _SHORT_ITEM and not is_unrolled
+        self._loop(in_tiles, whole.width, lambda x: run(whole, x), _SCALAR_UNROLLING if is_brief else unrolling)
+        if whole.width > 1:  # Counting from 0 shows a driver's compiler that this loop is too short to vectorise.
+            self._loop(left, rest.width, lambda count: run(rest, in_tiles.op("add", count, "nuw")), unrolling)
 
-    def _masked(self, value: Value, bits: int) -> Value:
-        known = int_value(value)
-        return self.builder.binary("and", value, bits) if known is None else integer(value.type, known & bits)
-
-    def _loop(self, end: Value, step: int, body: Callable[[Value], None]) -> None:
-        if int_value(end) == 0:
+    def _loop(self, end: Term, step: int, body: Callable[[Term], None], unrolling: Unrolling) -> None:
+        known = int_value(end.value)
+        if known is not None and 0 <= known <= step:
+            if known:
+                body(self.zero)
             return
-        if int_value(end) == step:
-            body(self.zero)
-            return
-        before, head, after = self.builder.block, Block("items"), Block()
-        self.builder.branch(self.builder.icmp("ne", end, 0), head, after)
-        self.driver.blocks.append(head)
-        self.builder = Builder(head)
-        counter = self.builder.phi(end.type, name="id")
-        body(counter)
-        following = self.builder.binary("add", counter, step, "nuw")
-        counter.incoming = [(self.zero, before), (following, self.builder.block)]
-        back = self.builder.branch(self.builder.icmp("ult", following, end), head, after)
-        self.driver.blocks.append(after)
-        self.builder = Builder(after)
-        # Unrolled, a whole tile would be hoisted into registers that do not exist.
-        if (int_value(end) or _LONG) > _MOST_UNROLLED * step:
-            hint_unrolling(self.module, [back], "disable")
+
+        def round_(counter: Term) -> list[Term]:
+            body(counter)
+            following = counter.op("add", step, "nuw")
+            hint_unrolling(self.code.module, [self.code.anchor], unrolling)
+            return [following.test("ult", end), following]
+
+        def rounds() -> list[Term]:
+            self.code.loop([self.zero], round_)
+            return []
+
+        rounds() if known else self.code.choose(end.test("ne", 0), rounds)

@@ -26,9 +26,9 @@ def spare_bytes(kernel: FlatKernel) -> int:
     return max(max(round_up(local_bytes(kernel), _LIMIT_STEP), _LEAST_LIMIT) - used, 0)
 
 
-def pad_local_variables(kernel: FlatKernel, reserved: int = 0) -> list[str]:
+def pad_local_variables(kernel: FlatKernel, spare: float) -> list[str]:
     """Give it its own local variables, with room for a partly used vector at both ends, as far as memory is spare."""
-    spare, moved, padded = spare_bytes(kernel) - reserved, dict[str, Value](), []
+    moved, padded = dict[str, Value](), []
     for variable in local_variables(kernel):
         margin = max(VECTOR_BYTES, int(variable.placement.get("align", 0)))
         if variable.linkage == "internal" and not variable.attributes and (spare := spare - 2 * margin) >= 0:

@@ -28,14 +28,14 @@ def choose(kernel: FlatKernel, options: Options) -> list[Plan]:
     reason = f"loops replace {barriers} barrier{'s' * (barriers > 1)}" if barriers else "its loops have a known length"
     if size and not options.for_dpcpp:
         launch_size = (1, 1, 1) if options.target.is_native else _LEADER_AND_IDLER
-        return [Plan(None, 0, 1, size, launch_size, reason, schedule)]
+        return [Plan(options.target, schedule, reason, size, launch_size)]
     if not barriers:
         raise NotTuned("it has no barrier, so the runtime's own loop over the items is as good as ours")
     if private.bytes_per_item(kernel) > private.MAX_BYTES_IN_REGISTERS:
         raise NotTuned(f"its private_memory exceeds {private.MAX_BYTES_IN_REGISTERS} bytes for each item")
     capacity = None if options.for_dpcpp else _capacity(kernel)  # DPC++'s runtime takes arrays sized at run time
     sizes = [likely, None] if (likely := size or _likely_size(kernel, capacity or _LIKELY_AT_MOST)) else [None]
-    return [Plan(None, 0, 1, own, None, reason, schedule, capacity) for own in sizes]
+    return [Plan(options.target, schedule, reason, own, None, capacity) for own in sizes]
 
 
 def confirm(plan: Plan, work: Work, regions_run: int) -> None:

@@ -1,12 +1,16 @@
-"""`private_memory` when a physical item runs several items: one array for each scalar in it, indexed by item."""
+"""`private_memory` when a physical item runs several items: arrays that are indexed by item."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from irpasses.analysis.flat import FlatKernel, is_per_item
 from irpasses.analysis.points_to import PointsTo
-from irpasses.ir import I8, ArrayType, Builder, Function, Instruction, StructType, Type, Value, int_value
+from irpasses.ir import I8, ArrayType, Builder, Function, Instruction, Module, StructType, Type, Value, int_value
+from irpasses.ir.code import Code
+from irpasses.ir.dead_code import erase_dead_pointers
 from irpasses.ir.layout import DataLayout
+from irpasses.tuning.interleaving import interleave
+from irpasses.tuning.vectorize.shapes import padded_size
 
 MAX_BYTES_IN_REGISTERS = 256
 
@@ -39,7 +43,7 @@ def bytes_per_item(kernel: FlatKernel) -> int:
     return sum(kernel.module.layout.size_of(variable.element_type or I8) for variable in per_item_variables(kernel))
 
 
-def is_constant_step(value: Value) -> bool:
+def _is_constant_step(value: Value) -> bool:
     """Whether `value` is a cast of a pointer, or a constant offset from one."""
     if not isinstance(value, Instruction) or value.opcode not in ("addrspacecast", "getelementptr"):
         return False
@@ -53,8 +57,8 @@ def is_used_by_group_code(kernel: FlatKernel) -> bool:
         return True
     users = kernel.function.users()
     for pointer in pointers:
-        pointers += filter(is_constant_step, users[pointer])
-        if not all(is_constant_step(user) or user in kernel.regions for user in users[pointer]):
+        pointers += filter(_is_constant_step, users[pointer])
+        if not all(_is_constant_step(user) or user in kernel.regions for user in users[pointer]):
             return True
     return False
 
@@ -82,3 +86,23 @@ def copy_in_and_out(
                     builder.load(field.type, builder.gep(I8, own, field.offset), 1),
                     builder.gep(field.type, array, index),
                 )
+
+
+def point_into_array(
+    module: Module,
+    item: Function,
+    own: Instruction,
+    array: Value,
+    position: Value,
+    element_size: int | None,
+    block: int,
+) -> None:
+    """Let the region work in an array of the items' copies: whole, or interleaved in blocks of so many items."""
+    code, stride = Code.after(module, item, own), padded_size(module, own)
+    start, index = code.term(array), code.term(position)
+    if element_size:
+        first = start.plus_bytes((index & -block) * stride).plus_bytes((index & block - 1) * element_size)
+        interleave(module, item, own, first.value, element_size, block)
+        erase_dead_pointers(item)
+    else:
+        item.replace({own: start.plus_bytes(index * stride).cast("addrspacecast", own.type).value})

@@ -1,6 +1,6 @@
-"""Rebuilds one region as a function of explicit ids, and a driver that will call it."""
+"""Rebuilds one region as a function of explicit ids, and a function that will hold the loops over those."""
 
-from collections.abc import Mapping
+from collections.abc import Container
 from typing import NamedTuple
 
 from irpasses.analysis.flat import ITEM_BODY
@@ -15,160 +15,162 @@ from irpasses.ir import (
     Instruction,
     Module,
     Value,
+    int_value,
     integer,
     undef,
 )
 from irpasses.ir.pointers import address_root
 from irpasses.ir.values import Local
 from irpasses.spmd.geometry import Geometry, emit_first_global_id, emit_query, query_of
-from irpasses.tuning.loops import private
 from irpasses.tuning.loops.extents import Extent, restrict_to_extent
-from irpasses.tuning.loops.private import Field
 from irpasses.tuning.plan import Plan
+from irpasses.tuning.vectorize.shapes import SPECULATABLE
 
 _MAX_GROUP_SIZE = 1 << 24
-
-
-class Storage(NamedTuple):
-    """What a per-item variable has become."""
-
-    arrays: dict[Field, Value]
-    writers: set[Instruction]
-    """The calls of the regions that may write it."""
-    is_copied: bool
-    """Whether regions work on a copy. If not, there is one array of whole variables."""
+_PLACEHOLDER = "sycl.work_item_loops"
+_RECOMPUTED = SPECULATABLE | {"getelementptr", "addrspacecast"}
+_DEEPEST_RECOMPUTED = 8
 
 
 class Region(NamedTuple):
-    """The names of a region's functions."""
+    """The names of a region's functions, which outlast LLVM's passes."""
 
-    weight: int
-    """How often group code is guessed to run it."""
     item: str
-    """Runs one item. Its last parameters are x, y, z and the index into per-item arrays."""
-    driver: str
-    """What the kernel calls. So far it ends in a stand-in call of `item`, with the ends of the ranges as x, y and z."""
+    """Runs one item. It has the parameters of `loops`, and then those of `ItemIds`."""
+    loops: str
+    """What the kernel calls. Until the loops are emitted, it hands the ends of their ranges to a placeholder."""
     is_logical: bool
     """Whether x goes on past the group's size."""
+    calls: int = 1
+    weight: int = 1
+    """How often group code is guessed to run it."""
+
+
+class ItemIds(NamedTuple):
+    x: Argument
+    y: Argument
+    z: Argument
+    position: Argument
+    """In the arrays of `private_memory`."""
+
+    @classmethod
+    def of(cls, item: Function) -> "ItemIds":
+        return cls(*item.arguments[-len(cls._fields) :])
+
+
+def placeholder_in(loops: Function) -> Call:
+    return next(call for call in loops.calls() if call.callee == _PLACEHOLDER)
+
+
+def constant_limits(loops: Function) -> list[int | None]:
+    return [int_value(limit) for limit in placeholder_in(loops).arguments]
 
 
 class RegionBuilder:
-    def __init__(self, module: Module, plan: Plan, dimensions: int, call: Call, item: Function) -> None:
+    def __init__(
+        self, module: Module, plan: Plan, dimensions: int, call: Call, per_item_variables: Container[Value]
+    ) -> None:
         self.module = module
         self.plan = plan
-        self.dimensions = dimensions
         self.call = call
-        self.item = item
+        self.item = item = module.functions[call.callee]
         self.index_type = module.layout.index_type()
+        self.ids = ItemIds(*(Argument(self.index_type, name) for name in ItemIds._fields))
+        arguments = [Argument(argument.type, argument.name) for argument in item.arguments]
         attributes = Attributes(item.attributes)
-        self.driver = Function(f"{item.name}.items", VOID, [], keywords=["internal"], attributes=attributes)
-        self.driver.arguments = [Argument(argument.type, argument.name) for argument in item.arguments]
-        self.driver.blocks = [Block()]
-        self.builder = Builder(self.driver.blocks[0])
+        self.loops = Function(f"{item.name}.loops", VOID, arguments, keywords=["internal"], attributes=attributes)
+        self.loops.blocks = [Block()]
+        self.builder = Builder(self.loops.blocks[0])
+        self.copies = self._recompute_arguments(per_item_variables)
+        """The alloca that stands, so far, for each per-item variable that the region is given."""
+        self.extents: list[Extent | None] = [None] * dimensions
+        for d in reversed(range(dimensions)):  # the outermost loop first
+            self.extents[d] = restrict_to_extent(module, item, d, plan.group_size and plan.group_size[d])
 
-    def build(self, storage: Mapping[Value, Storage], weight: int) -> Region:
-        item, plan = self.item, self.plan
-        copies = self._move_addresses_in(storage)
-        extents: list[Extent | None] = [None] * self.dimensions
-        for d in reversed(range(self.dimensions)) if plan.runs_all else ():  # the outermost loop first
-            extents[d] = restrict_to_extent(self.module, item, d, plan.group_size and plan.group_size[d])
+    def finish(self) -> Region:
+        item, extents = self.item, self.extents
         limits = [self._limit(extent, d) for d, extent in enumerate(extents)]
-        index = Argument(self.index_type, "item")
-        for variable, own in copies.items():
-            arrays = {field: self._passed(array) for field, array in storage[variable].arrays.items()}
-            if storage[variable].is_copied:
-                private.copy_in_and_out(item, own, arrays, index, self.call in storage[variable].writers)
-            else:
-                [(whole, array)] = arrays.items()
-                builder = Builder(own)
-                item.replace({own: builder.cast("addrspacecast", builder.gep(whole.type, array, index), own.type)})
         self._take_ids([bool(extent and extent.is_logical) for extent in extents])
-        item.arguments.append(index)
         item.attributes.discard(f'"{ITEM_BODY}"', "convergent")
         item.attributes["alwaysinline"] = ""
-        zero = integer(self.index_type, 0)
-        self.builder.call(item, [*self.driver.arguments, *[*limits, zero, zero][:3], zero])
+        one = integer(self.index_type, 1)
+        self.builder.call(self.module.declare(_PLACEHOLDER, VOID, [self.index_type] * 3), [*limits, one, one][:3])
         self.builder.ret()
-        self.call.callee = self.module.add_function(self.driver).name
-        return Region(weight, item.name, self.driver.name, bool(extents[0] and extents[0].is_logical))
+        self.call.callee = self.module.add_function(self.loops).name
+        return Region(item.name, self.loops.name, bool(extents[0] and extents[0].is_logical))
 
-    def _passed(self, value: Value) -> Value:
-        """How the item function sees a value of the kernel."""
-        if not isinstance(value, Local):
-            return value
-        self.call.add_argument(value)
-        self.driver.arguments.append(Argument(value.type))
-        self.item.arguments.append(Argument(value.type))
+    def passed(self, array: Value, is_only_way_in: bool) -> Value:
+        """How the item function sees an array of the kernel."""
+        if not isinstance(array, Local):
+            return array
+        self.call.add_argument(array)
+        self.loops.arguments.append(Argument(array.type))
+        self.item.arguments.append(Argument(array.type, attributes=Attributes(noalias="") if is_only_way_in else None))
         return self.item.arguments[-1]
 
-    def _move_addresses_in(self, storage: Mapping[Value, Storage]) -> dict[Value, Instruction]:
-        """Let the region name its variables itself, so that the optimiser can tell them apart."""
+    def _recompute_arguments(self, variables: Container[Value]) -> dict[Value, Instruction]:
+        """Let the region work out for itself what follows from constants and ids, so that the optimiser sees it."""
         entry, copies = Builder.at_entry(self.item), dict[Value, Instruction]()
 
-        def rebuilt(pointer: Value) -> Value | None:
-            if pointer in storage and isinstance(pointer, Instruction):
-                if pointer not in copies:
-                    copies[pointer] = Builder.at_entry(self.item).alloca(
-                        pointer.element_type or VOID, align=pointer.align
-                    )
-                return copies[pointer]
-            if not isinstance(pointer, Local):
-                return pointer
-            if not (
-                isinstance(pointer, Instruction)
-                and private.is_constant_step(pointer)
-                and (base := rebuilt(pointer.operands[0]))
-            ):
-                return None
-            step = pointer.copy()
-            step.operands[0] = base
-            return entry.insert(step)
+        def is_recomputable(value: Value, depth: int) -> bool:
+            if value in variables or not isinstance(value, Local) or query_of(value):
+                return True
+            if not (isinstance(value, Instruction) and value.opcode in _RECOMPUTED):
+                return False
+            is_per_item = address_root(value) in variables
+            return is_per_item or (depth > 0 and all(is_recomputable(v, depth - 1) for v in value.operands))
+
+        def recomputed(value: Value) -> Value:
+            if not isinstance(value, Instruction):
+                return value
+            if value in variables:
+                if value not in copies:
+                    copies[value] = Builder.at_entry(self.item).alloca(value.element_type or VOID, align=value.align)
+                return copies[value]
+            twin = value.copy()
+            twin.operands = [recomputed(operand) for operand in value.operands]
+            return entry.insert(twin)
 
         replacements: dict[Value, Value] = {}
         for position, (parameter, passed) in enumerate(zip(self.item.arguments, self.call.arguments, strict=True)):
-            root = address_root(passed)
-            if (root in storage or not isinstance(root, Local)) and (own := rebuilt(passed)):
-                replacements[parameter] = own
-                self.call.operands[position] = undef(passed.type) if root in storage else passed
+            if is_recomputable(passed, _DEEPEST_RECOMPUTED):
+                replacements[parameter], self.call.operands[position] = recomputed(passed), undef(passed.type)
         self.item.replace_uses(replacements)
         return copies
 
-    def _size(self, builder: Builder, dimension: int) -> Value:
-        return emit_query(self.module, builder, Geometry.LOCAL_SIZE, dimension)
-
-    def _in_driver(self, value: Value) -> Value:
+    def _in_loops(self, value: Value) -> Value:
         if isinstance(value, Argument):
-            return self.driver.arguments[self.item.arguments.index(value)]
+            return self.loops.arguments[self.item.arguments.index(value)]
         if not isinstance(value, Instruction):
             return value
         twin = value.copy()
-        twin.operands = [self._in_driver(operand) for operand in value.operands]
+        twin.operands = [self._in_loops(operand) for operand in value.operands]
         twin.flags = value.flags if query_of(value) else ()
         return self.builder.insert(twin)
 
     def _limit(self, extent: Extent | None, dimension: int) -> Value:
-        builder, size = self.builder, self._size(self.builder, dimension)
+        builder = self.builder
+        size = emit_query(self.module, builder, Geometry.LOCAL_SIZE, dimension)
         if not extent:
             return size
-        bound = builder.resize(self._in_driver(extent.bound), self.index_type, extent.is_signed)
+        bound = builder.resize(self._in_loops(extent.bound), self.index_type, extent.is_signed)
         if extent.is_signed:
             bound = builder.select(builder.icmp("slt", bound, 0), integer(self.index_type, 0), bound)
         return bound if extent.is_logical else builder.select(builder.icmp("ult", bound, size), bound, size)
 
     def _take_ids(self, are_logical: list[bool]) -> None:
-        ids = [Argument(self.index_type, axis) for axis in "xyz"]
-        for dimension, argument in enumerate(ids[: self.dimensions]):
-            if not are_logical[dimension]:
+        for dimension, is_logical in enumerate(are_logical):
+            if not is_logical:
                 limit = self.plan.group_size[dimension] if self.plan.group_size else _MAX_GROUP_SIZE
-                argument.attributes["range"] = f"({self.index_type} 0, {limit})"
+                self.ids[dimension].attributes["range"] = f"({self.index_type} 0, {limit})"
         replacements: dict[Value, Value] = {}
         for call in self.item.calls():
             query = query_of(call)
             if query and query.kind is Geometry.LOCAL_ID:
-                replacements[call] = ids[query.dimension]
+                replacements[call] = self.ids[query.dimension]
             elif query and query.kind is Geometry.GLOBAL_ID:
                 builder = Builder(call)
                 first = emit_first_global_id(self.module, builder, query.dimension)
-                replacements[call] = builder.binary("add", first, ids[query.dimension], "nuw", "nsw")
+                replacements[call] = builder.binary("add", first, self.ids[query.dimension], "nuw", "nsw")
         self.item.replace(replacements)
-        self.item.arguments += ids
+        self.item.arguments += self.ids

@@ -1,8 +1,10 @@
 """The values of an item function in its widened form: one scalar, one vector, or a scalar for each lane."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from typing import NamedTuple
 
+from irpasses.hardware.target import Target
 from irpasses.ir import (
     I8,
     I32,
@@ -13,7 +15,6 @@ from irpasses.ir import (
     Call,
     Function,
     Instruction,
-    Module,
     PointerType,
     Type,
     Value,
@@ -22,28 +23,45 @@ from irpasses.ir import (
     undef,
 )
 from irpasses.ir.values import Constant, Local, is_undefined
-from irpasses.tuning.vectorize.shapes import UNIFORM, VARYING, Shapes
+from irpasses.tuning.vectorize.shape import Shape
+from irpasses.tuning.vectorize.shapes import Shapes
 
 _PACKABLE = frozenset({"i1", "i8", "i16", "i32", "i64", "half", "float", "double"})
 _DEFERRED = ("getelementptr", "addrspacecast", "sext", "zext", "trunc")
 _POISON_FLAGS = ("nsw", "nuw", "nusw", "inbounds", "exact", "disjoint", "nneg", "samesign")
 
 
+class Lockstep(NamedTuple):
+    """How several items are to run side by side."""
+
+    width: int
+    arguments: Mapping[Value, Shape]
+    """Of the parameters that differ between lanes."""
+    target: Target
+    packs: bool = True
+    """Whether lanes are packed into vectors. If not, each lane is a row whose code has vectors already."""
+    padded: Collection[str] = ()
+    """Variables that only this physical item uses, and that have a vector's room before and after them."""
+    may_write_back: bool = True
+    """Whether a store to one of those may write back what it read for idle lanes."""
+    aligns_accesses: bool = False
+    """Whether those are accessed only in aligned vectors, which SROA can turn into registers."""
+    is_partial: bool = False
+    """Whether the first branch is known to leave some lanes idle."""
+
+
 class Lanes:
     """Emits into `function`. Values cross blocks through allocas, which leaves building SSA form to SROA.
 
-    A value's *parts* are what is kept of it: its first lane if it is uniform or strided, else a vector or each lane.
+    A value's *parts* are what is kept of it: a vector or each lane if it is varying, else its first lane.
     """
 
-    def __init__(
-        self, module: Module, item: Function, function: Function, shapes: Shapes, width: int, packs: bool
-    ) -> None:
-        self.module = module
+    def __init__(self, item: Function, function: Function, shapes: Shapes, lockstep: Lockstep) -> None:
+        self.module = shapes.module
         self.function = function
         self.shapes = shapes
-        self.width = width
-        self.packs = packs
-        """Whether to use vectors. A GPU's compiler would only take them apart again."""
+        self.lockstep = lockstep
+        self.width, self.packs = lockstep.width, lockstep.packs
         self._variables = Builder(Block("entry"))
         function.blocks = [self._variables.block]
         self.builder = self._variables
@@ -91,14 +109,14 @@ class Lanes:
 
     def is_deferred(self, value: Value) -> bool:
         """Addresses are computed where they are used, and only for the lanes that are asked for."""
-        return isinstance(value, Instruction) and value.opcode in _DEFERRED and self.shapes[value] == VARYING
+        return isinstance(value, Instruction) and value.opcode in _DEFERRED and self.shapes[value].is_varying
 
-    def spread_types(self, type_: Type) -> list[Type]:
+    def varying_types(self, type_: Type) -> list[Type]:
         return [VectorType(self.width, type_)] if self.is_packed(type_) else [type_] * self.width
 
     def part_types(self, value: Value) -> list[Type]:
         shape = self.shapes[value]
-        return self.spread_types(value.type) if shape == VARYING else [I64 if shape.is_exact else value.type]
+        return self.varying_types(value.type) if shape.is_varying else [I64 if shape.is_exact else value.type]
 
     def variable(self, types: Sequence[Type]) -> list[Instruction]:
         return [self._variables.alloca(type_) for type_ in types]
@@ -140,7 +158,7 @@ class Lanes:
     # Views
 
     def first(self, value: Value, wide: bool = False) -> Value:
-        """The first lane of a uniform or strided value; an `i32` in 64 bits if `wide`."""
+        """The first lane of a value that is not varying; an `i32` in 64 bits if `wide`."""
         part = self._parts(value)[0]
         return self.builder.resize(part, I64 if wide else I32, signed=True) if value.type == I32 else part
 
@@ -148,13 +166,14 @@ class Lanes:
         return self._cached(value, index, lambda: [self._make_lane(value, index)])[0]
 
     def _make_lane(self, value: Value, index: int) -> Value:
-        stride = self.shapes[value].stride
-        if stride == 0 or (stride and index == 0):
+        offsets = self.shapes[value].offsets
+        if offsets is not None and not (offsets and offsets[index]):
             return self.first(value)
-        if stride and isinstance(value.type, PointerType):
-            return self.builder.gep(I8, self.first(value), stride * index, inbounds=False)
-        if stride:
-            return self.builder.binary("add", self.first(value), stride * index)
+        if offsets and isinstance(value.type, PointerType):
+            offset = integer(self.module.layout.index_type(), offsets[index])
+            return self.builder.gep(I8, self.first(value), offset, inbounds=False)
+        if offsets:
+            return self.builder.binary("add", self.first(value), offsets[index])
         if self.is_deferred(value):
             assert isinstance(value, Instruction)
             return self.repeat(value, [self.lane(operand, index) for operand in value.operands], plain=True)
@@ -165,10 +184,10 @@ class Lanes:
 
     def _make_vector(self, value: Value) -> Value:
         shape = self.shapes[value]
-        if shape == UNIFORM:
+        if shape.is_uniform:
             return self.splat(self.first(value))
-        if shape.stride:
-            return self.builder.binary("add", self.splat(self.first(value)), self.steps(value.type, shape.stride))
+        if shape.offsets:
+            return self.builder.binary("add", self.splat(self.first(value)), self.constants(value.type, shape.offsets))
         if self.is_deferred(value):
             assert isinstance(value, Instruction)
             if not self.is_packed(value.operands[0].type):
@@ -176,15 +195,15 @@ class Lanes:
             return self.builder.cast(value.opcode, self.vector(value.operands[0]), VectorType(self.width, value.type))
         return self._parts(value)[0]
 
-    def spread(self, value: Value) -> list[Value]:
+    def as_varying(self, value: Value) -> list[Value]:
         """The parts that `value` would have if it were varying."""
         if is_undefined(value):
-            return [undef(type_) for type_ in self.spread_types(value.type)]
+            return [undef(type_) for type_ in self.varying_types(value.type)]
         return [self.vector(value)] if self.is_packed(value.type) else [self.lane(value, i) for i in range(self.width)]
 
     def as_parts_of(self, phi: Instruction, value: Value) -> list[Value]:
         shape = self.shapes[phi]
-        return self.spread(value) if shape == VARYING else [self.first(value, shape.is_exact)]
+        return self.as_varying(value) if shape.is_varying else [self.first(value, shape.is_exact)]
 
     # Plain vectors
 
@@ -216,5 +235,6 @@ class Lanes:
             return Aggregate(type_, (scalar,) * self.width)
         return self.shuffle(self.builder.insert_member(undef(type_), scalar, 0), [0] * self.width)
 
-    def steps(self, type_: Type, stride: int) -> Value:
-        return Aggregate(VectorType(self.width, type_), tuple(integer(type_, stride * i) for i in range(self.width)))
+    def constants(self, type_: Type, numbers: Iterable[int]) -> Value:
+        members = tuple(integer(type_, number) for number in numbers)
+        return Aggregate(VectorType(len(members), type_), members)

@@ -1,10 +1,10 @@
 """Masks, which say which lanes run, and quick tests of whether all lanes agree."""
 
-from functools import reduce
+from collections.abc import Callable
+from functools import partial, reduce
 
-from irpasses.ir import I1, I32, Constant, Instruction, IntType, Value, VectorType, integer
+from irpasses.ir import I1, I32, VOID, Constant, Instruction, IntType, Value, VectorType, integer, undef
 from irpasses.tuning.vectorize.lanes import Lanes
-from irpasses.tuning.vectorize.shapes import UNIFORM
 
 Mask = list[Value]
 """The parts of a varying `i1`."""
@@ -29,6 +29,9 @@ def fold(lanes: Lanes, opcode: str, mask: Mask) -> Value:
     builder = lanes.builder
     if not lanes.packs:
         return reduce(lambda left, right: builder.binary(opcode, left, right), mask)
+    if lanes.lockstep.target.is_native:
+        bits = builder.cast("bitcast", mask[0], IntType(lanes.width))
+        return builder.icmp("ne", bits, 0) if opcode == "or" else builder.icmp("eq", bits, -1)
     # Unlike a reduction of `i1`s, halving shuffles are valid on every target, and x86 makes one instruction of them.
     vector, count = builder.cast("sext", mask[0], VectorType(lanes.width, I32)), lanes.width
     while (count := count // 2) > 0:
@@ -36,11 +39,29 @@ def fold(lanes: Lanes, opcode: str, mask: Mask) -> Value:
     return builder.icmp("slt", builder.extract_member(vector, 0), 0)
 
 
+def in_each_lane(lanes: Lanes, mask: Mask | None, emit: Callable[[int], list[Value]]) -> list[Value]:
+    """`emit(lane)` for each lane that runs, in order."""
+    if mask is None:
+        return [value for lane in range(lanes.width) for value in emit(lane)]
+    results = (_if_running(lanes, lanes.member(mask, lane), partial(emit, lane)) for lane in range(lanes.width))
+    return [value for values in results for value in values]
+
+
+def _if_running(lanes: Lanes, runs: Value, emit: Callable[[], list[Value]]) -> list[Value]:
+    results: list[Value] = []
+
+    def run() -> list[Value]:
+        results.extend(value for value in emit() if value.type != VOID)
+        return results
+
+    return lanes.either(runs, run, lambda: [undef(value.type) for value in results])
+
+
 def agreement(lanes: Lanes, condition: Value) -> tuple[Value, Value]:
     """Whether `condition` surely holds in all lanes, and whether it surely holds in none."""
     if _has_scalar_test(lanes, condition):
         return _scalar_test(lanes, condition)
-    mask = lanes.spread(condition)
+    mask = lanes.as_varying(condition)
     return fold(lanes, "and", mask), lanes.builder.binary("xor", fold(lanes, "or", mask), 1)
 
 
@@ -58,7 +79,7 @@ def _junction(value: Value) -> tuple[str, Value, Value] | None:
 
 
 def _has_scalar_test(lanes: Lanes, condition: Value) -> bool:
-    if lanes.shapes[condition] == UNIFORM:
+    if lanes.shapes[condition].is_uniform:
         return True
     if junction := _junction(condition):
         return all(_has_scalar_test(lanes, part) for part in junction[1:] if isinstance(part, Value))
@@ -70,7 +91,7 @@ def _has_scalar_test(lanes: Lanes, condition: Value) -> bool:
 
 def _scalar_test(lanes: Lanes, condition: Value) -> tuple[Value, Value]:
     builder = lanes.builder
-    if lanes.shapes[condition] == UNIFORM:
+    if lanes.shapes[condition].is_uniform:
         return lanes.first(condition), builder.binary("xor", lanes.first(condition), 1)
     if junction := _junction(condition):
         (all_left, no_left), (all_right, no_right) = _scalar_test(lanes, junction[1]), _scalar_test(lanes, junction[2])
@@ -79,7 +100,7 @@ def _scalar_test(lanes: Lanes, condition: Value) -> tuple[Value, Value]:
         return builder.select(all_left, TRUE, all_right), builder.select(no_left, no_right, FALSE)
     assert isinstance(condition, Instruction)
     predicate, last = condition.flags[-1], lanes.width - 1
-    moving, fixed = sorted(condition.operands, key=lambda operand: lanes.shapes[operand] == UNIFORM)
+    moving, fixed = sorted(condition.operands, key=lambda operand: lanes.shapes[operand].is_uniform)
     stride = lanes.shapes[moving].stride or 0
     lowest, highest = (lanes.lane(moving, index) for index in ((0, last) if stride > 0 else (last, 0)))
     if predicate in ("eq", "ne"):

@@ -1,147 +1,158 @@
-"""Widens loads and stores: to one vector access where the lanes' addresses are adjacent, else to one for each lane."""
+"""Widens loads and stores: to vector accesses and shuffles where the addresses have a pattern, else lane by lane."""
 
-from collections.abc import Callable, Collection
-from functools import partial
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from irpasses.ir import I1, I32, VOID, GlobalRef, Instruction, Value, VectorType, undef
+from irpasses.ir import I1, I8, Block, GlobalRef, Instruction, Type, Value, VectorType, integer
 from irpasses.ir.pointers import address_root
-from irpasses.tuning.vectorize import masks
+from irpasses.tuning.loops.local_memory import VECTOR_BYTES
+from irpasses.tuning.vectorize import masked_accesses, masks
+from irpasses.tuning.vectorize.access_groups import AccessGroup, access_groups
 from irpasses.tuning.vectorize.lanes import Lanes
 from irpasses.tuning.vectorize.masks import Mask
-from irpasses.tuning.vectorize.shapes import UNIFORM, VARYING
+from irpasses.tuning.vectorize.scattered import access_each_lane
+from irpasses.tuning.vectorize.shape import Shape, strided
+from irpasses.tuning.vectorize.shuffles import Source, aligned_cover, permute, tight_cover
+from irpasses.tuning.vectorize.speculation import LikelyStrides, SpacingTest
 
 
-def in_each_lane(lanes: Lanes, mask: Mask | None, emit: Callable[[int], Value]) -> list[Value]:
-    """`emit(lane)` for each lane that runs, in order."""
-    if mask is None:
-        return [emit(index) for index in range(lanes.width)]
-    return [
-        value
-        for index in range(lanes.width)
-        for value in _if_running(lanes, lanes.member(mask, index), partial(emit, index))
-    ]
+class Cover(NamedTuple):
+    """The vectors that hold what a group accesses. Positions count elements from the leader's first lane."""
 
-
-def _if_running(lanes: Lanes, runs: Value, emit: Callable[[], Value]) -> list[Value]:
-    results: list[Value] = []
-
-    def run() -> list[Value]:
-        results.extend(value for value in [emit()] if value.type != VOID)
-        return results
-
-    return lanes.either(runs, run, lambda: [undef(value.type) for value in results])
+    element: Type
+    length: int
+    starts: list[int]
+    positions: list[list[int]]
+    """For each member of the group, those of its lanes."""
+    may_overrun: bool
+    """Whether all of these vectors may be read, whichever lanes run."""
 
 
 class MemoryWidener:
-    def __init__(self, lanes: Lanes, padded: Collection[str]) -> None:
+    def __init__(self, lanes: Lanes) -> None:
         self.lanes = lanes
-        self.padded = padded
-        """Variables that only this physical item uses, and that have a vector's room before and after them."""
+        self._groups: dict[Block, dict[Instruction, AccessGroup]] = {}
+        self._scattered: set[Instruction] = set()
 
     def widen(self, access: Instruction, mask: Mask | None) -> bool:
-        """Whether it became a vector access, at least where a run-time test allows."""
-        lanes, pointer = self.lanes, access.operands[-1]
-        type_ = access.type if access.opcode == "load" else access.operands[0].type
-        size, stride = lanes.module.layout.size_of(type_), lanes.shapes[pointer].stride
-        root = address_root(pointer)
-        may_span = mask is None or (isinstance(root, GlobalRef) and root.name in self.padded)
-        if not (lanes.is_packed(type_) and type_ != I1 and may_span):
-            self._define(access, self._by_lane(access, mask))
+        """Whether it became vector accesses, at least where a run-time test allows."""
+        lanes, type_ = self.lanes, access.accessed_type or I8
+        if not lanes.is_packed(type_) or type_ == I1 or lanes.shapes[access.pointer].is_uniform:
+            self._define([access], access_each_lane(lanes, AccessGroup(access, {access: 0}), mask))
             return False
-        if stride in (size, -size):
-            parts = self._as_vector(access, mask, stride < 0)
-        elif stride is None and mask is None and (adjacent := self._test_adjacent(pointer, size)):
-            parts = lanes.either(
-                adjacent, partial(self._as_vector, access, None, False), partial(self._packed_by_lane, access)
-            )
+        if access.block not in self._groups:
+            self._groups[access.block] = access_groups(lanes.module, lanes.shapes, access.block)
+        group = self._groups[access.block][access]
+        if access is group.leader:
+            self._define(list(group.distances), self._widen_group(group, mask))
+        return group.leader not in self._scattered
+
+    def _define(self, members: list[Instruction], parts: Sequence[Value]) -> None:
+        each = len(parts) // len(members)
+        for number, load in enumerate(members if parts else ()):
+            self.lanes.define(load, parts[number * each : (number + 1) * each])
+
+    def _widen_group(self, group: AccessGroup, mask: Mask | None) -> list[Value]:
+        lanes, pointer = self.lanes, group.leader.pointer
+        shape, likely = lanes.shapes[pointer], LikelyStrides(lanes.shapes, mask is not None)
+        if shape.is_varying and (stride := likely.of_pointer(pointer)):
+            shape = strided(stride, lanes.width)
+        cover = self._cover(group, shape, mask) if shape.offsets else None
+        self._scattered.discard(group.leader)
+        if not cover:
+            self._scattered.add(group.leader)
+            return access_each_lane(lanes, group, mask)
+        emit = self._load if group.leader.opcode == "load" else self._store
+        if not lanes.shapes[pointer].is_varying:
+            return emit(group, cover, lanes.first(pointer), mask)
+        test = SpacingTest(lanes, likely, pointer)
+        return lanes.either(
+            test.holds, lambda: emit(group, cover, test.address, mask), lambda: access_each_lane(lanes, group, mask)
+        )
+
+    def _cover(self, group: AccessGroup, shape: Shape, mask: Mask | None) -> Cover | None:
+        """None if that would be slower than an access for each lane, or would touch memory that it must not."""
+        lanes, lockstep, leader = self.lanes, self.lanes.lockstep, group.leader
+        target, element = lockstep.target, leader.accessed_type or I8
+        size = lanes.module.layout.size_of(element)
+        offsets = [[distance + offset for offset in shape.offsets or ()] for distance in group.distances.values()]
+        if any(offset % size for own in offsets for offset in own):
+            return None
+        positions = [[offset // size for offset in own] for own in offsets]
+        elements = {position for own in positions for position in own}
+        span, root = max(elements) - min(elements) + 1, address_root(leader.pointer)
+        is_padded = isinstance(root, GlobalRef) and root.name in lockstep.padded
+        is_dense, longest = span == len(elements), min(max(target.vector_bytes // size, 2), target.most_lanes)
+        length = min(1 << (span - 1).bit_length(), longest)
+        is_aligned = is_padded and shape.modulus >= length * size and shape.remainder % size == 0
+        if span == lanes.width == len(elements) and not (is_aligned and lockstep.aligns_accesses):
+            length, starts = span, [min(elements)]
+        elif is_aligned:
+            starts = aligned_cover(elements, length, shape.remainder // size)
         else:
-            self._define(access, self._by_lane(access, mask))
-            return False
-        if parts:
-            lanes.define(access, parts)
-        return True
+            length = min(length, span) if target.is_native and not is_padded else length
+            starts = tight_cover(elements, length)
+        reach = starts[-1] + length - starts[0]
+        # Without a mask, what lies between two lanes is inside their array. OpenCL would call its reading a race.
+        stays_inside = mask is None and reach == span and (is_dense or target.is_native)
+        may_overrun = stays_inside or (is_padded and (mask is None or reach * size <= VECTOR_BYTES))
+        if leader.opcode == "load":
+            needs_mask = not may_overrun
+        else:
+            is_whole = mask is None and len(elements) == len(starts) * length
+            may_overrun = may_overrun and is_padded and lockstep.may_write_back
+            needs_mask = not (is_whole or may_overrun)
+        overlaps = len(elements) < len(positions) * lanes.width and (needs_mask or leader.opcode == "store")
+        is_slow = len(starts) > max(len(positions) * lanes.width // 2, 2)
+        if overlaps or is_slow or (needs_mask and not target.masked_accesses):
+            return None
+        return Cover(element, length, starts, positions, may_overrun)
 
-    def _define(self, access: Instruction, scalars: list[Value]) -> None:
-        if access.opcode == "load":
-            self.lanes.define_lanes(access, scalars)
+    def _address(self, first: Value, cover: Cover, start: int) -> Value:
+        index = integer(self.lanes.module.layout.index_type(), start)
+        return self.lanes.builder.gep(cover.element, first, index, inbounds=False) if start else first
 
-    def _as_vector(self, access: Instruction, mask: Mask | None, is_reversed: bool) -> list[Value]:
+    def _alignment(self, group: AccessGroup, cover: Cover) -> int:
+        return min(self.lanes.module.layout.size_of(cover.element), *(i.align or 1 for i in group.distances))
+
+    def _running(self, sources: list[Source | None], mask: Mask | None) -> Value:
+        """The mask of a vector whose elements belong to these members and lanes."""
         lanes = self.lanes
-        address = lanes.lane(access.operands[-1], lanes.width - 1 if is_reversed else 0)
+        if mask is None:
+            return lanes.constants(I1, [source is not None for source in sources])
+        order = [(0, source[1]) if source else (1, 0) for source in sources]
+        return permute(lanes.builder, [mask[0], lanes.splat(masks.FALSE)], order)
 
-        def in_order(vector: Value) -> Value:
-            return lanes.shuffle(vector, range(lanes.width)[::-1]) if is_reversed else vector
+    def _load(self, group: AccessGroup, cover: Cover, first: Value, mask: Mask | None) -> list[Value]:
+        lanes, type_, align = self.lanes, VectorType(cover.length, cover.element), self._alignment(group, cover)
+        vectors: list[Value] = []
+        for start in cover.starts:
+            address = self._address(first, cover, start)
+            if cover.may_overrun:
+                vectors.append(lanes.builder.load(type_, address, align))
+            else:
+                running = self._running(_owners(cover, start), mask)
+                vectors.append(masked_accesses.load(lanes, type_, address, align, running))
+        places = {start + k: (n, k) for n, start in enumerate(cover.starts) for k in range(cover.length)}
+        return [permute(lanes.builder, vectors, [places[position] for position in own]) for own in cover.positions]
 
-        if access.opcode == "load":
-            return [in_order(lanes.builder.load(VectorType(lanes.width, access.type), address, access.align))]
-        vector = lanes.vector(access.operands[0])
-        if mask is not None:
-            vector = lanes.builder.select(
-                mask[0], vector, in_order(lanes.builder.load(vector.type, address, access.align))
-            )
-        lanes.builder.store(in_order(vector), address, access.align)
+    def _store(self, group: AccessGroup, cover: Cover, first: Value, mask: Mask | None) -> list[Value]:
+        lanes, align = self.lanes, self._alignment(group, cover)
+        values = [lanes.vector(store.stored_value) for store in group.distances]
+        for start in cover.starts:
+            sources, address = _owners(cover, start), self._address(first, cover, start)
+            vector = permute(lanes.builder, values, sources)
+            if mask is None and None not in sources:
+                lanes.builder.store(vector, address, align)
+            elif cover.may_overrun:
+                old = lanes.builder.load(vector.type, address, align)
+                lanes.builder.store(lanes.builder.select(self._running(sources, mask), vector, old), address, align)
+            else:
+                masked_accesses.store(lanes, vector, address, align, self._running(sources, mask))
         return []
 
-    def _packed_by_lane(self, access: Instruction) -> list[Value]:
-        scalars = self._by_lane(access, None)
-        return [self.lanes.pack(scalars)] if access.opcode == "load" else []
 
-    def _by_lane(self, access: Instruction, mask: Mask | None) -> list[Value]:
-        lanes, pointer = self.lanes, access.operands[-1]
-        if mask is None and lanes.shapes[pointer] == UNIFORM:  # the last item's store is the one that stays
-            return [lanes.repeat(access, [lanes.lane(operand, lanes.width - 1) for operand in access.operands])]
-        if mask is None or not lanes.packs or access.opcode == "store":
-            return in_each_lane(
-                lanes, mask, lambda i: lanes.repeat(access, [lanes.lane(op, i) for op in access.operands])
-            )
-        # A branch for each lane would be mispredicted, so idle lanes load from where a running one does.
-        runs = [lanes.member(mask, index) for index in range(lanes.width)]
-        safe = lanes.lane(pointer, 0)
-        for index in range(1, lanes.width):
-            safe = lanes.builder.select(runs[index], lanes.lane(pointer, index), safe)
-        return [
-            lanes.repeat(access, [lanes.builder.select(runs[i], lanes.lane(pointer, i), safe)])
-            for i in range(lanes.width)
-        ]
-
-    def _test_adjacent(self, pointer: Value, size: int) -> Value | None:
-        """A run-time test, where the index is computed from the id in a way that may well keep neighbours together."""
-        lanes, index = self.lanes, self._varying_index(pointer, size)
-        if index is None:
-            return None
-        extension = "sext" if index.type == I32 else ""
-        while isinstance(index, Instruction) and (inner := self._moved_operand(index, bool(extension))):
-            extension, index = extension or (index.opcode if index.opcode in ("sext", "zext") else ""), inner
-        shape, builder = lanes.shapes[index], lanes.builder
-        if not (shape.stride == 1 or (shape == VARYING and lanes.shapes.follows_from_ids(index))):
-            return None
-        first = lanes.lane(index, 0)
-        last = builder.binary("add", first, lanes.width - 1)
-        adjacent: Value = builder.icmp("slt" if extension == "sext" else "ult", first, last)
-        if shape == VARYING:
-            expected = builder.binary("add", lanes.splat(first), lanes.steps(index.type, 1))
-            adjacent = builder.binary(
-                "and", adjacent, masks.fold(lanes, "and", [builder.icmp("eq", lanes.vector(index), expected)])
-            )
-        return adjacent
-
-    def _varying_index(self, pointer: Value, size: int) -> Value | None:
-        """The one part of the address that differs between lanes, if it counts elements of `size`."""
-        lanes, moving = self.lanes, []
-        while lanes.is_deferred(pointer):
-            assert isinstance(pointer, Instruction)
-            if pointer.element_type:
-                _, scaled = lanes.module.layout.gep_offset(pointer.element_type, pointer.operands[1:])
-                moving += [pair for pair in scaled if lanes.shapes[pair[0]] != UNIFORM]
-            pointer = pointer.operands[0]
-        is_single = lanes.shapes[pointer] == UNIFORM and len(moving) == 1 and moving[0][1] == size
-        return moving[0][0] if is_single and moving[0][0].type.text in ("i32", "i64") else None
-
-    def _moved_operand(self, index: Instruction, is_extended: bool) -> Value | None:
-        """The operand whose adjacency implies that of `index`, up to the first extension."""
-        if is_extended:
-            return None
-        if index.opcode in ("sext", "zext") and index.operands[0].type == I32:
-            return index.operands[0]
-        moving = [operand for operand in index.operands if self.lanes.shapes[operand] != UNIFORM]
-        return moving[0] if index.opcode == "add" and len(moving) == 1 else None
+def _owners(cover: Cover, start: int) -> list[Source | None]:
+    """The member and the lane that access each element of the vector at `start`."""
+    owners = {position: (n, lane) for n, own in enumerate(cover.positions) for lane, position in enumerate(own)}
+    return [owners.get(start + k) for k in range(cover.length)]

@@ -1,32 +1,22 @@
 """Widens one instruction that is neither a phi nor a terminator."""
 
-import re
-from collections.abc import Collection
-
 from irpasses.analysis.effects import CallKind, kind_of
-from irpasses.ir import I1, I8, I64, VOID, ArrayType, Attributes, Call, Instruction, Value, VectorType, integer
-from irpasses.ir.instructions import BINARY, CASTS, COMPARISONS
-from irpasses.ir.names import qualified_name
-from irpasses.spmd.mangling import mangle, parameters_of
+from irpasses.ir import I8, I32, I64, VOID, ArrayType, Call, Instruction, Value, VectorType, int_value, integer
+from irpasses.ir.numbers import DOUBLE
 from irpasses.tuning.vectorize import masks
 from irpasses.tuning.vectorize.lanes import Lanes
+from irpasses.tuning.vectorize.lanewise import LANEWISE, call_with_lanes, is_option, symbol_with_lanes
 from irpasses.tuning.vectorize.masks import Mask
-from irpasses.tuning.vectorize.memory import MemoryWidener, in_each_lane
-from irpasses.tuning.vectorize.shapes import UNIFORM, VARYING, padded_size
+from irpasses.tuning.vectorize.memory import MemoryWidener
+from irpasses.tuning.vectorize.shapes import padded_size
 
 _DIVISIONS = ("sdiv", "udiv", "srem", "urem")
-_LANEWISE = frozenset({*BINARY, *CASTS, *COMPARISONS, "select", "fneg", "freeze"})
-_LANEWISE_INTRINSIC = re.compile(
-    r"(llvm\.(?:fpbuiltin\.(?!ldexp|sincos)\w+|fmuladd|fma|fabs|sqrt|[su](?:min|max)|abs|minnum|maxnum|copysign|floor|ceil"
-    r"|trunc|rint|round|ctpop|ctlz|cttz|exp2?|log(?:2|10)?|sin|cos|pow))\.([if]\d+)"
-)
-_NOT_LANEWISE = re.compile(r".*(length|distance|normalize|cross|select|shuffle|upsample|nan)\w*")
 
 
 class OperationWidener:
-    def __init__(self, lanes: Lanes, padded: Collection[str]) -> None:
+    def __init__(self, lanes: Lanes) -> None:
         self.lanes = lanes
-        self._memory = MemoryWidener(lanes, padded)
+        self._memory = MemoryWidener(lanes)
 
     def widen(self, instruction: Instruction, mask: Mask | None) -> bool:
         """Whether it is done once for all lanes, and not once for each."""
@@ -35,11 +25,11 @@ class OperationWidener:
             lanes.allocate(instruction, ArrayType(padded_size(lanes.module, instruction) * lanes.width, I8))
         elif lanes.is_deferred(instruction) or kind_of(lanes.module, instruction) is CallKind.HINT:
             pass
-        elif shape == UNIFORM:
+        elif shape.is_uniform and all(lanes.shapes[operand].is_uniform for operand in instruction.operands):
             once = lanes.repeat(instruction, [lanes.first(operand) for operand in instruction.operands])
             if once.type != VOID:
                 lanes.define(instruction, [once])
-        elif shape != VARYING:
+        elif not shape.is_varying:
             lanes.define(instruction, [self._first_lane(instruction)])
         elif instruction.opcode in ("load", "store") and not instruction.flags:
             return self._memory.widen(instruction, mask)
@@ -53,15 +43,19 @@ class OperationWidener:
     def _first_lane(self, instruction: Instruction) -> Value:
         lanes, opcode = self.lanes, instruction.opcode
         is_exact = lanes.shapes[instruction].is_exact
-        if opcode in ("sext", "zext") or (opcode == "trunc" and is_exact):
-            return lanes.first(instruction.operands[0], wide=True)
+        if opcode in ("sext", "zext") and lanes.shapes[instruction.source].is_exact and not _is_unsigned(instruction):
+            return lanes.first(instruction.source, wide=True)
+        if opcode == "trunc" and is_exact:
+            return lanes.first(instruction.source)
         # An exact value's first lane may be out of range where that lane does not run, so it must stay wide.
         operands = [
             lanes.first(op, is_exact or (opcode == "getelementptr" and lanes.shapes[op].is_exact))
             for op in instruction.operands
         ]
         first = lanes.repeat(instruction, operands, plain=True)
-        first.opcode, first.type = "add" if opcode == "or" else opcode, I64 if is_exact else first.type
+        if "disjoint" in instruction.flags or "nneg" in instruction.flags:  # as in the lanes that run
+            first.opcode = "add" if opcode == "or" else "sext"
+        first.type = I64 if is_exact else first.type
         return first
 
     def _as_vector(self, instruction: Instruction, mask: Mask | None) -> Value | None:
@@ -71,7 +65,7 @@ class OperationWidener:
             return None
         if isinstance(instruction, Call):
             return self._vector_call(instruction)
-        if instruction.opcode not in _LANEWISE:
+        if instruction.opcode not in LANEWISE:
             return None
         operands = [lanes.vector(operand) for operand in inputs]
         if mask is not None and instruction.opcode in _DIVISIONS:
@@ -79,26 +73,32 @@ class OperationWidener:
             # An older LLVM drops a whole division if a constant divisor has a 0, even in a lane that is not chosen.
             not_zero = lanes.builder.select(lanes.builder.icmp("eq", operands[1], zeros), ones, operands[1])
             operands[1:] = masks.select(lanes, mask, [not_zero], [ones])
+        divides_words = instruction.opcode in _DIVISIONS and instruction.type == I32
+        if divides_words and int_value(instruction.rhs) is None and lanes.lockstep.target.is_native:
+            return self._divide(instruction.opcode, *operands)
         vector = lanes.repeat(instruction, operands)
         vector.type = VectorType(lanes.width, instruction.type)
         return vector
 
-    def _vector_call(self, call: Call) -> Value | None:
-        lanes, name = self.lanes, qualified_name(call.callee)
-        if intrinsic := _LANEWISE_INTRINSIC.fullmatch(name):
-            symbol = f"{intrinsic[1]}.v{lanes.width}{intrinsic[2]}"
-        elif name.startswith("__spirv_ocl_") and name != call.callee and not _NOT_LANEWISE.fullmatch(name):
-            symbol = mangle(name, [parameter._replace(lanes=lanes.width) for parameter in parameters_of(call.callee)])
-        else:
-            return None
-        # An intrinsic's `i1` is a constant option, not data.
-        arguments = [argument if argument.type == I1 else lanes.vector(argument) for argument in call.arguments]
-        result = VectorType(lanes.width, call.type)
-        wide = lanes.module.declare(
-            symbol, result, [value.type for value in arguments], "nounwind", "willreturn", "memory(none)"
+    def _divide(self, opcode: str, dividend: Value, divisor: Value) -> Value:
+        """No CPU divides vectors of integers. A quotient of doubles is close enough to give the exact one."""
+        builder, sign = self.lanes.builder, opcode[0]
+        top, bottom = (
+            builder.cast(f"{sign}itofp", v, VectorType(self.lanes.width, DOUBLE)) for v in (dividend, divisor)
         )
-        vector = lanes.builder.call(wide, arguments)
-        vector.flags, vector.attributes = call.flags, Attributes(call.attributes)
+        whole = builder.cast(f"fpto{sign}i", builder.binary("fdiv", top, bottom), dividend.type)
+        quotient = builder.emit("freeze", whole.type, whole)
+        if opcode.endswith("div"):
+            return quotient
+        return builder.binary("sub", dividend, builder.binary("mul", quotient, divisor))
+
+    def _vector_call(self, call: Call) -> Value | None:
+        lanes, module = self.lanes, self.lanes.module
+        if not symbol_with_lanes(module, call, lanes.width):
+            return None
+        arguments = [v if is_option(module, call, n) else lanes.vector(v) for n, v in enumerate(call.arguments)]
+        vector = call_with_lanes(module, lanes.builder, call, arguments, lanes.width)
+        assert vector
         self._allow_idle_lanes(vector)
         return vector
 
@@ -115,12 +115,16 @@ class OperationWidener:
         is_harmless = kind is CallKind.PURE or (kind is None and not (instruction.ordering or instruction.align))
         needs_mask = mask if instruction.opcode in _DIVISIONS or not is_harmless else None
 
-        def emit(index: int) -> Value:
+        def emit(index: int) -> list[Value]:
             twin = lanes.repeat(instruction, [lanes.lane(operand, index) for operand in instruction.operands])
             if isinstance(twin, Call) and mask is not None:
                 self._allow_idle_lanes(twin)
-            return twin
+            return [twin]
 
-        scalars = in_each_lane(lanes, needs_mask, emit)
+        scalars = masks.in_each_lane(lanes, needs_mask, emit)
         if instruction.type != VOID:
             lanes.define_lanes(instruction, scalars)
+
+
+def _is_unsigned(extension: Instruction) -> bool:
+    return extension.opcode == "zext" and "nneg" not in extension.flags

@@ -3,28 +3,34 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from irpasses.analysis.cfg import ControlFlow, Loop
+from irpasses.analysis.cfg import ControlFlow
 from irpasses.analysis.effects import CallKind, kind_of
 from irpasses.analysis.graphs import nx
-from irpasses.ir import I32, I64, Block, Function, Instruction, IntType, Module, PointerType, Value, int_value
+from irpasses.ir import (
+    I32,
+    I64,
+    Block,
+    ConstantExpression,
+    GlobalRef,
+    Instruction,
+    IntType,
+    Module,
+    PointerType,
+    Value,
+    int_value,
+)
 from irpasses.ir.instructions import BINARY
 from irpasses.ir.layout import round_up
 from irpasses.ir.pointers import allocated_type
-from irpasses.ir.values import is_undefined
+from irpasses.ir.values import Local, is_undefined
+from irpasses.spmd.geometry import query_of
+from irpasses.tuning.addresses import split_address
+from irpasses.tuning.vectorize.shape import BITWISE, UNIFORM, VARYING, Shape, constant_shape, strided
 
+SPECULATABLE = frozenset({"add", "sub", "mul", "shl", "lshr", "ashr", "and", "or", "xor", "sext", "zext", "trunc"})
 _INDEX_ARITHMETIC = (*BINARY, "sext", "zext", "trunc", "select", "icmp", "br")
-_MAX_STRIDE = 1 << 24
 _SAME_IN_ALL_LANES = (None, CallKind.PURE, CallKind.POINTER_CAST, CallKind.SAME_POINTER)
-
-
-class Shape(NamedTuple):
-    stride: int | None
-    """From one lane to the next, in bytes for a pointer. None if the lanes are unrelated."""
-    is_exact: bool = False
-    """For an `i32`: it does not wrap between lanes, so it is kept in 64 bits and may be sign-extended."""
-
-
-UNIFORM, VARYING = Shape(0), Shape(None)
+_DEEPEST_GUARD = 12
 
 
 class Section(NamedTuple):
@@ -35,55 +41,43 @@ class Section(NamedTuple):
 
 
 class Shapes:
-    """Needs loops in simplified and LCSSA form."""
+    """Needs loops in simplified and LCSSA form. `given` has the shapes of arguments, and of interleaved variables."""
 
-    def __init__(self, module: Module, function: Function, flow: ControlFlow, strides: Mapping[Value, int]) -> None:
+    def __init__(self, module: Module, flow: ControlFlow, width: int, given: Mapping[Value, Shape]) -> None:
         self.module = module
         self.flow = flow
-        self._shapes: dict[Value, Shape] = {value: Shape(stride) for value, stride in strides.items()}
+        self.width = width
+        self._shapes = dict(given)
         self._headers = {loop.entries[0] for loop in flow.loops}
         self.divergent: list[Block] = []
         """The blocks whose branches may send lanes different ways."""
+        self.masked: set[Block] = set()
         self._joins: set[Block] = set()
-        instructions = [instruction for block in flow.order for instruction in block.instructions]
-        changed = True
-        while changed:
-            changed = False
-            for instruction in instructions:
-                old, new = self._shapes.get(instruction), self._infer(instruction)
-                if old != (new := new if old is None else _meet(old, new)):
-                    self._shapes[instruction], changed = new, True
-            self._find_divergence()
+        instructions = [i for block in flow.order for i in block.instructions if i not in given]
+        while self._propagate(instructions) * len(flow.loops) + self._find_divergence():
+            pass
+        self.assumed = [i.operands[0] for i in instructions if not self[i].is_varying and self._assumes_no_overflow(i)]
+        """These shapes hold only if no signed overflow lies between the lanes of these values."""
 
     def __getitem__(self, value: Value) -> Shape:
-        return self._shapes.get(value, UNIFORM)
+        if value not in self._shapes:
+            if isinstance(value, Local):
+                return UNIFORM
+            self._shapes[value] = self._of_constant(value)
+        return self._shapes[value]
 
     def follows_from_ids(self, value: Value, depth: int = 6) -> bool:
         """Whether a few steps of arithmetic on the ids, and no data, make the lanes of `value` differ."""
-        if self[value] != VARYING:
+        if not self[value].is_varying:
             return True
         if not (isinstance(value, Instruction) and value.opcode in _INDEX_ARITHMETIC and depth):
             return False
         return all(self.follows_from_ids(operand, depth - 1) for operand in value.operands)
 
-    def is_left_unevenly(self, loop: Loop) -> bool:
-        """Whether lanes may leave `loop` many rounds apart. They do not if each counts on from its id to one bound."""
-        for test in (block.terminator.operands[0] for block in loop.exiting if block in self.divergent):
-            moving = [value for value in getattr(test, "operands", ()) if self[value] != UNIFORM]
-            if len(moving) != 1 or self[moving[0]] == VARYING or getattr(moving[0], "block", None) not in loop.blocks:
-                return True
-        return False
-
-    def _find_divergence(self) -> None:
-        self.divergent = [
-            block for block in self.flow.order if len(self.flow.graph[block]) > 1 and self[block.terminator] != UNIFORM
-        ]
-        self.masked = self.flow.controlled_by(self.divergent)
-        following = {target for block in [*self.divergent, *self.masked] for target in block.successors}
-        self._joins = following - (self._headers & self.masked)
-
     def sections(self) -> dict[Block, Section]:
         """The section that each divergent branch leads into."""
+        if not self.divergent:
+            return {}
         graph = self.flow.graph.subgraph(self.masked).to_undirected()
         for branch in self.divergent:
             nx.add_path(graph, [target for target in branch.successors if target in self.masked])
@@ -94,23 +88,58 @@ class Shapes:
             sections.update({branch: section for branch in self.divergent if not blocks.isdisjoint(branch.successors)})
         return sections
 
+    def _propagate(self, instructions: list[Instruction]) -> bool:
+        changed = False
+        for instruction in instructions:
+            old = self._shapes.get(instruction)
+            if old is not VARYING:
+                new = self._infer(instruction)
+                self._shapes[instruction] = new = new if old is None else old.meet(new)
+                changed |= new != old
+        return changed
+
+    def _find_divergence(self) -> bool:
+        """Whether there is more of it."""
+        forks = (block for block in self.flow.order if len(self.flow.graph[block]) > 1)
+        divergent = [block for block in forks if not self[block.terminator].is_uniform]
+        if divergent == self.divergent:
+            return False
+        self.divergent, self.masked = divergent, self.flow.controlled_by(divergent)
+        following = {target for block in [*divergent, *self.masked] for target in block.successors}
+        self._joins = following - (self._headers & self.masked)
+        return True
+
+    def _of_constant(self, value: Value) -> Shape:
+        if (number := int_value(value)) is not None:
+            return constant_shape(number, self._bits(value))
+        if isinstance(value, GlobalRef | ConstantExpression) and isinstance(value.type, PointerType):
+            base, offset, scaled = split_address(self.module.layout, value)
+            variable = self.module.globals.get(base.name) if isinstance(base, GlobalRef) and not scaled else None
+            align = int(variable.placement.get("align", 1)) if variable else 1
+            return Shape((), align, offset % align)
+        return UNIFORM
+
+    def _bits(self, value: Value) -> int:
+        return self.module.layout.bits_of(value.type)
+
     def _infer(self, instruction: Instruction) -> Shape:
         opcode = instruction.opcode
         if opcode == "phi":
             return self._phi(instruction)
         if opcode == "alloca":
-            return Shape(padded_size(self.module, instruction))
-        shapes = [self[operand] for operand in instruction.operands]
+            return strided(padded_size(self.module, instruction), self.width)
         if opcode in ("atomicrmw", "cmpxchg") or kind_of(self.module, instruction) not in _SAME_IN_ALL_LANES:
             return VARYING
         if instruction.ordering or "volatile" in instruction.flags:
             return VARYING
-        if all(shape == UNIFORM for shape in shapes):
-            return UNIFORM
-        if VARYING in shapes or not isinstance(instruction.type, PointerType | IntType):
+        shapes = [self[operand] for operand in instruction.operands]
+        if any(shape.is_varying for shape in shapes):
             return VARYING
-        shape = self._linear(instruction, shapes) if _is_index(instruction) else VARYING
-        return shape if shape.stride and abs(shape.stride) < _MAX_STRIDE else VARYING
+        shape = self._arithmetic(instruction, shapes) if _is_index(instruction) else VARYING
+        if not shape.is_varying:
+            return shape.fitted(self._bits(instruction))
+        agree = all(shape.is_uniform for shape in shapes) or (opcode == "icmp" and _lanes_agree(instruction, *shapes))
+        return UNIFORM if agree else VARYING
 
     def _phi(self, phi: Instruction) -> Shape:
         if phi.block in self._joins:
@@ -119,43 +148,88 @@ class Shapes:
         known = [self[value] for value in values if value in self._shapes or not isinstance(value, Instruction)]
         shape = known[0] if known else UNIFORM
         for other in known:
-            shape = _meet(shape, other)
-        return shape
+            shape = shape.meet(other)
+        return shape.exact_if(phi.type == I32 and all(other.extends_linearly for other in known))
 
-    def _linear(self, instruction: Instruction, shapes: list[Shape]) -> Shape:
-        opcode, operands, flags = instruction.opcode, instruction.operands, instruction.flags
-        strides = [shape.stride or 0 for shape in shapes]
-        are_exact = all(shape.is_exact or shape == UNIFORM for shape in shapes)
-        stays_exact = instruction.type == I32 and are_exact and ("nsw" in flags or "disjoint" in flags)
-        constant = int_value(operands[-1])
+    def _arithmetic(self, instruction: Instruction, shapes: list[Shape]) -> Shape:
+        opcode, flags, left = instruction.opcode, instruction.flags, shapes[0]
+        cannot_wrap = "nsw" in flags or "disjoint" in flags
+        is_exact = instruction.type == I32 and cannot_wrap and all(shape.extends_linearly for shape in shapes)
+        constant = int_value(instruction.operands[-1])
+        is_shift = opcode in ("shl", "lshr", "ashr") and constant in range(self._bits(instruction))
         if opcode == "addrspacecast":
-            return shapes[0]
+            return left
+        if opcode == "getelementptr":
+            return self._address(instruction)
+        if opcode == "select" and left.is_uniform:
+            return shapes[1].meet(shapes[2]).exact_if(False)
         if opcode == "add" or (opcode == "or" and "disjoint" in flags):
-            return Shape(strides[0] + strides[1], stays_exact)
+            return left.plus(shapes[1]).exact_if(is_exact)
         if opcode == "sub":
-            return Shape(strides[0] - strides[1], stays_exact)
-        if opcode == "xor" and constant == -1:
-            return Shape(-strides[0], shapes[0].is_exact)
-        if opcode in ("mul", "shl") and constant is not None and (opcode == "mul" or 0 <= constant < 24):
-            return Shape(strides[0] * (constant if opcode == "mul" else 1 << constant), stays_exact)
+            return left.plus(shapes[1].times(-1)).exact_if(is_exact)
         if opcode == "trunc":
-            return Shape(strides[0], "nsw" in flags and operands[0].type == I64)
-        if opcode == "sext" or (opcode == "zext" and "nneg" in flags):
-            return Shape(strides[0]) if are_exact else VARYING
-        if instruction.element_type:
-            _, scaled = self.module.layout.gep_offset(instruction.element_type, operands[1:])
-            index_type = self.module.layout.index_type()
-            if all(index.type == index_type or self[index].is_exact or self[index] == UNIFORM for index, _ in scaled):
-                return Shape(strides[0] + sum((self[index].stride or 0) * scale for index, scale in scaled))
+            return left.exact_if("nsw" in flags and instruction.source.type == I64)
+        if opcode in ("sext", "zext"):
+            is_linear = left.extends_linearly if _is_signed(instruction) else left.is_uniform or left.is_contained
+            return left.exact_if(False) if is_linear or self._assumes_no_overflow(instruction) else VARYING
+        if constant is None:
+            return VARYING
+        if opcode == "mul" or (opcode == "shl" and is_shift):
+            return left.times(constant if opcode == "mul" else 1 << constant).exact_if(is_exact)
+        if opcode in BITWISE:
+            return left.bitwise(opcode, constant).exact_if(left.is_exact and (opcode, constant) == ("xor", -1))
+        if is_shift and (left.is_contained or self._assumes_no_overflow(instruction)):
+            return left.shifted_right(constant)
         return VARYING
 
+    def _address(self, gep: Instruction) -> Shape:
+        assert gep.element_type
+        offset, scaled = self.module.layout.gep_offset(gep.element_type, gep.gep_indices)
+        shape = self[gep.pointer].plus(constant_shape(offset, self._bits(gep)))
+        for index, scale in scaled:
+            if self._bits(index) < self._bits(gep) and not self[index].extends_linearly:
+                return VARYING
+            shape = shape.plus(self[index].times(scale))
+        return shape
 
-def _is_index(value: Value) -> bool:
-    return isinstance(value.type, PointerType) or value.type in (I32, I64)
+    def _assumes_no_overflow(self, instruction: Instruction) -> bool:
+        """For a sign extension, in either of LLVM's spellings, whose operand can be tested before the region starts."""
+        if instruction.opcode not in ("sext", "zext", "ashr"):
+            return False
+        source = instruction.operands[0]
+        shape = self[source]
+        if instruction.opcode == "ashr":
+            is_open = int_value(instruction.rhs) in range(shape.modulus.bit_length()) and not shape.is_contained
+        else:
+            is_open = _is_signed(instruction) and not shape.extends_linearly
+        return is_open and bool(shape.offsets) and _is_known_at_entry(source, _DEEPEST_GUARD)
 
 
-def _meet(first: Shape, second: Shape) -> Shape:
-    return Shape(first.stride, first.is_exact and second.is_exact) if first.stride == second.stride else VARYING
+def _is_signed(extension: Instruction) -> bool:
+    return extension.opcode == "sext" or "nneg" in extension.flags
+
+
+def _is_known_at_entry(value: Value, depth: int) -> bool:
+    if not isinstance(value, Instruction) or query_of(value):
+        return True
+    return value.opcode in SPECULATABLE and depth > 0 and all(_is_known_at_entry(v, depth - 1) for v in value.operands)
+
+
+def _is_index(value: Instruction) -> bool:
+    return (isinstance(value.type, PointerType) or value.type in (I32, I64)) and value.opcode not in ("call", "load")
+
+
+def _lanes_agree(comparison: Instruction, left: Shape, right: Shape) -> bool:
+    """As in `id < 128`: the lanes lie in one aligned block, and the bound does not cut it."""
+    relation = comparison.predicate[1:]
+    if not isinstance(comparison.lhs.type, IntType) or relation not in ("lt", "ge", "gt", "le"):
+        return False
+    moving, bound = (right, left) if left.is_uniform else (left, right)
+    block = moving.enclosing_block()
+    is_exclusive = (relation in ("lt", "ge")) == (moving is left)
+    if not (block and bound.is_uniform and bound.modulus >= block):
+        return False
+    return bound.remainder % block == (0 if is_exclusive else block - 1)
 
 
 def padded_size(module: Module, alloca: Instruction) -> int:

@@ -5,112 +5,150 @@ agree at each branch. Where they do not, it hands over to a masked, linear copy 
 which hands back where the lanes meet again.
 """
 
-from collections.abc import Collection, Mapping
-from typing import NamedTuple
-
 from irpasses.analysis.cfg import ControlFlow, Loop
 from irpasses.analysis.graphs import nx
-from irpasses.ir import I1, VOID, Argument, Attributes, Block, Builder, Function, Module, Value
+from irpasses.ir import I1, VOID, Argument, Attributes, Block, Builder, Function, Instruction, Module, Value
+from irpasses.ir.code import Code, Term
+from irpasses.ir.dead_code import erase_dead_pointers
 from irpasses.ir.pointers import address_root, is_alloca
 from irpasses.ir.values import Local
+from irpasses.transforms.cloning import clone_blocks
+from irpasses.tuning import interleaving
 from irpasses.tuning.plan import Work
 from irpasses.tuning.vectorize import masks
-from irpasses.tuning.vectorize.lanes import Lanes
+from irpasses.tuning.vectorize.lanes import Lanes, Lockstep
 from irpasses.tuning.vectorize.masks import FALSE, TRUE, Mask
 from irpasses.tuning.vectorize.operations import OperationWidener
-from irpasses.tuning.vectorize.shapes import VARYING, Section, Shapes
+from irpasses.tuning.vectorize.shape import Shape, strided
+from irpasses.tuning.vectorize.shapes import Section, Shapes
+
+_CACHE_LINE = 64
 
 
-class Lockstep(NamedTuple):
-    width: int
-    strides: Mapping[int, int]
-    """By parameter position: how much the argument grows from lane to lane. The others are the same in all lanes."""
-    packs: bool = False
-    """Whether lanes are packed into vectors."""
-    padded: Collection[str] = ()
+def can_widen(flow: ControlFlow) -> bool:
+    allocas = [instruction for block in flow.order for instruction in block.instructions if is_alloca(instruction)]
+    are_static = all(a.block is flow.entry and not any(isinstance(n, Local) for n in a.operands) for a in allocas)
+    return are_static and all(len(loop.entries) == 1 for loop in flow.loops)
 
 
 def widen(module: Module, item: Function, lockstep: Lockstep) -> tuple[Function, Work]:
     """Add the function that runs `item` for several lanes. Its arguments are the first lane's."""
     arguments = [Argument(argument.type, argument.name) for argument in item.arguments]
     wide = Function(f"{item.name}.wide", VOID, arguments, keywords=["internal"], attributes=Attributes(item.attributes))
-    flow = ControlFlow(item)
-    allocas = [instruction for instruction in item.instructions() if instruction.opcode == "alloca"]
-    are_static = all(
-        a.block is flow.entry and not any(isinstance(count, Local) for count in a.operands) for a in allocas
-    )
-    if are_static and all(len(loop.entries) == 1 for loop in flow.loops):
-        work = _Widener(module, item, flow, wide, lockstep).run()
-    else:
-        work = _call_in_turn(item, wide, lockstep)
+    code, variables = _with_interleaved_variables(module, item, lockstep.width) if lockstep.packs else (item, {})
+    flow = ControlFlow(code)
+    shapes = Shapes(module, flow, lockstep.width, {**lockstep.arguments, **variables})
+    work = _Widener(item, flow, Lanes(item, wide, shapes, lockstep)).run()
     return module.add_function(wide), work
 
 
-def _call_in_turn(item: Function, wide: Function, lockstep: Lockstep) -> Work:
-    wide.blocks = [Block()]
-    builder = Builder(wide.blocks[0])
-    for lane in range(lockstep.width):
-        arguments: list[Value] = [*wide.arguments]
-        for position, stride in lockstep.strides.items():
-            arguments[position] = builder.binary("add", arguments[position], lane * stride)
-        builder.call(item, arguments)
-    builder.ret()
-    return Work(0, item.size)
+def _with_interleaved_variables(module: Module, item: Function, width: int) -> tuple[Function, dict[Value, Shape]]:
+    """A copy of `item` with the same parameters, and the shapes of the variables that it has interleaved."""
+    if not any(map(is_alloca, item.blocks[0])):
+        return item, {}
+    copy, shapes = Function(item.name, VOID, item.arguments), dict[Value, Shape]()
+    copy.blocks = clone_blocks(item.blocks, {})
+    for variable in filter(is_alloca, copy.blocks[0]):
+        if size := interleaving.element_size(module, [(copy, variable)]):
+            moved = Builder(variable).insert(variable.copy())
+            moved.align = max(min(size * width, _CACHE_LINE), variable.align or 1)
+            interleaving.interleave(module, copy, variable, moved, size, width)
+            shapes[moved] = strided(size, width)
+    erase_dead_pointers(copy)
+    return copy, shapes
 
 
 class _Widener:
-    def __init__(self, module: Module, item: Function, flow: ControlFlow, wide: Function, lockstep: Lockstep) -> None:
+    def __init__(self, item: Function, flow: ControlFlow, lanes: Lanes) -> None:
+        self.item = item
         self.flow = flow
-        strides: dict[Value, int] = {item.arguments[position]: step for position, step in lockstep.strides.items()}
-        self.shapes = Shapes(module, item, flow, strides)
-        self.lanes = lanes = Lanes(module, item, wide, self.shapes, lockstep.width, lockstep.packs)
-        self.operations = OperationWidener(lanes, lockstep.padded)
-        self.unmasked = {block: Block(block.name) for block in flow.order}
+        self.lanes = lanes
+        self.shapes = shapes = lanes.shapes
+        self.operations = OperationWidener(lanes)
+        self.unmasked: dict[Block, Block] = {}
+        """The copies of those blocks that all lanes can reach together."""
         self.incoming = {phi: lanes.variable(lanes.part_types(phi)) for block in flow.order for phi in block.phis}
-        self.masks = {
-            block: lanes.variable(lanes.spread_types(I1)) for block in flow.order if block in self.shapes.masked
-        }
+        self.masks = {block: lanes.variable(lanes.varying_types(I1)) for block in flow.order if block in shapes.masked}
         self.headers = {loop.entries[0]: loop for loop in flow.loops}
-        on_data = [block for block in self.shapes.divergent if not self.shapes.follows_from_ids(block.terminator)]
+        on_data = [block for block in shapes.divergent if not shapes.follows_from_ids(block.terminator)]
         self.unpredictable = flow.controlled_by(on_data)
-        uneven = {block for loop in flow.loops if self.shapes.is_left_unevenly(loop) for block in loop.blocks}
-        uneven |= flow.controlled_by(block for block in on_data if block in self.unpredictable)
-        self.work = Work(uneven=sum(flow.weight(block) * len(block.instructions) for block in uneven))
+        self.work = Work()
 
     def run(self) -> Work:
-        sections = self.shapes.sections()
+        lanes, sections, first = self.lanes, self.shapes.sections(), self._unmasked(self.flow.entry)
+        start = self._guard(first) if self.shapes.assumed else first
         starts: dict[int, tuple[Block, Section]] = {}
-        for block in self.flow.order:
-            self.lanes.enter(self.unmasked[block])
+        for block in filter(self.unmasked.__contains__, self.flow.order):
+            lanes.enter(self.unmasked[block])
             self._body(block, None)
             if section := sections.get(block):
                 self._divergent_branch(block, section, starts.setdefault(id(section), (Block("masked"), section))[0])
             else:
                 self._uniform_terminator(block)
-        for start, section in starts.values():
-            self.lanes.enter(start)
+        for masked, section in starts.values():
+            lanes.enter(masked)
             self._linearise(section.blocks, None)
-            self.lanes.builder.jump(self.unmasked[section.exit]) if section.exit else self.lanes.builder.ret()
-        self.lanes.seal(self.unmasked[self.flow.entry])
+            lanes.builder.jump(self.unmasked[section.exit]) if section.exit else lanes.builder.ret()
+        lanes.seal(start)
         return self.work
+
+    def _unmasked(self, block: Block) -> Block:
+        return self.unmasked.setdefault(block, Block(block.name))
+
+    def _guard(self, first: Block) -> Block:
+        """Where an overflow lies between the lanes of an index, the items run one by one."""
+        lanes, guard, one_by_one = self.lanes, Block("guard"), Block("overflow")
+        lanes.enter(guard)
+        computed: set[Value] = set()
+
+        def compute(value: Value) -> None:
+            if isinstance(value, Instruction) and value not in computed:
+                computed.add(value)
+                for operand in value.operands:
+                    compute(operand)
+                self.operations.widen(value, None)
+
+        holds: Value = TRUE
+        for value in dict.fromkeys(self.shapes.assumed):
+            compute(value)
+            offsets = self.shapes[value].offsets or ()
+            lowest, highest = (lanes.lane(value, offsets.index(end(offsets))) for end in (min, max))
+            in_order = lanes.builder.emit("freeze", I1, lanes.builder.icmp("slt", lowest, highest))
+            holds = lanes.builder.binary("and", holds, in_order)
+        lanes.builder.branch(holds, first, one_by_one)
+        lanes.enter(one_by_one)
+        self._call_in_turn(Code(lanes.module, lanes.function, lanes.builder.ret()))
+        return guard
+
+    def _call_in_turn(self, code: Code) -> None:
+        lanes = self.lanes
+        steps = [self.shapes[parameter].stride or 0 for parameter in self.item.arguments]
+
+        def call(lane: Term) -> list[Term]:
+            pairs = zip(lanes.function.arguments, steps, strict=True)
+            code.builder.call(self.item, [(lane * step + code.term(a)).value if step else a for a, step in pairs])
+            return []
+
+        none = code.number(lanes.module.layout.index_type(), 0)
+        code.count(none, none.like(lanes.width), 1, call)
 
     def _body(self, block: Block, mask: Mask | None) -> None:
         for phi in block.phis:
             self.lanes.define(phi, self.lanes.read(self.incoming[phi]))
         weight = self.flow.weight(block)
         for instruction in block.instructions[len(block.phis) : -1]:
-            is_shared = self.operations.widen(instruction, mask)
-            if mask is None:
-                self.work += Work(shared=weight) if is_shared else Work(repeated=weight)
-            if not is_shared and instruction.opcode in ("load", "store"):
-                is_own = is_alloca(address_root(instruction.operands[-1]))
+            is_shared, is_access = self.operations.widen(instruction, mask), instruction.opcode in ("load", "store")
+            if mask is None and self.shapes[instruction].is_varying and not self.lanes.is_deferred(instruction):
+                self.work += Work(shared=weight) if is_shared else Work(repeated=weight * (1 if is_access else 2))
+            if not is_shared and is_access:
+                is_own = is_alloca(address_root(instruction.pointer))
                 self.work += Work(scalarised=weight * (is_own if mask is None else block in self.unpredictable))
 
     def _hand_phis(self, source: Block, target: Block, mask: Mask | None) -> None:
         lanes = self.lanes
         for phi in target.phis:
             parts = lanes.as_parts_of(phi, next(value for value, block in phi.incoming if block is source))
-            if mask is not None and self.shapes[phi] == VARYING and target not in self.headers:
+            if mask is not None and self.shapes[phi].is_varying and target not in self.headers:
                 parts = masks.select(lanes, mask, parts, lanes.read(self.incoming[phi]))
             lanes.write(self.incoming[phi], parts)
 
@@ -118,7 +156,7 @@ class _Widener:
         for target in dict.fromkeys(block.successors):
             self._hand_phis(block, target, None)
         operands = block.terminator.operands[-1:] if len(self.flow.graph[block]) == 1 else block.terminator.operands
-        operands = [self.unmasked[op] if isinstance(op, Block) else self.lanes.first(op) for op in operands]
+        operands = [self._unmasked(op) if isinstance(op, Block) else self.lanes.first(op) for op in operands]
         self.lanes.builder.emit(block.terminator.opcode, VOID, *operands)
 
     def _divergent_branch(self, block: Block, section: Section, masked_copy: Block) -> None:
@@ -126,11 +164,13 @@ class _Widener:
         # Whichever way each lane goes, these are the values that it takes along.
         for target in block.successors:
             self._hand_phis(block, target, None)
-        # On a GPU a masked instruction costs no more than a plain one, and a warp would run both copies.
-        agreement = masks.agreement(lanes, block.terminator.operands[0]) if lanes.packs else ()
+        if section.exit:
+            self._unmasked(section.exit)
+        is_known_to_split = lanes.lockstep.is_partial and block is self.flow.entry
+        agreement = () if is_known_to_split else masks.agreement(lanes, block.terminator.condition)
         for agreed, target in zip(agreement, block.successors, strict=False):
             otherwise = Block()
-            lanes.builder.branch(agreed, self.unmasked[target], otherwise)
+            lanes.builder.branch(agreed, self._unmasked(target), otherwise)
             lanes.resume(otherwise)
         for member in (member for member in self.flow.order if member in section.blocks):
             lanes.write(self.masks[member], masks.constant_mask(lanes, FALSE))
@@ -144,7 +184,9 @@ class _Widener:
             return [(target, mask) for target in block.successors]
         lanes = self.lanes
         # A select, since the condition may be poison in a lane that does not run.
-        taken = masks.select(lanes, mask, lanes.spread(block.terminator.operands[0]), masks.constant_mask(lanes, FALSE))
+        taken = masks.select(
+            lanes, mask, lanes.as_varying(block.terminator.condition), masks.constant_mask(lanes, FALSE)
+        )
         return list(zip(block.successors, (taken, masks.combine(lanes, "xor", mask, taken)), strict=True))
 
     def _linearise(self, blocks: set[Block], loop: Loop | None) -> None:

@@ -1,18 +1,15 @@
-; Lanes lose where they mostly idle or reach memory one by one. The twin's items all do the same.
-; RUN: sycl-lower %s --device=gpu --group-size=256 --remarks -disable-output 2>&1 | FileCheck %s --check-prefix=GPU
-; RUN: sycl-lower %s --device=cpu --group-size=256 --remarks -disable-output 2>&1 | FileCheck %s --check-prefix=CPU
+; Lanes lose where they mostly reach memory one by one, so those items run in a scalar loop.
+; RUN: sycl-lower %s --device=cpu --group-size=256 --remarks -disable-output 2>&1 | FileCheck %s
 
 target triple = "spir64-unknown-unknown"
 
-; GPU: in 'uneven': remark: not tuned: its items take different paths
-; CPU: in 'uneven': remark: one physical item runs the whole group
+; CHECK: in 'uneven': remark: one physical item runs the whole group{{.*}}'lanes=1 
 define spir_kernel void @uneven(ptr addrspace(1) %next) "sycl-lower-dimensions"="1" !work_group_scope !{} {
   call void @follow_list(ptr addrspace(1) %next)
   ret void
 }
 
-; GPU: in 'even': remark: each physical item runs
-; CPU: in 'even': remark: one physical item runs the whole group
+; CHECK: in 'even': remark: one physical item runs the whole group{{.*}}'lanes=8 
 define spir_kernel void @even(ptr addrspace(1) %next) "sycl-lower-dimensions"="1" !work_group_scope !{} {
   call void @clear(ptr addrspace(1) %next)
   ret void
@@ -27,6 +24,7 @@ loop:
   %at = getelementptr i64, ptr addrspace(1) %next, i64 %node
   %following = load i64, ptr addrspace(1) %at
   store i64 0, ptr addrspace(1) %at
+  call void @llvm.memset.p1.i64(ptr addrspace(1) %at, i8 0, i64 %node, i1 false)
   %goes_on = icmp ne i64 %following, 0
   br i1 %goes_on, label %loop, label %done
 done:

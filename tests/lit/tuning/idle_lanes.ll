@@ -1,10 +1,10 @@
 ; A pure call runs in idle lanes too, with undefined arguments. Given `noundef`, LLVM would drop the test of the id.
-; RUN: sycl-lower %s --device=gpu --group-size=128 | FileCheck %s
+; RUN: sycl-lower %s --device=cpu --group-size=128 | FileCheck %s
 ; RUN: sycl-lower %s | FileCheck %s --check-prefix=UNTUNED
 
 target triple = "spir64-unknown-unknown"
 
-; CHECK: declare {{(spir_func )?}}float @_Z16__spirv_ocl_fminff(float, float)
+; CHECK: call {{(spir_func )?}}<8 x float> @_Z16__spirv_ocl_fminDv8_fS_(<8 x float> splat (float 1.0{{.*}}), <8 x float> %
 ; UNTUNED: declare {{.*}}noundef float @_Z16__spirv_ocl_fminff(float noundef, float noundef)
 declare noundef float @_Z16__spirv_ocl_fminff(float noundef, float noundef) nounwind willreturn memory(none)
 declare i64 @_Z32__spirv_BuiltInLocalInvocationIdi(i32) nounwind willreturn memory(none)
@@ -19,7 +19,8 @@ define spir_kernel void @kernel(ptr addrspace(1) %out) "sycl-lower-dimensions"="
 
 define internal void @region(ptr addrspace(1) %out) !parallel_for_work_item !{} {
   %id = call i64 @_Z32__spirv_BuiltInLocalInvocationIdi(i32 0)
-  %runs = icmp ult i64 %id, 89
+  %odd = mul i64 %id, %id
+  %runs = icmp ult i64 %odd, 89
   br i1 %runs, label %body, label %end
 body:
   %from = getelementptr float, ptr addrspace(3) @tile, i64 %id

@@ -1,10 +1,10 @@
-; A group size may be too small for a GPU to shrink, or not be the kernel's.
-; RUN: sycl-lower %s --device=gpu --group-size=32 --remarks --disable-output 2>&1 | FileCheck %s --check-prefix=SMALL
-; RUN: sycl-lower %s --device=gpu --group-size=16,16 --remarks --disable-output 2>&1 | FileCheck %s --check-prefix=SHAPE
+; A group size may not be the kernel's.
+; RUN: sycl-lower %s --device=cpu --group-size=32 --remarks --disable-output 2>&1 | FileCheck %s --check-prefix=SUITED
+; RUN: sycl-lower %s --device=cpu --group-size=16,16 --remarks --disable-output 2>&1 | FileCheck %s --check-prefix=SHAPE
 
 target triple = "spir64-unknown-unknown"
 
-; SMALL: remark: not tuned: a smaller group
+; SUITED: remark: one physical item runs
 ; SHAPE: remark: not tuned: the given group size has more dimensions than the kernel
 define spir_kernel void @kernel(ptr addrspace(1) %out) "sycl-lower-dimensions"="1" !work_group_scope !{} {
   call void @region(ptr addrspace(1) %out)

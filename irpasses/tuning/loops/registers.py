@@ -1,0 +1,27 @@
+"""Chooses the regions whose work-item loops are unrolled. Group arrays then have constant indices, as SROA needs."""
+
+from math import prod
+
+from irpasses.analysis.cfg import ControlFlow
+from irpasses.ir import Module
+from irpasses.tuning.loops.regions import Region, constant_limits
+from irpasses.tuning.loops.tiling import WORD
+from irpasses.tuning.variant import Variant
+
+_BUDGET = 4000
+"""In vector instructions after unrolling, each of which takes LLVM about 40 microseconds."""
+_BUDGET_ON_REQUEST = 5 * _BUDGET
+
+
+def regions_to_unroll(module: Module, variant: Variant, has_unrolled_group_loops: bool) -> list[Region]:
+    """By default only where rounds hand values on to each other, which otherwise wait for each store to end."""
+    plan, wanted = variant.plan, variant.plan.schedule.registers
+    if not plan.launch_size or not (plan.target.is_native and has_unrolled_group_loops if wanted is None else wanted):
+        return []
+    lanes, sizes = plan.schedule.lanes or plan.target.vector_bytes // WORD, {}
+    for region in variant.regions:
+        item, limits = module.functions[region.item], constant_limits(module.functions[region.loops])
+        known = [limit for limit in limits if limit is not None and limit > 0]
+        if len(known) == len(limits) and not ControlFlow(item).loops:
+            sizes[region] = region.calls * -(-known[0] // lanes) * prod(known[1:]) * item.size
+    return list(sizes) if sum(sizes.values()) <= (_BUDGET_ON_REQUEST if wanted else _BUDGET) else []

@@ -1,0 +1,101 @@
+"""The cost model for one region: how many of its items run side by side."""
+
+from itertools import accumulate
+from typing import NamedTuple
+
+from irpasses.analysis.cfg import ControlFlow
+from irpasses.ir import Function, Instruction, Module, PointerType
+from irpasses.tuning.loops.regions import ItemIds
+from irpasses.tuning.plan import Plan
+from irpasses.tuning.vectorize.shape import strided
+from irpasses.tuning.vectorize.shapes import Shapes
+from irpasses.tuning.vectorize.speculation import LikelyStrides
+from irpasses.tuning.vectorize.widen import can_widen
+
+WORD = 4
+"""The bytes of most numbers in kernels."""
+_LEAST_SHARED_LOADS = 8
+
+
+class Tiling(NamedTuple):
+    lanes: int = 1
+    """Items along x, in one vector, which may take several registers."""
+    rows: int = 1
+    """Of those vectors: along y if there is one, else further along x."""
+
+
+def choose_tiling(module: Module, item: Function, limits: list[int | None], plan: Plan, in_registers: bool) -> Tiling:
+    """`limits` has the end of each id's range, where that is constant.
+
+    It may pass the group's size, but a tile may not: it would hold several rounds of one physical item.
+    """
+    flow, target, schedule = ControlFlow(item), plan.target, plan.schedule
+    extents = [
+        min((n for n in pair if n and n > 0), default=0)
+        for pair in zip(limits, plan.group_size or (0, 0, 0), strict=False)
+    ]
+    most_lanes = _power_below(min(extents[0] or target.most_lanes, target.most_lanes))
+    if not can_widen(flow) or most_lanes == 1 or schedule.lanes == 1:
+        return Tiling()
+    in_register = target.vector_bytes // WORD
+    has_rows = len(limits) > 1 and limits[1] != 1
+    vectors = 1
+    if plan.group_size and not in_registers:
+        width, ids = min(in_register, most_lanes), ItemIds.of(item)
+        shapes = Shapes(module, flow, width, dict.fromkeys([ids.x, ids.position], strided(1, width, width)))
+        vectors = _useful_vectors(item, shapes)
+        while vectors > 1 and vectors * (_kept_words(item, shapes) + 1) > target.vector_registers:
+            vectors //= 2
+    lanes = min(schedule.lanes or in_register * min(vectors, 2 if has_rows else vectors), most_lanes)
+    rows = schedule.rows or vectors // max(lanes // in_register, 1)
+    # Items that are left over run row by row, so a tile of several rows must leave none.
+    if not (plan.group_size and limits[0]) or limits[0] % lanes:
+        return Tiling(lanes)
+    count, most = (limits[1], extents[1]) if has_rows else (limits[0] // lanes, extents[0] // lanes)
+    while rows > 1 and (not count or rows > most or count % rows):
+        rows //= 2
+    return Tiling(lanes, rows)
+
+
+def _power_below(number: int) -> int:
+    return 1 << number.bit_length() - 1
+
+
+def _useful_vectors(item: Function, shapes: Shapes) -> int:
+    """Several at once share the loads that all items repeat, hide each other's latency, or fill up narrow numbers."""
+    flow, likely, layout = shapes.flow, LikelyStrides(shapes, False), shapes.module.layout
+    accesses = [access for access in item.instructions() if access.accessed_type]
+    moving = [access for access in accesses if not shapes[access.pointer].is_uniform]
+    if shapes.assumed or any(shapes[a.pointer].is_varying and not likely.of_pointer(a.pointer) for a in moving):
+        return 1  # gathers gain nothing from width
+    if uneven := [loop for loop in flow.loops if not loop.blocks.isdisjoint(shapes.divergent)]:
+        # More lanes disagree more often, which only a chain of arithmetic makes up for.
+        return 1 if any(access.block in loop.blocks for loop in uneven for access in moving) else 2
+    shared_loads = sum(flow.weight(a.block) for a in accesses if a.opcode == "load" and a not in moving)
+    if shared_loads >= _LEAST_SHARED_LOADS:
+        return 2 if shapes.divergent else 8
+    if any(shapes[phi].is_varying for loop in flow.loops for phi in loop.entries[0].phis):
+        return 2 if shapes.divergent else 4
+    is_narrow = moving and all(layout.size_of(access.accessed_type or access.type) < WORD for access in moving)
+    return 2 if is_narrow else 1
+
+
+def _kept_words(item: Function, shapes: Shapes) -> int:
+    """The most of each lane that must wait in registers at once. A value with one use nearby can be scheduled away."""
+    flow = shapes.flow
+    position = {i: number for number, i in enumerate(i for block in flow.order for i in block.instructions)}
+    changes = [0] * (len(position) + 1)
+    for value, users in item.users().items():
+        if not isinstance(value, Instruction) or not shapes[value].is_varying or isinstance(value.type, PointerType):
+            continue
+        if len(users) > 1 or users[0].block is not value.block or value.opcode == "phi":
+            loops = [
+                loop
+                for loop in flow.loops
+                if value.block not in loop.blocks and any(user.block in loop.blocks for user in users)
+            ]
+            last = [*users, *(block.terminator for loop in loops for block in loop.blocks)]
+            words = -(-shapes.module.layout.size_of(value.type) // WORD)
+            changes[position[value]] += words
+            changes[max(position[value], *(position[user] for user in last))] -= words
+    return max(accumulate(changes))

@@ -1,0 +1,104 @@
+"""Loads and stores whose lanes have unrelated addresses: gathers and scatters, or an access for each lane."""
+
+from irpasses.ir import I8, I32, ArrayType, GlobalRef, Instruction, Value, VectorType, integer
+from irpasses.ir.pointers import address_root, is_alloca
+from irpasses.tuning.addresses import split_address
+from irpasses.tuning.vectorize import masked_accesses, masks
+from irpasses.tuning.vectorize.access_groups import AccessGroup
+from irpasses.tuning.vectorize.lanes import Lanes
+from irpasses.tuning.vectorize.masks import Mask
+
+_FEWEST_GATHERED = 4
+
+
+def access_each_lane(lanes: Lanes, group: AccessGroup, mask: Mask | None) -> list[Value]:
+    """Gives the parts of each load in turn."""
+    if _suits_hardware(lanes, group.leader, mask):
+        return _gather_or_scatter(lanes, group, mask[0] if mask else lanes.splat(masks.TRUE))
+    pointer, count = group.leader.pointer, len(group.distances)
+
+    def at(address: Value, lane: int) -> list[Value]:
+        return [
+            lanes.repeat(access, [*(lanes.lane(v, lane) for v in access.operands[:-1]), _moved(lanes, address, by)])
+            for access, by in group.distances.items()
+        ]
+
+    if group.leader.opcode == "store":
+        if mask is None and lanes.shapes[pointer].is_uniform:  # the last item's store is the one that stays
+            at(lanes.first(pointer), lanes.width - 1)
+        else:
+            masks.in_each_lane(lanes, mask, lambda lane: at(lanes.lane(pointer, lane), lane))
+        return []
+    if mask is None or not lanes.packs:
+        scalars = masks.in_each_lane(lanes, mask, lambda lane: at(lanes.lane(pointer, lane), lane))
+    else:
+        scalars = [value for lane, address in enumerate(_safe(lanes, pointer, mask)) for value in at(address, lane)]
+    if not lanes.is_packed(group.leader.type):
+        return scalars
+    return [lanes.pack(scalars[number::count]) for number in range(count)]
+
+
+def _moved(lanes: Lanes, address: Value, distance: int) -> Value:
+    if not distance:
+        return address
+    return lanes.builder.gep(I8, address, integer(lanes.module.layout.index_type(), distance), inbounds=False)
+
+
+def _safe(lanes: Lanes, pointer: Value, mask: Mask) -> list[Value]:
+    """A branch for each lane would be mispredicted, so idle lanes load from where a running one does."""
+    runs = [lanes.member(mask, lane) for lane in range(lanes.width)]
+    running = lanes.lane(pointer, 0)
+    for lane in range(1, lanes.width):
+        running = lanes.builder.select(runs[lane], lanes.lane(pointer, lane), running)
+    return [lanes.builder.select(runs[lane], lanes.lane(pointer, lane), running) for lane in range(lanes.width)]
+
+
+def _suits_hardware(lanes: Lanes, access: Instruction, mask: Mask | None) -> bool:
+    type_, layout = access.accessed_type or I8, lanes.module.layout
+    if not (lanes.lockstep.target.gathers and lanes.is_packed(type_) and layout.size_of(type_) >= 4):
+        return False
+    base, _, scaled = split_address(layout, access.pointer, lanes.is_deferred)
+    has_vectors = not lanes.shapes[base].is_varying and all(lanes.is_packed(index.type) for index, _ in scaled)
+    # Plain accesses are as fast, unless they need a branch each or their indices must leave a vector first.
+    is_computed = access.opcode == "load" and lanes.shapes[access.pointer].is_varying
+    return has_vectors and lanes.width >= _FEWEST_GATHERED and (mask is not None or is_computed)
+
+
+def _gather_or_scatter(lanes: Lanes, group: AccessGroup, mask: Value) -> list[Value]:
+    first, indices, scale = _base_and_indices(lanes, group.leader.pointer)
+    results = []
+    for access, distance in group.distances.items():
+        addresses = lanes.builder.gep(ArrayType(scale, I8), _moved(lanes, first, distance), indices, inbounds=False)
+        addresses.type = VectorType(lanes.width, first.type)
+        if access.opcode == "load":
+            type_ = VectorType(lanes.width, access.type)
+            results.append(masked_accesses.load(lanes, type_, addresses, access.align or 1, mask))
+        else:
+            masked_accesses.store(lanes, lanes.vector(access.stored_value), addresses, access.align or 1, mask)
+    return results
+
+
+def _base_and_indices(lanes: Lanes, pointer: Value) -> tuple[Value, Value, int]:
+    """The form of the hardware: one pointer, and a vector of indices, in 32 bits if that is sure to be enough."""
+    builder, layout = lanes.builder, lanes.module.layout
+    base, constant, scaled = split_address(layout, pointer, lanes.is_deferred)
+    root = address_root(base)
+    is_variable = is_alloca(root) or (isinstance(root, GlobalRef) and root.name in lanes.lockstep.padded)
+    narrow = I32 if is_variable else layout.index_type()
+    first, terms = _moved(lanes, lanes.first(base), constant), list[tuple[Value, int]]()
+    for index, scale in scaled:
+        if lanes.shapes[index].is_uniform and not is_variable:
+            first = builder.gep(ArrayType(scale, I8), first, lanes.first(index), inbounds=False)
+        else:
+            bits = layout.bits_of(index.type)
+            opcode = "trunc" if bits > narrow.bits else "sext"
+            terms.append((builder.cast(opcode, lanes.vector(index), VectorType(lanes.width, narrow)), scale))
+    if lanes.shapes[base].offsets or not terms:
+        terms.append((lanes.constants(narrow, lanes.shapes[base].offsets or [0] * lanes.width), 1))
+    if len(terms) == 1:
+        return first, *terms[0]
+    products = [builder.binary("mul", vector, lanes.splat(integer(narrow, scale))) for vector, scale in terms]
+    total: Value = products[0]
+    for product in products[1:]:
+        total = builder.binary("add", total, product)
+    return first, total, 1
