@@ -4,7 +4,7 @@ from math import gcd
 
 from irpasses.errors import LoweringError
 from irpasses.esimd.addresses import MEMORY, Addresses, is_forwarding
-from irpasses.esimd.exposure import expose_addresses, unlowered_uses
+from irpasses.esimd.exposure import expose_addresses, has_unlowered_use
 from irpasses.esimd.inlining import Inliner
 from irpasses.esimd.intrinsics import emit_vload, emit_vstore, is_access_function, is_lowered_access, make_plain
 from irpasses.esimd.parts import Parts, is_whole_bytes
@@ -61,7 +61,7 @@ class LowerPinAccesses(Pass):
         expose_addresses(module)
         pins = find_pins(module)
         for function in module.mentioning(pins):
-            if unlowered_uses(function, pins):
+            if has_unlowered_use(function, pins):
                 _Rewriter(module, function, pins).run()
         for pin in pins.values():
             _unwrap(module, pin)

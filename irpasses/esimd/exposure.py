@@ -5,23 +5,21 @@ from collections.abc import Collection
 from irpasses.esimd.inlining import Inliner, may_inline, split_allocas
 from irpasses.esimd.intrinsics import is_lowered_access
 from irpasses.esimd.pins import Pin, find_pins
-from irpasses.ir import Call, Function, Instruction, Module, Value
+from irpasses.ir import Call, Function, Module, Value
 from irpasses.ir.intrinsics import is_copy
 from irpasses.ir.pointers import address_root, is_alloca
 from irpasses.ir.types import holds_pointer
-from irpasses.ir.values import globals_in
+from irpasses.ir.values import Local, globals_in
 
 _MAX_ROUNDS = 64
 
 
-def unlowered_uses(function: Function, pins: dict[str, Pin]) -> list[Instruction]:
-    """The instructions that mention a pin other than as the back end needs it."""
-    return [
-        instruction
+def has_unlowered_use(function: Function, pins: dict[str, Pin]) -> bool:
+    """Whether it mentions a pin other than as the back end needs it."""
+    return any(
+        any(_mentions(operand, pins) for operand in instruction.operands) and not is_lowered_access(instruction, pins)
         for instruction in function.instructions()
-        if any(_mentions(operand, pins) for operand in instruction.operands)
-        and not is_lowered_access(instruction, pins)
-    ]
+    )
 
 
 def expose_addresses(module: Module) -> None:
@@ -49,11 +47,11 @@ def expose_addresses(module: Module) -> None:
 
 def _unlowered(module: Module) -> list[Function]:
     pins = find_pins(module)
-    return [function for function in module.mentioning(pins) if unlowered_uses(function, pins)]
+    return [function for function in module.mentioning(pins) if has_unlowered_use(function, pins)]
 
 
 def _mentions(value: Value, pins: Collection[str]) -> bool:
-    return any(ref.name in pins for ref in globals_in(value))
+    return not isinstance(value, Local) and any(ref.name in pins for ref in globals_in(value))
 
 
 def _exits(function: Function, pins: dict[str, Pin]) -> tuple[list[Call], bool]:

@@ -5,7 +5,9 @@ The back end takes a `vload` for the register itself, and moves work across a `v
 loaded again, counts as that read. This is forward dataflow; a set of reads is the bits of an integer.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 from irpasses.analysis.cfg import ControlFlow
@@ -35,19 +37,35 @@ _NONE, _ELSEWHERE = _Reads(), _Cell(None)
 _State = dict[Value | _Cell, _Reads]
 
 
+def _union(sets: Iterable[int]) -> int:
+    return reduce(or_, sets, 0)
+
+
 class Hazards:
-    """`written_by` gives the pins that a call may write, and `is_opaque` whether it may touch any memory."""
+    """`written_by` gives the pins that a call may write, and `is_opaque` whether it may touch any memory.
+
+    Each of `derived`, a value with the pins that it is computed from, counts as a read of those, and hides the reads
+    behind it. That shows where else the copies could be made.
+    """
 
     def __init__(
-        self, function: Function, written_by: Callable[[Call], Iterable[str]], is_opaque: Callable[[Call], bool]
+        self,
+        function: Function,
+        written_by: Callable[[Call], Iterable[str]],
+        is_opaque: Callable[[Call], bool],
+        derived: Mapping[Instruction, Iterable[str]] | None = None,
     ) -> None:
         self._function, self._written_by, self._is_opaque = function, written_by, is_opaque
         self._users = function.users()
         self._cells: dict[Value, _Cell] = {}
-        self._bits = {load: 1 << index for index, load in enumerate(filter(loaded_pin, function.calls()))}
-        self._reads_of: dict[str | None, int] = {}
-        for load, bit in self._bits.items():
-            self._reads_of[loaded_pin(load)] = self._reads_of.get(loaded_pin(load), 0) | bit
+        reads: dict[Instruction, Iterable[str]] = {c: [pin] for c in function.calls() if (pin := loaded_pin(c))}
+        reads |= derived or {}
+        self._bits = {read: 1 << index for index, read in enumerate(reads)}
+        self._reads_of: dict[str, int] = {}
+        for read, pins in reads.items():
+            for pin in pins:
+                self._reads_of[pin] = self._reads_of.get(pin, 0) | self._bits[read]
+        self._held: dict[Instruction, int] = {}
         self._stale = self._escaping = 0
         self.flow = ControlFlow(function)
         self._horizon = dict(self.flow.rank)
@@ -57,14 +75,23 @@ class Hazards:
         self._solve()
 
     @property
-    def stale(self) -> list[Call]:
+    def stale(self) -> list[Instruction]:
         """Reads that are used after a write to their pin."""
         return [load for load, bit in self._bits.items() if bit & self._stale]
 
     @property
-    def escaping(self) -> list[Call]:
+    def escaping(self) -> list[Instruction]:
         """Reads whose values may reach the caller, which may go on to write the pin."""
         return [load for load, bit in self._bits.items() if bit & self._escaping]
+
+    def computed_from(self, reads: Iterable[Instruction]) -> dict[Instruction, list[str]]:
+        """The values that depend on one of `reads`, each with all the pins that it depends on."""
+        wanted = _union(self._bits[read] for read in reads)
+        return {
+            value: [pin for pin, bits in self._reads_of.items() if bits & held]
+            for value, held in self._held.items()
+            if held & wanted and value not in self._bits
+        }
 
     def _solve(self) -> None:
         entering: dict[Block, _State] = {block: {} for block in self.flow.order}
@@ -91,11 +118,11 @@ class Hazards:
         for instruction in block.instructions:
             if instruction.opcode == "phi":
                 continue
-            result = _NONE
             if loaded_pin(instruction):
-                assert isinstance(instruction, Call)
-                result = _Reads(self._bits[instruction])
-            elif pin := stored_pin(instruction):
+                state[instruction] = _Reads(self._bits[instruction])
+                continue
+            result = _NONE
+            if pin := stored_pin(instruction):
                 self._use(state, instruction.operands)
                 self._overwrite(state, [pin])
                 just_written[pin] = instruction.operands[0]
@@ -107,9 +134,9 @@ class Hazards:
             elif instruction.opcode == "store":
                 value, pointer = instruction.operands
                 # However the back end folds it, the value that a pin now holds is right to store.
-                safe = sum(self._reads_of.get(pin, 0) for pin, held in just_written.items() if held is value)
+                unsafe = _union(bits for pin, bits in self._reads_of.items() if just_written.get(pin) is not value)
                 reads = state.get(value, _NONE)
-                self._stale |= reads.overwritten & ~safe
+                self._stale |= reads.overwritten & unsafe
                 self._use(state, [pointer])
                 self._keep(state, self._cell(pointer), reads)
             elif instruction.opcode == "load":
@@ -119,8 +146,10 @@ class Hazards:
                 result = self._use(state, instruction.operands)
                 if instruction.opcode == "ret" and not self._function.is_kernel:
                     self._escaping |= result.held | state.get(_ELSEWHERE, _NONE).held
+            if instruction in self._bits:
+                result = _Reads(self._bits[instruction])
             if result.held and instruction.type != VOID:
-                state[instruction] = result
+                state[instruction], self._held[instruction] = result, result.held
             else:
                 state.pop(instruction, None)
         return {holder: reads for holder, reads in state.items() if self._is_needed_after(holder, block)}
@@ -151,7 +180,7 @@ class Hazards:
             state[cell] = state.get(cell, _NONE).join(reads)
 
     def _overwrite(self, state: _State, pins: Iterable[str]) -> None:
-        if bits := sum(self._reads_of.get(pin, 0) for pin in set(pins)):
+        if bits := _union(self._reads_of.get(pin, 0) for pin in pins):
             for holder, (held, overwritten) in state.items():
                 if held & bits & ~overwritten:
                     state[holder] = _Reads(held, overwritten | held & bits)

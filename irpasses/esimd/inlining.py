@@ -1,6 +1,8 @@
 """Inlines chosen calls, and no others."""
 
+from collections import Counter
 from collections.abc import Callable, Collection
+from functools import cached_property
 
 from irpasses.analysis.calls import CallGraph
 from irpasses.analysis.dpcpp import is_exported
@@ -32,6 +34,7 @@ class Inliner:
         self.graph = CallGraph(module)
         self._recursive = self.graph.recursive()
         self._chosen: dict[str, dict[Call, Function]] = {}
+        self._times_chosen = Counter[Function]()
 
     def obstacle(self, call: Call) -> str | None:
         """Why `call` cannot be inlined, as a description of its callee."""
@@ -56,8 +59,17 @@ class Inliner:
         """Whether `call` is newly chosen."""
         if call in self._chosen.get(caller.name, ()) or self.obstacle(call):
             return False
-        self._chosen.setdefault(caller.name, {})[call] = self.module.functions[call.callee]
+        self._chosen.setdefault(caller.name, {})[call] = callee = self.module.functions[call.callee]
+        self._times_chosen[callee] += 1
         return True
+
+    def is_inlined_everywhere(self, callee: Function) -> bool:
+        """Whether the chosen calls are all that this module does with it."""
+        return 0 < self._times_chosen[callee] == self._mentions[callee.name]
+
+    @cached_property
+    def _mentions(self) -> Counter[str]:
+        return Counter(name for symbol in self.module.symbols() for name in symbol.references())
 
     def choose_all(self, root: Function, is_wanted: Callable[[Call], bool]) -> None:
         """The wanted calls of `root`, those of their callees, and so on."""
@@ -82,10 +94,9 @@ class Inliner:
         inlined = {module.functions[name]: list(calls.values()) for name, calls in self._chosen.items()}
         remedy = "let large functions name the pin, or take its value, instead of a reference to it"
         check_growth(module, inlined, remedy=remedy)
-        callees = {callee for calls in self._chosen.values() for callee in calls.values()}
         # Stock clang gives external linkage to any function. One that stayed would spend registers on dead copies.
         pin_users = self.graph.reaching(name for name, variable in module.globals.items() if is_pin(variable))
-        spare = [f.name for f in callees if f.is_discardable or (f.name in pin_users and not is_exported(f))]
+        spare = [f for f in self._times_chosen if f.is_discardable or (f.name in pin_users and not is_exported(f))]
         for call in (call for calls in self._chosen.values() for call in calls):
             call.attributes.discard("noinline")
             call.attributes[_FORCED] = ""
@@ -93,12 +104,18 @@ class Inliner:
         parked = [function.name for function in module.functions.values() if _FORCED in function.attributes]
         for name in parked:
             module.functions[name].attributes.discard(_FORCED)
-        llvm.run_passes(module, ["always-inline"])
+        # LLVM deletes these as it goes. Else each link of a chain of calls would grow a copy of all below it.
+        for callee in filter(self.is_inlined_everywhere, spare):
+            callee.make_internal()
+            callee.attributes.discard("noinline", "optnone")
+            callee.attributes[_FORCED] = ""
+        for name in self._chosen:
+            module.functions[name].attributes.discard("optnone")
+        llvm.run_passes(module, ["sroa", "always-inline", "sroa", "sroa"], {*self._chosen, *(f.name for f in spare)})
         for name in module.functions.keys() & parked:
             module.functions[name].attributes[_FORCED] = ""
-        remove_unused(module, spare)
+        remove_unused(module, [f.name for f in spare if f.name in module.functions])
         erase_all_lifetime_markers(module)  # DPC++'s SPIR-V translator does not read LLVM 22's form of them
-        split_allocas(module, module.functions.keys() & self._chosen.keys())
         remove_unused(module, [name for name in module.functions if name.startswith("llvm.")])
         return True
 

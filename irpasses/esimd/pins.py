@@ -74,7 +74,7 @@ def read_pin(module: Module, variable: GlobalVariable, place: str = "") -> Pin:
             "define it in the file that uses it: a pin cannot be extern",
             place,
         )
-    if not (isinstance(vector, VectorType) and _is_lane(vector.element)):
+    if not (isinstance(vector, VectorType) and is_lane(vector.element)):
         kind = "a scalar" if isinstance(vector, IntType | FloatType) else "not one vector of numbers"
         raise LoweringError(
             f"pin {name} ({span(offset, offset + module.layout.size_of(vector))}) is {kind}: it has the type {vector}",
@@ -110,7 +110,7 @@ def _unwrapped(type_: Type) -> Type:
     return type_
 
 
-def _is_lane(type_: Type) -> bool:
+def is_lane(type_: Type) -> bool:
     return isinstance(type_, IntType | FloatType) and type_.bits in (8, 16, 32, 64)
 
 

@@ -51,6 +51,7 @@ def random_case(seed):
             lambda: f"{place()}[{lane()}] ^= {place()}[{lane()}];",
             lambda: f"{place()} = next_b() + {rng.choice('axy')};",
             lambda: f"exchange({place()}, {place()});",
+            lambda: f"s += {place()}[{lane()}]; {place()} = y + s;",
             lambda: f"r = &{place()};",
         ]
         compound = [
@@ -71,9 +72,10 @@ def random_case(seed):
     void exchange(vector &left, vector &right) {{ vector kept = left; left = right; right = kept; }}
     void body(int *p) {{
       vector x(p + 32), y(1, 2), *r = &a;
+      int s = 1;
       a.copy_from(p), b.copy_from(p + 16);
       {block(2, 6)}
-      a.copy_to(p), b.copy_to(p + 16), (x + y * 3 + *r).copy_to(p + 32);
+      a.copy_to(p), b.copy_to(p + 16), (x + y * 3 + *r + s).copy_to(p + 32);
     }}"""
 
 
