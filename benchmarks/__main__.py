@@ -23,13 +23,13 @@ def _launcher(args: Namespace) -> Results:
 def _python(args: Namespace) -> Results:
     """`prepare` and `run` in one, on the device that irpasses.build would choose (see PYOPENCL_CTX)."""
     from benchmarks import opencl, prepare
-    from irpasses.runtime import devices
+    from irpasses.runtime.backends.opencl import devices
 
     device = devices.default_device()
     variants = args.variants or list(dict.fromkeys([DPCPP, "any", devices.tuning_for(device)]))
     with TemporaryDirectory() as folder:
         prepare.write_folder(
-            Path(folder), args.kernels, variants, [devices.best_form(device)], devices.target_of(device)
+            Path(folder), args.kernels, variants, devices.forms_to_try(device)[:1], devices.target_of(device)
         )
         return opencl.run(device, Path(folder), args.kernels, args.sizes, args.rounds, args.runs)
 

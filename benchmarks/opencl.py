@@ -14,7 +14,7 @@ import pyopencl as cl
 
 from benchmarks.results import TWIN, Batch, Results, Row, measure, progress
 from benchmarks.workloads import KERNEL_FOLDER, SIZES, WORKLOADS, Array, Workload
-from irpasses.runtime.launch import gpu_units
+from irpasses.runtime.backends.opencl.devices import tuning_for
 from irpasses.spmd.entries import TunedEntry, best_entry
 
 MANIFEST = "manifest.json"
@@ -41,7 +41,8 @@ class Entry:
 
     def for_launch(self, groups: Sequence[int], device: cl.Device) -> "Entry":
         """The choice that `irpasses.build` makes."""
-        best = best_entry((TunedEntry(*tuned) for tuned in self.tuned), groups, gpu_units(device))
+        gpu_units = device.max_compute_units if tuning_for(device) == "gpu" else 0
+        best = best_entry((TunedEntry(*tuned) for tuned in self.tuned), groups, gpu_units)
         if best is None:
             return self
         return replace(self, symbol=best.symbol, launch_size=list(best.launch_size[: len(groups)]), batch=best.batch)

@@ -17,9 +17,10 @@ from irpasses.ir.symbols import remove_unused
 from irpasses.passes import Device, Form, Options
 from irpasses.pipeline import emit
 from irpasses.runtime.compiler import compile_source
-from irpasses.runtime.lowering import make_binary
+from irpasses.runtime.reflection import signatures
 from irpasses.runtime.sources import read_source
 from irpasses.targets.symbols import kernel_symbol
+from irpasses.tuning.entry_attributes import read_entries
 
 _MODES: tuple[Device, ...] = ("any", "cpu", "gpu")
 
@@ -50,11 +51,11 @@ def _theirs(form: Form, entry: Entry) -> bytes:
 def _ours(mode: Device, target: Target, form: Form, entry: Entry) -> bytes:
     """What a call of `irpasses.build(..., device=mode)` chooses from: the kernel and its tuned entries."""
     source = KERNEL_FOLDER / f"{entry.kernel}.cpp"
-    lower = partial(make_binary, clang_ir(source), str(source), encode=lambda module: emit(module, form, target=target))
-    binary = lower(Options(mode, group_size=tuple(entry.launch_size[::-1])))
-    entry.symbol = kernel_symbol(binary.kernels[0].symbol, form)
-    entry.tuned = [tuned._replace(symbol=kernel_symbol(tuned.symbol, form)) for tuned in binary.entries]
-    return binary.code
+    module = llvm.read(clang_ir(source), str(source))
+    pipeline.run(module, Options(mode, target, group_size=tuple(entry.launch_size[::-1])))
+    entry.symbol = kernel_symbol(signatures(module)[0].symbol, form)
+    entry.tuned = [tuned._replace(symbol=kernel_symbol(tuned.symbol, form)) for tuned in read_entries(module)]
+    return emit(module, form, target=target)
 
 
 def write_folder(

@@ -19,7 +19,7 @@ import pyopencl as cl
 import pyopencl.array
 
 from irpasses import build
-from irpasses.runtime import devices
+from irpasses.runtime.backends.opencl import devices
 
 EXAMPLES = Path(__file__).resolve().parents[1] / "examples"
 BUILDS, ROUNDS, CALLS = 5, 201, 50

@@ -13,9 +13,8 @@ if TYPE_CHECKING:
     from irpasses.runtime.builder import build
     from irpasses.runtime.errors import ArgumentError, CompileError, KernelError, LaunchError, UnsupportedQueryError
     from irpasses.runtime.images import Sampler
-    from irpasses.runtime.kernel import Kernel
     from irpasses.runtime.lowering import lower
-    from irpasses.runtime.program import Program
+    from irpasses.runtime.program import Kernel, Program
     from irpasses.runtime.stream import Stream
 
 __all__ = [
@@ -36,7 +35,7 @@ __all__ = [
 _HOMES = {
     "build": "builder",
     "lower": "lowering",
-    "Kernel": "kernel",
+    "Kernel": "program",
     "Program": "program",
     "Sampler": "images",
     "Stream": "stream",

@@ -67,9 +67,9 @@ def _list_passes() -> str:
 
 
 def _list_devices() -> str:
-    from irpasses.runtime import devices
+    from irpasses.runtime.listing import listing
 
-    return devices.listing()
+    return listing()
 
 
 def _include_dir() -> str:

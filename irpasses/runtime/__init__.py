@@ -1,1 +1,1 @@
-"""Builds kernels and launches them on an OpenCL device, through pyopencl."""
+"""Builds kernels, checks their arguments, and launches them on a back end."""

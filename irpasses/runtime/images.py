@@ -1,15 +1,14 @@
 """Arguments for images and samplers."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import numpy as np
-import pyopencl as cl
 
+from irpasses.runtime.arrays import HOST, Location, Reading, is_instance
+from irpasses.runtime.binding import Binding, Leaf
 from irpasses.runtime.errors import refusal, wrong_kind
-from irpasses.runtime.memory import Binder
 from irpasses.runtime.signature import Slot
-from irpasses.runtime.transfers import Launch
 
 _ORDERS = {1: "R", 2: "RG", 4: "RGBA"}
 # By the type that the kernel reads. As in OpenCL, whole numbers that are read as floats come scaled to [0, 1].
@@ -18,14 +17,16 @@ _CHANNELS = {
     "int": {f"int{bits}": f"SIGNED_INT{bits}" for bits in (8, 16, 32)},
     "uint": {f"uint{bits}": f"UNSIGNED_INT{bits}" for bits in (8, 16, 32)},
 }
+Addressing = Literal["none", "clamp", "clamp_to_edge", "repeat", "mirrored_repeat"]
+Filtering = Literal["nearest", "linear"]
 
 
 @dataclass(frozen=True)
 class Sampler:
     """How an image is read; the words are SYCL's."""
 
-    addressing: Literal["none", "clamp", "clamp_to_edge", "repeat", "mirrored_repeat"] = "clamp_to_edge"
-    filtering: Literal["nearest", "linear"] = "nearest"
+    addressing: Addressing = "clamp_to_edge"
+    filtering: Filtering = "nearest"
     normalized: bool = False
 
 
@@ -38,44 +39,47 @@ class Image:
     channel_type: str
 
 
-def sampler_binder(path: str) -> Binder:
-    def bind(value: Any, launch: Launch) -> None:
-        if isinstance(value, Sampler):
-            addressing = getattr(cl.addressing_mode, value.addressing.upper(), None)
-            filtering = getattr(cl.filter_mode, value.filtering.upper(), None)
-            if addressing is None or filtering is None or ("repeat" in value.addressing and not value.normalized):
-                raise refusal(path, f"is {value}", "name modes that SYCL has; repeating needs normalized=True")
-            value = cl.Sampler(launch.queue.context, value.normalized, addressing, filtering)
-        if not isinstance(value, cl.Sampler):
+def sampler_leaf(path: str) -> Leaf:
+    def read(value: Any) -> Reading:
+        if is_instance(value, "pyopencl", "Sampler"):
+            return Location("opencl", value.context), value, None
+        if not isinstance(value, Sampler):
             raise wrong_kind(path, value, "an irpasses.Sampler or a pyopencl.Sampler")
-        launch.values.append(value)
+        has_modes = value.addressing in get_args(Addressing) and value.filtering in get_args(Filtering)
+        if not has_modes or ("repeat" in value.addressing and not value.normalized):
+            raise refusal(path, f"is {value}", "name modes that SYCL has; repeating needs normalized=True")
+        return None, value, None
 
-    return bind
+    def bind(location: Location | None, binding: Binding) -> None:
+        if location:
+            binding.locations.setdefault(location, path)
+        binding.add()
+
+    return Leaf(path, read, bind)
 
 
-def image_binder(slot: Slot, path: str, dimensions: int) -> Binder:
-    def bind(value: Any, launch: Launch) -> None:
+def image_leaf(slot: Slot, path: str, dimensions: int) -> Leaf:
+    def read(value: Any) -> Reading:
         if isinstance(value, np.ndarray) and slot.type in _CHANNELS:
-            value = _image_of(value, _CHANNELS[slot.type], path, launch.queue.context)
-        if not isinstance(value, cl.Image):
+            image = _image_of(value, _CHANNELS[slot.type], path)
+            return (HOST, value.shape[1::-1]), image, None
+        if not is_instance(value, "pyopencl", "Image"):
             raise wrong_kind(path, value, "a NumPy array or a pyopencl.Image" if slot.type else "a pyopencl.Image")
-        launch.values.append(value)
-        launch.values += (value.width, value.height)[:dimensions]
+        return (Location("opencl", value.context), (value.width, value.height)), value, None
 
-    return bind
+    def bind(key: tuple[Location, tuple[int, ...]], binding: Binding) -> None:
+        location, extents = key
+        binding.locations.setdefault(location, path)
+        binding.add(*extents[:dimensions])
+
+    return Leaf(path, read, bind)
 
 
-def _image_of(array: np.ndarray[Any, Any], channels: dict[str, str], path: str, context: cl.Context) -> cl.Image:
+def _image_of(array: np.ndarray[Any, Any], channels: dict[str, str], path: str) -> Image:
     order = _ORDERS.get(array.shape[2] if array.ndim == 3 else int(array.ndim == 2))
-    if not order or not array.flags.c_contiguous:
+    if not order or not array.flags.c_contiguous or not array.size:
         remedy = "pass a C-contiguous array of (height, width), or of (height, width, channels) with 1, 2 or 4 channels"
         raise refusal(path, f"has the shape {array.shape} and the strides {array.strides}", remedy)
     if str(array.dtype) not in channels:
         raise refusal(path, f"has the dtype {array.dtype}", f"pass one of {', '.join(channels)}")
-    layout = cl.ImageFormat(getattr(cl.channel_order, order), getattr(cl.channel_type, channels[str(array.dtype)]))
-    try:
-        flags = cl.mem_flags.READ_ONLY | cl.mem_flags.COPY_HOST_PTR
-        return cl.create_image(context, flags, layout, shape=array.shape[1::-1], hostbuf=array)
-    except cl.Error as error:
-        remedy = "use 4 channels, and a size that the device takes"
-        raise refusal(path, f"is an image that the device cannot hold: {error}", remedy) from None
+    return Image(array, order, channels[str(array.dtype)])

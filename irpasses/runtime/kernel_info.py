@@ -1,117 +1,138 @@
-"""What `sycl::kernel::get_info` and `get_backend_info` tell, from an OpenCL kernel."""
+"""What `sycl::kernel::get_info` and `get_backend_info` tell."""
 
 import math
 from collections.abc import Callable
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
-import pyopencl as cl
+from irpasses.errors import LoweringError
+from irpasses.runtime.backend import BackendName
+from irpasses.runtime.errors import UnsupportedQueryError
+from irpasses.runtime.placement import Placement
+from irpasses.runtime.signature import Signature
+from irpasses.runtime.sizes import Size, as_size
 
-from irpasses.runtime.errors import LaunchError, UnsupportedQueryError
-from irpasses.runtime.launch import Entry, Size, as_size, check_group_size
-
-Where = cl.Device | cl.CommandQueue | None
-_GROUP, _SUB_GROUP = cl.kernel_work_group_info, cl.kernel_sub_group_info
+if TYPE_CHECKING:
+    from irpasses.runtime.backends.opencl.queries import OpenCLKernel
 
 
 class KernelInfo:
-    """Queries take a device or a queue as `on`; the default is the kernel's own queue. Sizes are in SYCL's order."""
+    """Queries take an OpenCL device or queue as `on`; the default is where host arrays run. Sizes are in SYCL's order.
 
-    backend = "opencl"
+    What only an OpenCL driver can tell opens OpenCL.
+    """
 
-    def __init__(self, native: cl.Kernel, queue: cl.CommandQueue) -> None:
-        self.native = native
-        self.queue = queue
-        self.context: cl.Context = native.context
-        self._entry = Entry(native)
+    _placement: Placement
+    _signature: Signature
+    _open_in_opencl: Callable[[], "OpenCLKernel"]
+
+    @cached_property
+    def _opencl(self) -> "OpenCLKernel":
+        return self._open_in_opencl()
+
+    @property
+    def backend(self) -> BackendName:
+        """The back end that runs a call with host arrays."""
+        return self._placement.default.name
+
+    @property
+    def native(self) -> Any:
+        """The untuned form, as a `pyopencl.Kernel`."""
+        return self._opencl.native
+
+    @property
+    def queue(self) -> Any:
+        return self._placement.opencl.queue
+
+    @property
+    def context(self) -> Any:
+        return self._placement.opencl.context
+
+    @property
+    def name(self) -> str:
+        return self._signature.symbol
+
+    @property
+    def dimensions(self) -> int | None:
+        """None where the IR does not tell."""
+        return self._signature.dimensions
 
     @property
     def num_args(self) -> int:
         """The number of OpenCL arguments, which counts each field of a struct."""
-        return int(self.backend_info(cl.kernel_info.NUM_ARGS))
+        return len(self._signature.slots)
 
     @property
     def attributes(self) -> str:
-        return str(self.backend_info(cl.kernel_info.ATTRIBUTES))
+        if self.backend == "opencl":
+            return self._opencl.attributes()
+        required = self._signature.required_size
+        return f"reqd_work_group_size({','.join(map(str, required))})" if required else ""
 
     def backend_info(self, key: Any) -> Any:
         """The answer of `clGetKernelInfo` for a `pyopencl.kernel_info`."""
-        return self._ask(f"kernel info {key:#x}", None, lambda device: self.native.get_info(key))
+        return self._driver.kernel_info(key)
 
-    def work_group_size(self, on: Where = None) -> int:
+    def work_group_size(self, on: Any = None) -> int:
         """The most items that a group can have."""
-        return int(self._group_info("WORK_GROUP_SIZE", on))
+        return int(self._group_info("WORK_GROUP_SIZE", on, self._placement.default.device.max_work_group_size))
 
-    def preferred_work_group_size_multiple(self, on: Where = None) -> int:
-        return int(self._group_info("PREFERRED_WORK_GROUP_SIZE_MULTIPLE", on))
+    def preferred_work_group_size_multiple(self, on: Any = None) -> int:
+        if self._asks_opencl(on):
+            return int(self._driver.group_info("PREFERRED_WORK_GROUP_SIZE_MULTIPLE", on))
+        target = self._placement.default.target
+        return target.vector_bytes // 4 if target.is_native else target.warp_size
 
-    def compile_work_group_size(self, on: Where = None) -> tuple[int, ...]:
+    def compile_work_group_size(self, on: Any = None) -> tuple[int, ...]:
         """The group size that the source requires; zeros if it names none."""
-        return tuple(reversed(self._group_info("COMPILE_WORK_GROUP_SIZE", on)))
+        size = self._group_info("COMPILE_WORK_GROUP_SIZE", on, self._signature.required_size or (0, 0, 0))
+        return tuple(reversed(size))
 
-    def global_work_size(self, on: Where = None) -> tuple[int, ...]:
+    def global_work_size(self, on: Any = None) -> tuple[int, ...]:
         """Only custom devices and built-in kernels have one."""
-        return tuple(reversed(self._group_info("GLOBAL_WORK_SIZE", on)))
+        return tuple(reversed(self._driver.group_info("GLOBAL_WORK_SIZE", on)))
 
-    def private_mem_size(self, on: Where = None) -> int:
-        return int(self._group_info("PRIVATE_MEM_SIZE", on))
+    def private_mem_size(self, on: Any = None) -> int:
+        return int(self._group_info("PRIVATE_MEM_SIZE", on, self._signature.private_bytes))
 
-    def local_mem_size(self, on: Where = None) -> int:
+    def local_mem_size(self, on: Any = None) -> int:
         """The bytes of local memory that a group needs, apart from local arguments."""
-        return int(self._ask("LOCAL_MEM_SIZE", on, self._entry.static_local_bytes))
+        return self._driver.local_bytes(on) if self._asks_opencl(on) else self._signature.local_bytes
 
-    def max_num_sub_groups(self, on: Where = None) -> int:
-        return self._sub_group_info("MAX_NUM_SUB_GROUPS", on)
+    def max_num_sub_groups(self, on: Any = None) -> int:
+        return self._driver.sub_group_info("MAX_NUM_SUB_GROUPS", on)
 
-    def compile_num_sub_groups(self, on: Where = None) -> int:
-        return self._sub_group_info("COMPILE_NUM_SUB_GROUPS", on)
+    def compile_num_sub_groups(self, on: Any = None) -> int:
+        return self._driver.sub_group_info("COMPILE_NUM_SUB_GROUPS", on)
 
-    def max_sub_group_size(self, group_size: Size, on: Where = None) -> int:
+    def max_sub_group_size(self, group_size: Size, on: Any = None) -> int:
         """The size of the largest sub-group in a group of `group_size`."""
         size = as_size("group_size", group_size, None, 1)
-        check_group_size(size, self._device(on))
-        return self._sub_group_info("MAX_SUB_GROUP_SIZE_FOR_NDRANGE", on, list(reversed(size)))
+        return self._driver.sub_group_info("MAX_SUB_GROUP_SIZE_FOR_NDRANGE", on, size)
 
-    def max_num_work_groups(self, group_size: Size, local_bytes: int = 0, on: Where = None) -> int:
+    def max_num_work_groups(self, group_size: Size, local_bytes: int = 0, on: Any = None) -> int:
         """How many groups can run at once, each with `local_bytes` of local arguments; 0 if not even one fits.
 
-        OpenCL has no such query. A CPU runs one group at a time on each compute unit; for other devices it is unknown.
+        A CPU runs one group at a time on each compute unit; for other devices it is unknown.
         """
-        device, items = self._device(on), math.prod(as_size("group_size", group_size, None, 1))
+        backend, items = self._placement.default, math.prod(as_size("group_size", group_size, None, 1))
+        device, tuning = self._driver.describe(on) if self._asks_opencl(on) else (backend.device, backend.tuning)
         if items > self.work_group_size(on) or self.local_mem_size(on) + local_bytes > device.local_mem_size:
             return 0
-        if device.type & ~cl.device_type.DEFAULT != cl.device_type.CPU:
-            raise _unsupported(device, "how many groups run at once", "OpenCL has no query for it")
-        return int(device.max_compute_units)
+        if tuning != "cpu":
+            cause = f"{device.name.strip()} cannot answer 'how many groups run at once': only a CPU can"
+            raise UnsupportedQueryError(cause, "ask on another device")
+        return device.max_compute_units
 
-    def _device(self, on: Where) -> cl.Device:
-        device = on if isinstance(on, cl.Device) else (on or self.queue).device
-        if device not in self.context.devices:
-            raise LaunchError(
-                f"the kernel was not built for {device.name.strip()}", "build it with a queue of that device"
-            )
-        return device
+    def _asks_opencl(self, on: Any) -> bool:
+        return on is not None or self.backend == "opencl"
 
-    def _group_info(self, name: str, on: Where) -> Any:
-        return self._ask(name, on, lambda device: self._entry.info(getattr(_GROUP, name), device))
+    def _group_info(self, name: str, on: Any, without_opencl: Any) -> Any:
+        return self._driver.group_info(name, on) if self._asks_opencl(on) else without_opencl
 
-    def _sub_group_info(self, name: str, on: Where, *sizes: list[int]) -> int:
-        device = self._device(on)
-        # The driver of an older device may lack the function, which would crash the process.
-        version = tuple(map(int, device.version.split()[1].split(".")))
-        if version < (2, 1) or not device.max_num_sub_groups:
-            raise _unsupported(device, name, "it has no sub-groups")
-        key = getattr(_SUB_GROUP, name)
-        return int(self._ask(name, on, lambda device: self.native.get_sub_group_info(device, key, *sizes)))
-
-    def _ask(self, question: str, on: Where, answer: Callable[[cl.Device], Any]) -> Any:
-        device = self._device(on)
+    @property
+    def _driver(self) -> "OpenCLKernel":
         try:
-            return answer(device)
-        except cl.Error as error:
-            raise _unsupported(device, question, str(error)) from None
-
-
-def _unsupported(device: cl.Device, question: str, reason: str) -> UnsupportedQueryError:
-    return UnsupportedQueryError(
-        f"{device.name.strip()} cannot answer '{question.lower()}': {reason}", "ask on another device"
-    )
+            return self._opencl
+        except LoweringError as error:
+            raise UnsupportedQueryError(f"only OpenCL can answer this, but {error.cause}", error.remedy) from None

@@ -1,18 +1,18 @@
 """The pipeline as Python calls it. A cached build never imports this, and so never loads LLVM."""
 
-from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import get_args
 
 from irpasses import pipeline
 from irpasses.errors import LoweringError
 from irpasses.frontend import reading
-from irpasses.frontend.clang.wrappers import WrapKernels
 from irpasses.ir import Module, llvm
 from irpasses.ir.symbols import remove_unused
-from irpasses.passes import Device, Options, Pass
+from irpasses.ir.text.reader import parse
+from irpasses.passes import Device, Options
 from irpasses.runtime import reflection
-from irpasses.runtime.signature import Binary
+from irpasses.runtime.signature import Front
 from irpasses.runtime.sources import SourceLike, read_source
 from irpasses.spmd.entries import TunedEntry
 from irpasses.spmd.geometry import opencl_order
@@ -37,22 +37,35 @@ def checked_text(content: bytes, name: str) -> bytes:
     return isolated(partial(reading.as_text, content, name), name, "check that the file is whole")
 
 
-def make_binary(ir: bytes, name: str, options: Options, encode: Callable[[Module], bytes]) -> Binary:
-    """With a tuned kernel, the result holds only what launches of that kernel at that group size need."""
+def lower_front(ir: bytes, name: str) -> Front:
+    """The rest is run too, untuned: it completes the signatures, and refuses what cannot be lowered."""
     module = llvm.read(ir, name)
+    pipeline.run(module, Options(), pipeline.FRONT)
+    text = llvm.to_text(module)
+    pipeline.run(module, Options(), pipeline.BACK)
+    return Front(text, reflection.signatures(module))
 
-    def after_each(step: Pass, module: Module, seconds: float) -> None:
-        if options.tuned_kernel and isinstance(step, WrapKernels):  # from here on, kernels have their final names
-            _keep_kernels(module, {options.tuned_kernel})
 
-    pipeline.run(module, options, after_each=after_each)
+def lower_back(front: Front, options: Options) -> tuple[Module, tuple[TunedEntry, ...]]:
+    """With a tuned kernel, the module holds only the entries that its launches need, the best first.
+
+    An entry without a group size suits every one.
+    """
+    module, kernel = parse(front.ir), options.tuned_kernel
+    if not kernel:
+        pipeline.run(module, options, pipeline.BACK)
+        return module, ()
+    size = opencl_order(options.group_size) if options.group_size else ()
+    # IR that sycl-lower has tuned brings its entries along. They were made for a driver.
+    given = [] if options.target.is_native else [entry for entry in read_entries(module) if entry.of == kernel]
+    given = [entry for entry in given if size in ((), entry.group_size)]
+    _keep_kernels(module, {kernel, *(entry.symbol for entry in given)})
+    pipeline.run(module, replace(options, device="any") if given else options, pipeline.BACK)
     entries = read_entries(module)
-    if options.tuned_kernel and options.group_size:
-        if all(entry.batch > 1 or entry.groups_per_unit for entry in entries):  # none suits every count of groups
-            entries += (TunedEntry.untuned(options.tuned_kernel, opencl_order(options.group_size)),)
-        _keep_kernels(module, {entry.symbol for entry in entries})
-    kernels = reflection.signatures(module)
-    return Binary(encode(module) if kernels or entries else b"", kernels, entries)
+    if not size or all(entry.batch > 1 or entry.groups_per_unit for entry in entries):  # none suits every launch
+        entries += (TunedEntry.untuned(kernel, size),)
+    _keep_kernels(module, {entry.symbol for entry in entries})
+    return module, entries
 
 
 def _keep_kernels(module: Module, names: set[str]) -> None:

@@ -2,6 +2,7 @@
 
 import math
 import operator
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -17,6 +18,8 @@ DTYPES: dict[str, np.dtype[Any]] = {
         ("uint", "u4"), ("long", "i8"), ("ulong", "u8"), ("half", "f2"), ("float", "f4"), ("double", "f8"),
     )
 }  # fmt: skip
+BFLOAT16 = np.dtype([("bfloat16", "u2")])
+"""NumPy has no such type, so this stands for that of any library."""
 
 
 def dtype_and_lanes(type_name: str) -> tuple[np.dtype[Any] | None, int]:
@@ -32,6 +35,11 @@ def element_size(slot: Slot) -> int:
     """In bytes; 0 if it is not known."""
     dtype, lanes = dtype_and_lanes(slot.type)
     return slot.size if dtype is None else dtype.itemsize * stored_lanes(lanes)
+
+
+def element_alignment(slot: Slot) -> int:
+    """In bytes; 1 for a struct, or where it is not known."""
+    return 1 if dtype_and_lanes(slot.type)[0] is None else element_size(slot)
 
 
 def packed_dtype(slot: Slot) -> np.dtype[Any] | None:
@@ -57,13 +65,16 @@ def scalar_check(path: str, dtype: np.dtype[Any], knows_sign: bool = True) -> Ca
 
     low, high = limits(dtype)
     if dtype.kind == "f":
+        # Up to half a step above the highest value, a number still rounds to it.
+        overflow = high + (high - float(np.nextafter(dtype.type(high), dtype.type(0)))) / 2
 
         def real(value: Any) -> float:
-            if type(value) is not float:
-                if not isinstance(value, int | float | np.floating | np.integer):
-                    raise wrong_kind(path, value, "a real number")
-                value = value if isinstance(value, int) else float(value)
-            if high < abs(value) < math.inf:
+            if type(value) is float and low <= value <= high:
+                return value
+            if not isinstance(value, (int, float, np.floating, np.integer)):
+                raise wrong_kind(path, value, "a real number")
+            value = int(value) if isinstance(value, int) else float(value)
+            if overflow <= abs(value) < math.inf or (type(value) is int and abs(value) > sys.float_info.max):
                 raise does_not_fit(value, low, high)
             return float(value)
 
@@ -72,6 +83,8 @@ def scalar_check(path: str, dtype: np.dtype[Any], knows_sign: bool = True) -> Ca
     highest = high if knows_sign or dtype.kind == "b" else high - low
 
     def whole(value: Any) -> int:
+        if type(value) is int and low <= value <= high:
+            return value
         try:
             number = operator.index(bool(value) if type(value) is np.bool_ else value)
         except TypeError:

@@ -1,20 +1,20 @@
-"""Matches the values of a call to a kernel's OpenCL arguments."""
+"""Matches the values of a call to a kernel's slots."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-import pyopencl as cl
 
+from irpasses.runtime.arrays import Reading, is_instance
+from irpasses.runtime.binding import AnyLeaf, Binding, Leaf, PlainLeaf
 from irpasses.runtime.errors import ArgumentError, refusal, wrong_kind
-from irpasses.runtime.images import image_binder, sampler_binder
-from irpasses.runtime.memory import Binder, global_binder, local_binder
+from irpasses.runtime.images import image_leaf, sampler_leaf
+from irpasses.runtime.memory import global_leaf, local_leaf
 from irpasses.runtime.numbers import bytes_check, dtype_and_lanes, packed_dtype, scalar_check, struct_check
 from irpasses.runtime.signature import Slot
-from irpasses.runtime.stream import stream_binder
-from irpasses.runtime.transfers import Launch
+from irpasses.runtime.stream import stream_leaf
 
 _STEP = re.compile(r"[^.\[\]]+")
 _INIT_PARAMETER = re.compile(r"\.[^.]*$")
@@ -22,30 +22,25 @@ _INIT_PARAMETER = re.compile(r"\.[^.]*$")
 _OUR_CLASSES = ("sycl::accessor", "sycl::local_accessor", "sycl::stream", "sycl::sampler")
 
 
-class Leaf(NamedTuple):
-    """What takes one Python value."""
-
-    path: str
-    bind: Binder
-
-
 class Parameters:
     """A struct or an array is given whole, as a sequence, a mapping or a record; or each leaf is given by itself."""
 
-    def __init__(self, kernel: str, slots: Sequence[Slot], context: cl.Context) -> None:
+    def __init__(self, kernel: str, slots: Sequence[Slot]) -> None:
         self._kernel = kernel
-        self.dtypes = [packed_dtype(slot) for slot in slots]
-        self.leaves = [_leaf(path, group, context) for path, group in _grouped(slots)]
+        self.leaves = [_leaf(path, group) for path, group in _grouped(slots)]
         self._tops = _children(self.leaves, 0)
-        self._is_flat = [leaf.path for leaf in self.leaves] == [name for name, _ in self._tops]
+        self.names = [name for name, _ in self._tops]
+        is_plain = [leaf.path for leaf in self.leaves] == self.names or len(self._tops) != len(self.leaves)
+        self.usual_count = len(self.leaves) if is_plain else None
+        """So many values by position are one for each leaf as they stand."""
 
     def values(self, positional: Sequence[Any], named: Mapping[str, Any]) -> Sequence[Any]:
         """One value for each leaf."""
-        if not named and len(positional) == len(self.leaves) and (self._is_flat or len(self._tops) != len(positional)):
-            return positional
         if len(positional) + len(named) == len(self.leaves) != len(self._tops):
             return self._ordered([leaf.path for leaf in self.leaves], positional, named)
-        values = self._ordered([name for name, _ in self._tops], positional, named)
+        values = self._ordered(self.names, positional, named)
+        if self.usual_count == len(values):
+            return values
         return [
             part for (_, leaves), value in zip(self._tops, values, strict=True) for part in _spread(leaves, 1, value)
         ]
@@ -73,19 +68,19 @@ def _grouped(slots: Sequence[Slot]) -> Iterator[tuple[str, list[Slot]]]:
         yield path, [slot for _, slot in group]
 
 
-def _leaf(path: str, slots: list[Slot], context: cl.Context) -> Leaf:
+def _leaf(path: str, slots: list[Slot]) -> AnyLeaf:
     slot, dimensions = slots[0], len(slots) - 1
-    binders: dict[str, Callable[[], Binder]] = {
-        "sycl::stream": lambda: stream_binder(path),
-        "global": lambda: global_binder(slot, path, dimensions, context),
-        "local": lambda: local_binder(slot, path, dimensions),
-        "image": lambda: image_binder(slot, path, dimensions),
-        "sampler": lambda: sampler_binder(path),
-        "struct": lambda: _appending(struct_check(slot)),
-        "number": lambda: _appending(_number_check(slot)),
-        "unknown": lambda: _unknown_binder(slot, context),
+    makers: dict[str, Callable[[], AnyLeaf]] = {
+        "sycl::stream": lambda: stream_leaf(path),
+        "global": lambda: global_leaf(slot, path, dimensions),
+        "local": lambda: local_leaf(slot, path, dimensions),
+        "image": lambda: image_leaf(slot, path, dimensions),
+        "sampler": lambda: sampler_leaf(path),
+        "struct": lambda: PlainLeaf(path, struct_check(slot)),
+        "number": lambda: PlainLeaf(path, _number_check(slot)),
+        "unknown": lambda: _unknown_leaf(slot),
     }
-    return Leaf(path, binders.get(slot.special_class, binders[slot.kind])())
+    return makers.get(slot.special_class, makers[slot.kind])()
 
 
 def _number_check(slot: Slot) -> Callable[[Any], object]:
@@ -95,28 +90,30 @@ def _number_check(slot: Slot) -> Callable[[Any], object]:
     return scalar_check(slot.path, dtype, slot.knows_sign)
 
 
-def _appending(check: Callable[[Any], object]) -> Binder:
-    return lambda value, launch: launch.values.append(check(value))
-
-
-def _unknown_binder(slot: Slot, context: cl.Context) -> Binder:
+def _unknown_leaf(slot: Slot) -> Leaf:
     """The driver does not describe the argument, so the value must say what it is."""
-    as_pointer, as_local = global_binder(slot, slot.path, 0, context), local_binder(slot, slot.path, 0)
+    pointer = global_leaf(slot, slot.path, 0)
 
-    def bind(value: Any, launch: Launch) -> None:
-        if isinstance(value, np.generic | cl.Image | cl.Sampler):
-            launch.values.append(value)
-        elif isinstance(value, int | float):
+    def read(value: Any) -> Reading:
+        if isinstance(value, np.generic) or any(is_instance(value, "pyopencl", name) for name in ("Image", "Sampler")):
+            return 0, value, None
+        if isinstance(value, int | float):
             raise wrong_kind(slot.path, value, "a NumPy number: the driver does not tell the parameter's type")
+        return (value.size, value, None) if is_instance(value, "pyopencl", "LocalMemory") else pointer.read(value)
+
+    def bind(key: Any, binding: Binding) -> None:
+        if isinstance(key, int):
+            binding.local_bytes += key
+            binding.add()
         else:
-            (as_local if isinstance(value, cl.LocalMemory) else as_pointer)(value, launch)
+            pointer.bind(key, binding)
 
-    return bind
+    return Leaf(slot.path, read, bind)
 
 
-def _children(leaves: Sequence[Leaf], depth: int) -> list[tuple[str, list[Leaf]]]:
+def _children(leaves: Sequence[AnyLeaf], depth: int) -> list[tuple[str, list[AnyLeaf]]]:
     """The leaves by their name or index at `depth`. Two leaves may have one path, as with a hidden field of a base."""
-    children: list[tuple[str, list[Leaf]]] = []
+    children: list[tuple[str, list[AnyLeaf]]] = []
     open_name = None
     for leaf in leaves:
         name, *deeper = _STEP.findall(leaf.path)[depth:]
@@ -127,7 +124,7 @@ def _children(leaves: Sequence[Leaf], depth: int) -> list[tuple[str, list[Leaf]]
     return children
 
 
-def _spread(leaves: Sequence[Leaf], depth: int, value: Any) -> list[Any]:
+def _spread(leaves: Sequence[AnyLeaf], depth: int, value: Any) -> list[Any]:
     steps = list(_STEP.finditer(leaves[0].path))
     if len(steps) == depth:
         return [value]

@@ -1,22 +1,81 @@
-"""`Program`: the kernels of one module, as a SYCL kernel bundle holds them."""
+"""`Program` and `Kernel`: what a SYCL kernel bundle and `sycl::kernel` offer."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, partial
+from functools import cached_property, partial
+from operator import getitem
+from typing import TYPE_CHECKING, Any
 
-import pyopencl as cl
+from irpasses.errors import LoweringError
+from irpasses.passes import Device as Tuning
+from irpasses.passes import Options
+from irpasses.runtime.backend import BackendName, Device
+from irpasses.runtime.calls import Caller
+from irpasses.runtime.errors import UnsupportedQueryError
+from irpasses.runtime.kernel_info import KernelInfo
+from irpasses.runtime.placement import Placement
+from irpasses.runtime.scheduling import Scheduler
+from irpasses.runtime.signature import Signature
+from irpasses.runtime.variants import PortableCode, Variants
 
-from irpasses.passes import Device, Form
-from irpasses.runtime.devices import load_program
-from irpasses.runtime.kernel import Kernel
-from irpasses.runtime.launch import Entry, gpu_units
-from irpasses.runtime.signature import Binary, Signature
-from irpasses.spmd.entries import TunedEntry, best_entry
-from irpasses.spmd.geometry import opencl_order
-from irpasses.targets.symbols import kernel_symbol
+if TYPE_CHECKING:
+    from irpasses.runtime.backends.opencl.queries import OpenCLKernel
 
-Tuner = Callable[[str, tuple[int, ...]], Binary]
-"""Gives the entries for a kernel at a group size, which is in SYCL's order."""
+
+class Kernel(Caller, KernelInfo):
+    def __init__(self, native: Any, queue: Any = None) -> None:
+        """Wrap a pyopencl kernel or a `cl_kernel` handle. It is retained, so either owner may go first."""
+        from irpasses.runtime.backends.opencl.foreign import ForeignKernel
+
+        foreign = ForeignKernel(native, queue)
+        super().__init__(foreign, Placement(queue=foreign.opencl.queue))
+        self._opencl, self._native_program = foreign.opencl, foreign.program
+
+    @classmethod
+    def _of_program(cls, program: "Program", variants: Variants, placement: Placement) -> "Kernel":
+        kernel = cls.__new__(cls)
+        Caller.__init__(kernel, Scheduler(variants), placement)
+        kernel.program = program
+        kernel._open_in_opencl = partial(_untuned_in_opencl, variants, placement)
+        return kernel
+
+    @cached_property
+    def program(self) -> "Program":
+        """The kernel bundle that holds it."""
+        if self._native_program is None:
+            cause = f"the driver no longer knows the program of '{self.name}'"
+            raise UnsupportedQueryError(cause, "wrap the kernel before its program is released")
+        return Program(self._native_program, self.queue)
+
+    @property
+    def parameters(self) -> tuple[str, ...]:
+        """The names of the values that a call takes, with structs spelled out: `("x", "limits.low")`."""
+        return tuple(leaf.path for leaf in self._parameters.leaves)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Kernel) or "_opencl" not in vars(self).keys() & vars(other).keys():
+            return self is other
+        return bool(self.native == other.native)
+
+    def __hash__(self) -> int:
+        return self.num_args  # all that a kernel is known to share with a wrapper of its `native`
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return getitem, (self.program, self.name)
+
+    def __repr__(self) -> str:
+        return f"<irpasses.Kernel {self.name}({', '.join(self.parameters)})>"
+
+
+def _untuned_in_opencl(variants: Variants, placement: Placement) -> "OpenCLKernel":
+    from irpasses.runtime.backends.opencl.executable import OpenCLExecutable
+    from irpasses.runtime.backends.opencl.queries import OpenCLKernel
+
+    backend, symbol = placement.opencl, variants.signature.symbol
+    loaded = variants.loaded(backend, Options(tuned_kernel=symbol))
+    executable = next(executable for entry, executable in loaded.items() if entry.symbol == symbol)
+    assert isinstance(executable, OpenCLExecutable)
+    return OpenCLKernel(executable.new_kernel(), backend.queue)
 
 
 class Program:
@@ -25,64 +84,75 @@ class Program:
     The names of its own attributes yield to kernels that have them.
     """
 
-    backend = "opencl"
-    tuning: Device = "any"
+    _code: PortableCode | None = None
+    _tuning: Tuning | None = "any"
 
-    def __init__(self, native: cl.Program, queue: cl.CommandQueue) -> None:
-        """Wrap a program that was built elsewhere; `irpasses.build` makes the others."""
-        self.native, self.queue, self.context, self.device = native, queue, queue.context, queue.device
-        self._kernels: dict[str, Kernel] = {}
-        self._aliases: dict[str, str] = {}
-        self._make: dict[str, Callable[[], Kernel]] = {
-            name: partial(self._foreign, name) for name in str(native.get_info(cl.program_info.KERNEL_NAMES)).split(";")
-        }
+    def __init__(self, native: Any, queue: Any) -> None:
+        """Wrap a pyopencl program that was built elsewhere; `irpasses.build` makes the others."""
+        from irpasses.runtime.backends.opencl.foreign import kernels_of
+
+        self.native, self._placement = native, Placement(queue=queue)
+        self._hold({name: partial(Kernel, kernel, queue) for name, kernel in kernels_of(native).items()}, {})
 
     @classmethod
-    def load(cls, queue: cl.CommandQueue, binary: Binary, form: Form, tuning: Device, tune: Tuner) -> "Program":
-        @cache
-        def compiled(code: bytes) -> cl.Program:
-            return load_program(queue, code)
-
-        holder_of = cache(tune)
-
-        @cache
-        def launchable(code: bytes, entry: TunedEntry) -> Entry:
-            built = compiled(code)
-            return Entry(cl.Kernel(built, kernel_symbol(entry.symbol, form)), entry.launch_size, entry.batch)
-
-        def tuned_entry(signature: Signature, groups: tuple[int, ...], group_size: tuple[int, ...]) -> Entry | None:
-            def entries_in(holder: Binary) -> list[TunedEntry]:
-                wanted = signature.symbol, opencl_order(group_size)
-                return [entry for entry in holder.entries if (entry.of, entry.group_size) == wanted]
-
-            tunes = tuning != "any" and signature.is_hierarchical and not entries_in(binary)
-            holder = holder_of(signature.symbol, group_size) if tunes else binary
-            entry = best_entry(entries_in(holder), groups, gpu_units(queue.device))
-            return entry and launchable(holder.code, entry)
-
-        def kernel(signature: Signature) -> Kernel:
-            handle = cl.Kernel(native, kernel_symbol(signature.symbol, form))
-            return Kernel.of_program(handle, queue, program, signature, partial(tuned_entry, signature))
-
-        native = compiled(binary.code)
-        program = cls(native, queue)
-        program.tuning = tuning
-        program._make = {signature.symbol: partial(kernel, signature) for signature in binary.kernels}
-        program._aliases = _aliases(binary.kernels)
-        for name in ("backend", "tuning", "native", "queue", "context", "device", "load"):
+    def _of_code(cls, code: PortableCode, placement: Placement, tuning: Tuning | None) -> "Program":
+        program, signatures = cls.__new__(cls), code.front.kernels
+        program._code, program._placement, program._tuning = code, placement, tuning
+        makers: dict[str, Callable[[], Kernel]] = {
+            signature.symbol: partial(Kernel._of_program, program, Variants(code, signature, tuning), placement)
+            for signature in signatures
+        }
+        program._hold(makers, _aliases(signatures))
+        for name in ("backend", "tuning", "native", "queue", "context", "device"):
             if name in program:
                 setattr(program, name, program[name])
         return program
 
-    def _foreign(self, name: str) -> Kernel:
-        return Kernel(cl.Kernel(self.native, name), self.queue)
+    def _hold(self, makers: dict[str, Callable[[], Kernel]], aliases: dict[str, str]) -> None:
+        self._kernels: dict[str, Kernel] = {}
+        self._make, self._aliases = makers, aliases
+
+    @cached_property
+    def backend(self) -> BackendName:
+        """The back end that runs a call with host arrays."""
+        return self._placement.default.name
+
+    @cached_property
+    def device(self) -> Device:
+        """That back end's device: a `pyopencl.Device`, or its name and limits under the same attributes."""
+        return self._placement.default.device
+
+    @cached_property
+    def tuning(self) -> Tuning:
+        return self._tuning or self._placement.default.tuning
+
+    @cached_property
+    def queue(self) -> Any:
+        return self._placement.opencl.queue
+
+    @cached_property
+    def context(self) -> Any:
+        return self._placement.opencl.context
+
+    @cached_property
+    def native(self) -> Any:
+        """The untuned form of all kernels, as a `pyopencl.Program`."""
+        assert self._code
+        backend = self._placement.opencl
+        return self._code.loaded(backend, Options(), lambda binary: backend.load_program(binary.code))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """It travels as portable IR, so the receiver needs no compiler, and tunes for its own device."""
+        if not self._code:
+            raise TypeError("cannot pickle a program or a kernel that pyopencl has built")
+        return _unpickle, (self._code.ir, self._code.name, self._placement.name, self._placement.form, self._tuning)
 
     def __getitem__(self, name: str) -> Kernel:
         symbol = self._aliases.get(name, name)
         if symbol not in self._kernels:
             if symbol not in self._make:
                 raise KeyError(f"the program has no kernel '{name}'; it has {', '.join(self)}")
-            self._kernels[symbol] = self._make[symbol]()
+            self._kernels.setdefault(symbol, self._make[symbol]())
         return self._kernels[symbol]
 
     def __getattr__(self, name: str) -> Kernel:
@@ -107,6 +177,18 @@ class Program:
 
     def __repr__(self) -> str:
         return f"<irpasses.Program with {', '.join(self)}>"
+
+
+def program_of(code: PortableCode, placement: Placement, tuning: Tuning | None) -> Program:
+    if not code.front.kernels:
+        remedy = "mark a function with SYCL_LOWER_KERNEL, and instantiate it if it is a template"
+        raise LoweringError("the source has no kernel", remedy, code.name)
+    return Program._of_code(code, placement, tuning)
+
+
+def _unpickle(ir: bytes, name: str, backend: BackendName | None, form: str | None, tuning: Tuning | None) -> Program:
+    placement = Placement(backend, form=form)
+    return program_of(PortableCode(ir, name, may_be_corrupt=False), placement, tuning)
 
 
 def _aliases(kernels: Sequence[Signature]) -> dict[str, str]:

@@ -8,8 +8,11 @@ from irpasses.frontend.clang.arguments import SOURCE_ARGUMENTS, ir_number_name
 from irpasses.frontend.clang.wrappers import SOURCE_DIMENSIONS, SOURCE_NAME
 from irpasses.ir import Argument, ArrayType, Function, Module, PointerType, Space, StructType, Type
 from irpasses.ir.names import unquote
+from irpasses.ir.pointers import allocated_type, is_alloca
 from irpasses.ir.text.tokens import byval_type
+from irpasses.ir.walks import reachable
 from irpasses.runtime.signature import NUMBER_TYPE, Signature, Slot
+from irpasses.spmd.geometry import opencl_order
 
 
 def signatures(module: Module) -> tuple[Signature, ...]:
@@ -22,13 +25,38 @@ def _signature(module: Module, kernel: Function) -> Signature:
     names = (*naming.short_names(name), name, last, last.partition("<")[0])
     inferred = kernel.attributes.string(DIMENSIONS)  # 3 also stands for "not known"
     dimensions = kernel.attributes.string(SOURCE_DIMENSIONS) or (inferred if inferred != "3" else None)
+    required = module.metadata.numbers(kernel.metadata.get("reqd_work_group_size", ""))
     return Signature(
         kernel.name,
         tuple(dict.fromkeys(names)),
-        tuple(_slot(module, kernel, position, argument) for position, argument in enumerate(kernel.arguments)),
+        slots_of(module, kernel),
         int(dimensions) if dimensions else None,
         is_lowered(kernel),
+        opencl_order(tuple(reversed(required))) if required else (),
+        _local_bytes(module, kernel),
+        private_bytes(module, kernel),
     )
+
+
+def functions_of(module: Module, kernel: Function) -> list[Function]:
+    """`kernel`, and the functions with a body that it reaches."""
+    defined = {function.name: function for function in module.definitions()}
+    return reachable([kernel], lambda function: (defined[name] for name in function.references() if name in defined))
+
+
+def private_bytes(module: Module, kernel: Function) -> int:
+    """Of the variables that one item has, as if all lived at once."""
+    code = (instruction for function in functions_of(module, kernel) for instruction in function.instructions())
+    return sum(map(module.layout.size_of, filter(None, map(allocated_type, filter(is_alloca, code)))))
+
+
+def _local_bytes(module: Module, kernel: Function) -> int:
+    used = {own.name: own for function in functions_of(module, kernel) for own in module.variables_of(function)}
+    return sum(module.layout.size_of(own.value_type) for own in used.values() if own.space == Space.LOCAL)
+
+
+def slots_of(module: Module, kernel: Function) -> tuple[Slot, ...]:
+    return tuple(_slot(module, kernel, position, argument) for position, argument in enumerate(kernel.arguments))
 
 
 def _slot(module: Module, kernel: Function, position: int, argument: Argument) -> Slot:

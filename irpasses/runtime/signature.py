@@ -32,11 +32,21 @@ class Signature(NamedTuple):
     slots: tuple[Slot, ...]
     dimensions: int | None = None
     is_hierarchical: bool = False
+    required_size: tuple[int, ...] = ()
+    """The only group size that it takes, as x, y and z."""
+    local_bytes: int = 0
+    private_bytes: int = 0
+
+
+class Front(NamedTuple):
+    """A module after the passes that are the same for every device."""
+
+    ir: str
+    kernels: tuple[Signature, ...]
 
 
 class Binary(NamedTuple):
-    """A lowered module as its driver has compiled it."""
+    """Entry points as their back end has compiled them."""
 
     code: bytes
-    kernels: tuple[Signature, ...]
     entries: tuple[TunedEntry, ...]

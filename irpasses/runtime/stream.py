@@ -10,11 +10,11 @@ from enum import IntEnum
 from typing import Any
 
 import numpy as np
-import pyopencl as cl
 
+from irpasses.runtime.arrays import Reading
+from irpasses.runtime.backend import ArrayUse
+from irpasses.runtime.binding import Binding, Leaf
 from irpasses.runtime.errors import refusal, wrong_kind
-from irpasses.runtime.memory import Binder
-from irpasses.runtime.transfers import Launch
 
 DEFAULT_CAPACITY = 1 << 16
 _MAX_CAPACITY = 1 << 26
@@ -84,27 +84,38 @@ def render(records: Iterable[tuple[int, int, int]]) -> str:
     return b"".join([output, *(items[number].pending for number in sorted(items))]).decode(errors="replace")
 
 
-def stream_binder(path: str) -> Binder:
-    def bind(file: Any, launch: Launch) -> None:
+@dataclass
+class _Log:
+    """The records of one launch. The first counts the others."""
+
+    path: str
+    file: Any
+    records: np.ndarray[Any, Any]
+
+    def deliver(self) -> None:
+        count, capacity = int(self.records["item"][0]), len(self.records) - 1
+        self.file.write(render(self.records[1 : count + 1].tolist()))
+        if count > capacity:
+            warnings.warn(
+                f"the stream '{self.path}' was cut short; pass an irpasses.Stream with a capacity above {capacity}",
+                stacklevel=3,
+            )
+
+
+def stream_leaf(path: str) -> Leaf:
+    def read(file: Any) -> Reading:
         if not hasattr(file, "write"):
             raise wrong_kind(path, file, "an irpasses.Stream, or a text file such as sys.stdout")
         capacity = file.capacity if isinstance(file, Stream) else DEFAULT_CAPACITY
         if not 0 < capacity <= _MAX_CAPACITY:
             raise refusal(path, f"has the capacity {capacity}", f"give it one from 1 to {_MAX_CAPACITY}")
-        log = np.zeros(capacity + 1, _RECORD)
-        buffer = cl.Buffer(launch.queue.context, cl.mem_flags.COPY_HOST_PTR, hostbuf=log)
+        log = _Log(path, file, np.zeros(capacity + 1, _RECORD))
+        return capacity, log.records.ctypes.data, log
 
-        def deliver(event: cl.Event) -> None:
-            cl.enqueue_copy(launch.queue, log, buffer, wait_for=[event])
-            count = int(log["item"][0])
-            file.write(render(log[1 : count + 1].tolist()))
-            if count > capacity:
-                warnings.warn(
-                    f"the stream '{path}' was cut short; pass an irpasses.Stream with a capacity above {capacity}",
-                    stacklevel=3,
-                )
+    def bind(capacity: int, binding: Binding) -> None:
+        position, size = len(binding.values), (capacity + 1) * _RECORD.itemsize
+        binding.arrays.append(ArrayUse(path, position, 0, size, is_written=True, is_on_host=True, library="numpy"))
+        binding.streams.append(position)
+        binding.add(capacity)
 
-        launch.values += buffer, capacity
-        launch.afterwards.append(deliver)
-
-    return bind
+    return Leaf(path, read, bind)

@@ -8,14 +8,14 @@ from irpasses.hardware.target import Target
 from irpasses.ir import Call, llvm
 from irpasses.ir.names import qualified_name
 from irpasses.pipeline import emit
-from irpasses.runtime import devices
+from irpasses.runtime.backends.opencl import devices, driver
 from irpasses.targets.formulas import write_out_library
 
 
 def results(module, data):
     context = cl.Context([devices.default_device()])
     queue, (device,) = cl.CommandQueue(context), context.devices
-    program = devices.build_program(context, device, emit(module, "cl", target=Target()), "cl")
+    program = driver.build_program(context, device, emit(module, "cl", target=Target()), "cl")
     out = np.zeros((len(FORMULAS), 2, data.shape[1]), data.dtype)
     buffers = [cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=array) for array in (data, out)]
     program.library(queue, data.shape[1:], None, *buffers)

@@ -99,7 +99,7 @@ def _serve(pipe):
     import pyopencl as cl
 
     from irpasses.errors import LoweringError
-    from irpasses.runtime import devices
+    from irpasses.runtime.backends.opencl import devices, driver
 
     device = devices.default_device()
     context = cl.Context([device])
@@ -119,7 +119,7 @@ def _serve(pipe):
     while request := pipe.recv():
         try:
             if isinstance(request[0], bytes):
-                program, answer = devices.build_program(context, device, *request), None
+                program, answer = driver.build_program(context, device, *request), None
             else:
                 answer = run(program, Launch(*request))
         except (cl.Error, LoweringError) as error:

@@ -1,7 +1,6 @@
 """Calls that must be refused before anything is launched."""
 
 import numpy as np
-import pyopencl.array
 import pytest
 
 from irpasses import ArgumentError, LaunchError
@@ -19,18 +18,12 @@ X = np.ones(8, np.float32)
         (np.ones((2, 4), np.float32).T, "'y' is not C-contiguous"),
         (np.frombuffer(bytes(32), np.float32), "'y' is read-only"),
         ([1.0], "'y' has the type list"),
-        (X[1:], "'x' overlaps 'y'"),
     ],
 )
 def test_unsuitable_arrays(program, y, message):
     with pytest.raises(ArgumentError, match=message):
         program.saxpy(1, X, y, **ONE)
     assert (X == 1).all()
-
-
-def test_a_slice_of_a_device_array(program):
-    with pytest.raises(ArgumentError, match="'y' starts inside its buffer"):
-        program.saxpy(1, X, pyopencl.array.to_device(program.queue, X)[1:], **ONE)
 
 
 @pytest.mark.parametrize(

@@ -198,3 +198,15 @@ def test_an_image_chosen_at_run_time():
     out = np.zeros(4, np.uint32)
     program.pick(a, b, irpasses.Sampler(), out, groups=1, group_size=4)
     assert_array_equal(out, [3013, 1099, 3017, 1099])
+
+
+def test_a_slice_of_a_device_array(program):
+    data = pyopencl.array.to_device(program.queue, floats(1, 2, 3, 4, 5))
+    program.saxpy(10, data[1:3], data[3:], groups=1, group_size=2)
+    assert_array_equal(data.get(), [1, 2, 3, 24, 35])
+
+
+def test_views_that_overlap_alias(program):
+    data, out = np.zeros(3, np.int32), np.zeros(1, np.int32)
+    program.write_then_read(data[1:], data[:2], out, **ONE)
+    assert_array_equal([*data, *out], [0, 41, 0, 1])

@@ -7,7 +7,7 @@ import pyopencl as cl
 import pytest
 
 import irpasses
-from irpasses.runtime.devices import default_device
+from irpasses.runtime.backends.opencl.devices import default_device
 
 pytestmark = pytest.mark.filterwarnings("ignore::pyopencl.CompilerWarning")
 SOURCE = """

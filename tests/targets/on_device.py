@@ -17,7 +17,8 @@ from irpasses import pipeline
 from irpasses.errors import LoweringError
 from irpasses.ir import llvm
 from irpasses.passes import Options
-from irpasses.runtime import devices
+from irpasses.pipeline import emit
+from irpasses.runtime.backends.opencl import devices, driver
 from irpasses.targets.symbols import kernel_symbol
 
 FROM_IR = {
@@ -54,11 +55,13 @@ def main(names):
     for name in names or CASES:
         case = CASES[name]()
         module = lowered(case.source)
-        for form in devices.forms_of(device):
+        for form in driver.forms_of(device):
             if form == "ptx" and case.has_images:
                 continue
             try:
-                program = devices.build_program(context, device, devices.binary_for(module, device, form), form)
+                program = driver.build_program(
+                    context, device, emit(module, form, target=devices.target_of(device)), form
+                )
                 launch_all(context, queue, program, case.launches, partial(kernel_symbol, form=form))
                 print(f"PASS {name} {form}", flush=True)
             except (AssertionError, LoweringError) as failure:

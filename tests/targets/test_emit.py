@@ -177,13 +177,12 @@ def compiled_by_driver(source, environment, folder):
     script = f"""if True:
         import pyopencl as cl
         from irpasses import LoweringError
-        from irpasses.runtime import devices, driver_process
+        from irpasses.runtime.backends.opencl import devices, driver
         context = cl.Context([devices.default_device()])
         queue = cl.CommandQueue(context)
         for code in {source.encode()}, b"kernel void sound(global int *p) {{ *p = 1; }}":
             try:
-                with driver_process.driver_compiler(queue, "cl", "a.cl") as compile_code:
-                    print(devices.load_program(queue, compile_code(code)).kernel_names)
+                print(driver.load_program(queue, driver.compile_code(queue.device, code, "cl", "a.cl")).kernel_names)
             except LoweringError as error:
                 print(error)
     """
@@ -203,7 +202,7 @@ def test_a_crash_of_the_drivers_compiler_is_our_error(device_env, tmp_path):
 
 
 def test_without_a_device_the_error_says_how_to_install_one(monkeypatch):
-    from irpasses.runtime import devices
+    from irpasses.runtime.backends.opencl import devices
 
     monkeypatch.setattr(devices.cl, "get_platforms", list)
     with pytest.raises(LoweringError, match=r"(?s)no OpenCL device was found.*install"):

@@ -1,0 +1,52 @@
+"""What the OpenCL back end reads from, and adds to, a lowered kernel."""
+
+from irpasses.ir import Argument, Builder, Call, Function, IntType, Module, Space, Value
+from irpasses.ir.metadata import string_node
+from irpasses.ir.text.reader import parse
+from irpasses.ir.types import space_of
+from irpasses.runtime import reflection
+from irpasses.runtime.backends.opencl.executable import Needs
+
+_OFFSET_ROW = {
+    "kernel_arg_addr_space": "i32 0",
+    "kernel_arg_access_qual": string_node("none"),
+    "kernel_arg_type": string_node("long"),
+    "kernel_arg_base_type": string_node("long"),
+    "kernel_arg_type_qual": string_node(""),
+}
+
+
+def needs_of(module: Module, kernel: Function) -> Needs:
+    alignments = [1]
+    for function in reflection.functions_of(module, kernel):
+        for instruction in function.instructions():
+            if instruction.accessed_type and _may_be_global(instruction.pointer):
+                alignments.append(instruction.align or module.layout.align_of(instruction.accessed_type))
+            elif isinstance(instruction, Call):
+                passed = zip(instruction.arguments, instruction.argument_attributes, strict=True)
+                alignments += (int(said.get("align", 1)) for value, said in passed if _may_be_global(value))
+    return Needs(reflection.private_bytes(module, kernel), max(alignments))
+
+
+def _may_be_global(pointer: Value) -> bool:
+    return space_of(pointer.type) in (Space.GLOBAL, Space.CONSTANT, Space.GENERIC)
+
+
+def with_offsets(ir: str, symbol: str) -> Module:
+    """The kernel takes a count of bytes to add to each global pointer, after its other arguments.
+
+    OpenCL passes only whole buffers, and a sub-buffer must start at a multiple of about 128 bytes.
+    """
+    module = parse(ir)
+    kernel = module.functions[symbol]
+    slots = reflection.slots_of(module, kernel)
+    pointers = [argument for argument, slot in zip(kernel.arguments, slots, strict=True) if slot.kind == "global"]
+    offsets, builder = [Argument(IntType(64)) for _ in pointers], Builder.at_entry(kernel)
+    moved = [builder.gep(IntType(8), *pair, inbounds=False) for pair in zip(pointers, offsets, strict=True)]
+    kernel.replace_uses(dict(zip(pointers, moved, strict=True)), except_in=moved)
+    kernel.arguments += offsets
+    for kind in [kind for kind in kernel.metadata if kind.startswith("kernel_arg_")]:
+        column = module.metadata.items(kernel.metadata.pop(kind))
+        if kind in _OFFSET_ROW:
+            kernel.metadata[kind] = module.metadata.add_tuple(*column, *[_OFFSET_ROW[kind]] * len(offsets))
+    return module

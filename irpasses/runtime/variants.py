@@ -1,0 +1,92 @@
+"""A kernel's compiled variants: one for each back end, group size, schedule and kind of arrays that calls have used."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from irpasses.errors import LoweringError
+from irpasses.passes import Device as Tuning
+from irpasses.passes import Options
+from irpasses.runtime import cache, sizes
+from irpasses.runtime.backend import Backend, Executable, Launch
+from irpasses.runtime.signature import Binary, Front, Signature
+from irpasses.runtime.sizes import Request
+from irpasses.spmd.entries import TunedEntry, best_entry
+
+_Loaded = dict[TunedEntry, Executable]
+
+
+class PortableCode:
+    """A program's IR, and the result of the passes that are the same for every device."""
+
+    def __init__(self, ir: bytes, name: str, may_be_corrupt: bool) -> None:
+        self.ir, self.name, self.digest = ir, name, cache.digest(ir)
+
+        def lower() -> Front:
+            from irpasses.runtime import lowering
+
+            return lowering.lower_front(lowering.checked_text(ir, name) if may_be_corrupt else ir, name)
+
+        self.front = cache.cached(("front", self.digest), Front, lower)
+
+    def loaded(self, backend: Backend, options: Options, load: Callable[[Binary], cache.Loaded]) -> cache.Loaded:
+        def compile_it() -> Binary:
+            from irpasses.runtime import lowering
+
+            complete = replace(options, target=backend.target)
+            module, entries = lowering.lower_back(self.front, complete)
+            return Binary(backend.compile(module, complete), entries)
+
+        key = self.digest, backend.name, backend.identity, vars(options) | {"target": None}
+        return cache.cached_and_loaded(key, Binary, compile_it, load)
+
+
+class Variants:
+    def __init__(self, code: PortableCode, signature: Signature, tuning: Tuning | None) -> None:
+        """`tuning` overrides that of each back end."""
+        self.code, self.signature, self._tuning = code, signature, tuning
+        self._loaded: dict[tuple[Backend, Options], _Loaded | LoweringError] = {}
+
+    def tuning_on(self, backend: Backend) -> Tuning:
+        tuning = self._tuning or backend.tuning
+        return "any" if tuning == "gpu" and not self.signature.is_hierarchical else tuning
+
+    def options(self, request: Request, schedule: str, tuning: Tuning | None = None) -> Options:
+        """Without the target, which takes time to make. Untuned code that a driver compiles suits every call."""
+        tuning, kernel = tuning or self.tuning_on(request.backend), self.signature.symbol
+        if tuning == "any" and request.backend.name != "native":
+            return Options(tuned_kernel=kernel)
+        return Options(
+            tuning,
+            schedule=schedule,
+            group_size=request.group_size,
+            distinct_arrays=request.distinct_arrays,
+            tuned_kernel=kernel,
+        )
+
+    def launch(self, request: Request, options: Options) -> Launch:
+        entry, executable = self.entry(request, options)
+        return sizes.prepare(request, entry, executable)
+
+    def entry(self, request: Request, options: Options) -> tuple[TunedEntry, Executable]:
+        backend, wanted = request.backend, (*request.group_size[::-1], 1, 1)[:3]
+        loaded = self.loaded(backend, options)
+        gpu_units = backend.device.max_compute_units if backend.tuning == "gpu" else 0
+        entry = best_entry((e for e in loaded if e.group_size in ((), wanted)), request.groups, gpu_units)
+        assert entry
+        return entry, loaded[entry]
+
+    def loaded(self, backend: Backend, options: Options) -> _Loaded:
+        """A failure is remembered too, since callers go on to other options."""
+
+        def load(binary: Binary) -> _Loaded:
+            return {entry: backend.load(binary.code, entry, self.signature.slots) for entry in binary.entries}
+
+        if (backend, options) not in self._loaded:
+            try:
+                self._loaded[backend, options] = self.code.loaded(backend, options, load)
+            except LoweringError as error:
+                self._loaded[backend, options] = error
+        outcome = self._loaded[backend, options]
+        if isinstance(outcome, LoweringError):
+            raise outcome.with_traceback(None)
+        return outcome
