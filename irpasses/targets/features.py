@@ -49,6 +49,9 @@ def working_on(matches: Callable[[Type], bool]) -> Culprit:
     return lambda instruction: any(matches(value.type) for value in (instruction, *instruction.operands))
 
 
+uses_doubles = working_on(lambda type_: scalar_of(type_).text == "double")
+
+
 def is_atomic(instruction: Instruction) -> bool:
     if isinstance(instruction, Call):
         return "Atomic" in instruction.callee or "atom" in instruction.callee
@@ -59,7 +62,7 @@ def require_features(kernel: Function, target: Target) -> None:
     """Refuse `kernel`, whose builtins are lowered, if it needs what the device lacks."""
     on_longs = working_on(lambda type_: type_.text in ("i64", "double"))
     needs: dict[str, tuple[bool, Culprit]] = {
-        "double precision": (target.doubles, working_on(lambda type_: scalar_of(type_).text == "double")),
+        "double precision": (target.doubles, uses_doubles),
         "64-bit atomics": (target.long_atomics, lambda instruction: is_atomic(instruction) and on_longs(instruction)),
         "images": (target.images, working_on(is_image)),
     }

@@ -1,13 +1,34 @@
 """SPIR-V for OpenCL, through LLVM's back end. It needs no generic pointers."""
 
+import struct
+
 from irpasses.addrspace.maps import MAPS
-from irpasses.ir import Builder, Function, GlobalVariable, Instruction, IntType, Module, Space, Value, VectorType, llvm
+from irpasses.ir import (
+    VOID,
+    Block,
+    Builder,
+    Function,
+    GlobalVariable,
+    Instruction,
+    IntType,
+    Module,
+    Space,
+    Value,
+    VectorType,
+    llvm,
+)
 from irpasses.ir.code import Code, Term, rewrite
+from irpasses.ir.layout import round_up
 from irpasses.ir.numbers import bits_of
 from irpasses.ir.walks import looking_through
 from irpasses.passes import Options, Pass
 from irpasses.spmd.geometry import Geometry, queries_to_loads
+from irpasses.targets.builtins.printing import PRINTF
 from irpasses.targets.codegen import machine_for, set_option
+
+_RELAXED_PRINTF = "SPV_EXT_relaxed_printf_string_address_space"
+_OP_EXTENSION = 10
+_MERGED = {"zext": ("trunc", "sext"), "sext": ("trunc",)}
 
 
 class PrepareSpirv(Pass):
@@ -23,6 +44,8 @@ class PrepareSpirv(Pass):
             )
         for kernel in module.kernels():
             rewrite(module, kernel, _avoid_mishandled)
+            while rewrite(module, kernel, _part_casts):
+                pass
             queries_to_loads(module, kernel)
             _point_at_first_elements(module, kernel)
 
@@ -33,8 +56,25 @@ def write(module: Module, options: Options) -> bytes:
     version = "1.3" if any("GroupNonUniform" in name or "sub_group_" in name for name in module.functions) else "1.2"
     module.triple = f"spirv{bits}v{version}-unknown-unknown"
     module.datalayout = MAPS["spir" if bits == 32 else "spir64"].datalayout
-    set_option("--spirv-ext=+SPV_INTEL_subgroups")
-    return bytes(machine_for(module.triple, 0).emit_object(llvm.to_native(module)))
+    if PRINTF in module.functions:
+        _end_with_empty_function(module)
+    set_option(f"--spirv-ext=+SPV_INTEL_subgroups,+{_RELAXED_PRINTF}")
+    binary = bytes(machine_for(module.triple, 0).emit_object(llvm.to_native(module)))
+    return binary.replace(_extension_instruction(_RELAXED_PRINTF), b"", 1)
+
+
+def _extension_instruction(name: str) -> bytes:
+    text = name.encode().ljust(round_up(len(name) + 1, 4), b"\0")
+    return struct.pack("<HH", _OP_EXTENSION, 1 + len(text) // 4) + text
+
+
+def _end_with_empty_function(module: Module) -> None:
+    """The back end looks up the type of each format among the registers of the last function, whichever that is.
+
+    It would abort on a `bool` there. Any other type makes it ask for `_RELAXED_PRINTF`, which we never need.
+    """
+    last = module.add_function(Function("last", VOID, [], keywords=["internal", "spir_func"]))
+    last.blocks = [Builder(Block()).ret().block]
 
 
 def _address_bits(module: Module, options: Options) -> int:
@@ -48,13 +88,20 @@ def _avoid_mishandled(code: Code, instruction: Instruction) -> Term | None:
     if instruction.opcode == "select" and isinstance(instruction.type, VectorType):
         # Before SPIR-V 1.4, vectors are selected by a vector.
         return code.repeat(instruction, instruction.type, operands[0].splat(instruction.type))
-    if instruction.opcode in ("zext", "sext") and getattr(operands[0].value, "opcode", "") == "trunc":
-        # The back end would merge the two casts into a mask that it cannot select.
-        whole = looking_through(["trunc"], operands[0].value)
-        spare = bits_of(instruction.type) - bits_of(operands[0].type)
-        shifted = code.term(whole).to(instruction.type) << spare
-        return shifted.op("lshr" if instruction.opcode == "zext" else "ashr", spare)
     return None
+
+
+def _part_casts(code: Code, extension: Instruction) -> Term | None:
+    """The back end would merge an extension and the cast before it into a mask that it cannot select.
+
+    zext (trunc x to i8) to i32    =>    x << 24 >> 24
+    """
+    if extension.opcode not in _MERGED or getattr(extension.source, "opcode", "") not in _MERGED[extension.opcode]:
+        return None
+    whole = looking_through(["trunc"], extension.source)
+    spare = bits_of(extension.type) - bits_of(extension.source.type)
+    resized = code.term(whole).to(extension.type, signed=getattr(whole, "opcode", "") == "sext")
+    return (resized << spare).op("lshr" if extension.opcode == "zext" else "ashr", spare)
 
 
 def _point_at_first_elements(module: Module, kernel: Function) -> None:

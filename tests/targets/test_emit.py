@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from itertools import permutations, product
 
 import pytest
 import toolchain
@@ -207,3 +208,33 @@ def test_without_a_device_the_error_says_how_to_install_one(monkeypatch):
     monkeypatch.setattr(devices.cl, "get_platforms", list)
     with pytest.raises(LoweringError, match=r"(?s)no OpenCL device was found.*install"):
         devices.default_device()
+
+
+@pytest.mark.parametrize("length", [1, 2, 3, 5, 8, 13])
+def test_spirv_of_printf_needs_no_extension_whatever_follows(length):
+    tests = "".join(f"%c{n} = icmp eq i32 %n, {n}\n%s{n} = zext i1 %c{n} to i8\n" for n in range(12))
+    stores = "".join(f"store volatile i8 %s{n}, ptr addrspace(1) %p\n" for n in range(12))
+    module = llvm.read(f"""{HEADER}
+        @format = addrspace(2) constant [{length + 1} x i8] c"{"x" * length}\\00"
+        declare spir_func i32 @printf(ptr addrspace(2), ...)
+        define spir_kernel void @first() {{
+          call spir_func i32 (ptr addrspace(2), ...) @printf(ptr addrspace(2) @format)
+          ret void }}
+        define spir_kernel void @second(ptr addrspace(1) %p, i32 %n) {{ {tests} {stores} ret void }}""")
+    binary = emit(module, "spirv")
+    assert b"second" in binary and b"SPV_EXT" not in binary
+
+
+@pytest.mark.parametrize("shape", ["{}", "<4 x {}>"])
+def test_spirv_takes_every_chain_of_three_resizes(shape):
+    def chain(number, widths, extensions):
+        types, steps = [shape.format(f"i{bits}") for bits in widths], ""
+        for n, extension in enumerate(extensions):
+            opcode = extension if widths[n] < widths[n + 1] else "trunc"
+            steps += f"%v{number}.{n + 1} = {opcode} {types[n]} %v{number}.{n} to {types[n + 1]}\n"
+        load = f"%v{number}.0 = load volatile {types[0]}, ptr addrspace(1) %p\n"
+        return f"{load}{steps}store volatile {types[3]} %v{number}.3, ptr addrspace(1) %p\n"
+
+    chains = product(permutations((8, 16, 32, 64)), product(("sext", "zext"), repeat=3))
+    body = "".join(chain(number, *choice) for number, choice in enumerate(chains))
+    assert emit(llvm.read(f"{HEADER}define spir_kernel void @k(ptr addrspace(1) %p) {{ {body} ret void }}"), "spirv")
