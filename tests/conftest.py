@@ -65,7 +65,7 @@ def _path_fixture(tool):
 
 
 # Each gives the path of its program: `dpcpp` that of icpx, `pocl` that of its ICD folder.
-dpcpp, pocl, clang, opt, llvm19, llvm14, oclgrind, ocloc, cmake, ninja, ccache = map(_path_fixture, TOOLS)
+dpcpp, pocl, clang, opt, llvm19, llvm14, oclgrind, ocloc, cmake, ninja, ccache, torch = map(_path_fixture, TOOLS)
 
 
 @pytest.fixture(scope="session", params=["ziglang", pytest.param("system", marks=pytest.mark.clang)])

@@ -7,6 +7,7 @@ and the rest on `PATH`.
 import os
 import shutil
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 from irpasses.runtime.clang import Clang
@@ -30,6 +31,7 @@ TOOLS = {
     "llvm19": shutil.which("llvm-as-19"),
     "llvm14": shutil.which("llvm-as-14"),
     **{name: shutil.which(name) for name in ("oclgrind", "ocloc", "cmake", "ninja", "ccache")},
+    "torch": getattr(find_spec("torch"), "origin", None),
 }
 
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from irpasses.errors import LoweringError
 from irpasses.runtime import dlpack
 from irpasses.runtime.backend import Library
 from irpasses.runtime.errors import refusal, wrong_kind
@@ -94,6 +95,8 @@ def array_reader(path: str) -> Reader:
             return key, _word_at(id(value) + _DATA_OFFSET).value, value
         try:
             reading = _reader_of(value.__class__)(value)
+        except LoweringError as error:  # only CUDA can say which GPU holds some arrays
+            raise refusal(path, f"is on a GPU, but {error.cause}", error.remedy) from None
         except (BufferError, RuntimeError, TypeError, ValueError) as error:
             remedy = "pass a dense array of plain numbers, on the host or a GPU"
             raise refusal(path, f"does not share its memory: {error}", remedy) from None

@@ -54,8 +54,13 @@ class Placement:
         if location != HOST and self.name not in (None, location.kind):
             remedy = "move it, or build the program without a backend, a queue or a form"
             raise refusal(path, f"is on {location}, but the program was built for '{self.name}'", remedy)
-        if location.kind == "cuda" or self.name == "cuda":
-            return _open("cuda", location.device or 0)
+        if location.kind == "cuda":
+            try:
+                return _open("cuda", location.device)
+            except LoweringError as error:
+                raise refusal(path, f"is on {location}, but {error.cause}", error.remedy) from None
+        if self.name == "cuda":
+            return self.default
         if queue is not None and (self.name == "native" or not is_from_pyopencl(type(queue))):
             raise LaunchError("the queue is not one of this program's back end", "leave it out")
         if queue is None and location == HOST and (self.name or not event):

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from operator import getitem
 from typing import TYPE_CHECKING, Any
 
@@ -186,6 +186,7 @@ def program_of(code: PortableCode, placement: Placement, tuning: Tuning | None) 
     return Program._of_code(code, placement, tuning)
 
 
+@lru_cache(64)  # a worker is sent the same program with each task
 def _unpickle(ir: bytes, name: str, backend: BackendName | None, form: str | None, tuning: Tuning | None) -> Program:
     placement = Placement(backend, form=form)
     return program_of(PortableCode(ir, name, may_be_corrupt=False), placement, tuning)
