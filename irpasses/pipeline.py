@@ -201,7 +201,18 @@ def _ptx() -> BackEnd:
     )
 
 
-BACK_ENDS: dict[Form, Callable[[], BackEnd]] = {"cl": _opencl_c, "spirv": _spirv, "ptx": _ptx}
+def _native() -> BackEnd:
+    from irpasses.targets.native import builtins, images, maths, processor, program, sub_groups
+
+    emulate, inline, *lower = _core()
+    before: Passes = [program.AimAtHost, sub_groups.LowerSubGroups, builtins.LowerFailures]
+    after: Passes = [images.LowerImages, builtins.WriteOutLibrary, program.LoopOverItems, maths.LowerMaths]
+    return BackEnd(
+        [emulate, program.RequireGroupSize, inline, *before, *lower, *after, processor.AdaptToProcessor], program.write
+    )
+
+
+BACK_ENDS: dict[Form, Callable[[], BackEnd]] = {"cl": _opencl_c, "spirv": _spirv, "ptx": _ptx, "native": _native}
 
 
 def all_passes() -> Passes:

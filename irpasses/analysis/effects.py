@@ -41,7 +41,7 @@ MADE_BY_ALL = (CallKind.BARRIER, CallKind.COLLECTIVE, CallKind.ASYNC_COPY, CallK
 
 _MATHS = (
     "a?(sin|cos|tan)h?|atan2|cbrt|ceil|copysign|erfc?|exp(2|10|m1)?|fabs|fdim|floor|fma|fmax|fmin|fmod|hypot|ilogb|"
-    "ldexp|log(2|10|1p|b)?|mad|nextafter|pow|remainder|rint|round|r?sqrt|scalbn|tgamma|trunc|abs|min|max|clamp"
+    "ldexp|log(2|10|1p|b)?|mad|nextafter|pow|remainder|rint|round|r?sqrt|scalbn|[lt]gamma|trunc|abs|min|max|clamp"
 )
 # The first pattern that matches the name of a function without a body gives its kind.
 _KINDS = [
@@ -53,7 +53,7 @@ _KINDS = [
     (r"llvm\.(ptr\.annotation|ptrmask|launder|strip).*|sycl\.private_slot.*", CallKind.SAME_POINTER),
     (r"__spirv_GenericCastToPtr\w*|(__)?to_(global|local|private)", CallKind.POINTER_CAST),
     (r"__spirv_GenericPtrMemSemantics|get_fence", CallKind.POINTER_CAST),
-    (r"(__spirv_ocl_)?printf", CallKind.OUTPUT),
+    (r"(__spirv_ocl_)?printf|sycl\.failure", CallKind.OUTPUT),
     (r"__spirv_Atomic\w+", CallKind.ATOMIC),
     (r"__spirv_MemoryBarrier|(read_|write_)?mem_fence|atomic_work_item_fence", CallKind.FENCE),
     (r"__spirv_ControlBarrier|(work_group_)?barrier", CallKind.BARRIER),

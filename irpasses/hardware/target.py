@@ -50,3 +50,6 @@ class Target:
 
     workarounds: frozenset[CpuDriver] = frozenset(CpuDriver)
     """The drivers whose faults the code must avoid. An unknown device may have any of them."""
+
+    def has(self, cpu_feature: str) -> bool:
+        return f"+{cpu_feature}" in self.cpu_features.split(",")

@@ -8,3 +8,6 @@ ATOMIC_OPERATIONS = {
     "And": "and", "Or": "or", "Xor": "xor", "FAddEXT": "fadd", "FMinEXT": "fmin", "FMaxEXT": "fmax",
 }  # fmt: skip
 """`atomicrmw`'s operation for each `__spirv_Atomic*` that takes a value."""
+
+FAILURE = "sycl.failure"
+"""Takes a message, and ends the launch. To passes it is output like any other."""

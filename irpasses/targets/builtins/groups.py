@@ -26,10 +26,10 @@ from irpasses.targets.builtins.rules import Site, Table
 
 TABLE = Table()
 LOCAL_MEMORY, GLOBAL_MEMORY, _IMAGE_MEMORY = Fence.LOCAL.value, Fence.GLOBAL.value, Fence.IMAGE.value
-_GROUP, _SUB_GROUP = WORKGROUP_SCOPE, 3
+_GROUP, SUB_GROUP_SCOPE = WORKGROUP_SCOPE, 3
 _SCRATCH_SLOTS = 256
 _BYTES = {"bool": 1, "char": 1, "short": 2, "half": 2, "_Float16": 2, "int": 4, "float": 4, "long": 8, "double": 8}
-_SPIRV_OPERATIONS = {"IAdd": "add", "FAdd": "fadd", "IMulKHR": "mul", "FMulKHR": "fmul", "BitwiseAndKHR": "and",
+SPIRV_OPERATIONS = {"IAdd": "add", "FAdd": "fadd", "IMulKHR": "mul", "FMulKHR": "fmul", "BitwiseAndKHR": "and",
     "BitwiseOrKHR": "or", "BitwiseXorKHR": "xor", "LogicalAndKHR": "and", "LogicalOrKHR": "or",
     **{f"{kind}{name}": f"{kind}{name}".lower() for kind in "SUF" for name in ("Min", "Max")}}  # fmt: skip
 _SPIRV_KINDS = ("reduce", "scan_inclusive", "scan_exclusive")
@@ -56,7 +56,7 @@ def _on_sub_groups(site: Site) -> None:
 
 @TABLE.rule("__spirv_ControlBarrier")
 def _spirv_barrier(site: Site) -> Term | None:
-    if site.constant(0, _GROUP) == _SUB_GROUP:
+    if site.constant(0, _GROUP) == SUB_GROUP_SCOPE:
         _on_sub_groups(site)
         return None
     semantics = site.constant(2, -1)
@@ -144,7 +144,7 @@ def _scratch(code: Code, type_: Type) -> Term:
     return code.term(code.module.globals[name].ref)
 
 
-def _neutral(operation: str, type_: Type) -> float:
+def neutral(operation: str, type_: Type) -> float:
     half = 1 << bits_of(type_) - 1
     neutrals = {"mul": 1, "fmul": 1, "and": -1, "umin": -1, "smin": half - 1, "smax": -half}
     return {**neutrals, "fmin": math.inf, "fmax": -math.inf}.get(operation, 0)
@@ -174,7 +174,7 @@ def _fold(kind: str, operation: str, x: Term) -> Term:
         barrier(code, LOCAL_MEMORY)
         return [(first + _SCRATCH_SLOTS).test("ult", size), first + _SCRATCH_SLOTS, *totals]
 
-    return code.loop([item.like(0), x.like(_neutral(operation, x.type))], batch)[1]
+    return code.loop([item.like(0), x.like(neutral(operation, x.type))], batch)[1]
 
 
 def _broadcast(x: Term, ids: list[Term]) -> Term:
@@ -191,9 +191,9 @@ def _broadcast(x: Term, ids: list[Term]) -> Term:
     return result
 
 
-@TABLE.rule(f"__spirv_Group({'|'.join(_SPIRV_OPERATIONS)}|Any|All|Broadcast)")
+@TABLE.rule(f"__spirv_Group({'|'.join(SPIRV_OPERATIONS)}|Any|All|Broadcast)")
 def _spirv_collective(site: Site) -> Term | None:
-    if site.constant(0, _GROUP) == _SUB_GROUP:
+    if site.constant(0, _GROUP) == SUB_GROUP_SCOPE:
         _on_sub_groups(site)
         return None
     if site.form == "spirv" and not site[1].endswith("KHR"):
@@ -202,7 +202,7 @@ def _spirv_collective(site: Site) -> Term | None:
         return _broadcast(site.arguments[1], [lane for term in site.arguments[2:] for lane in term.lanes()])
     if site[1] in ("Any", "All"):
         return _fold("reduce", "or" if site[1] == "Any" else "and", site.arguments[1])
-    return _fold(_SPIRV_KINDS[site.constant(1, 0)], _SPIRV_OPERATIONS[site[1]], site.arguments[2])
+    return _fold(_SPIRV_KINDS[site.constant(1, 0)], SPIRV_OPERATIONS[site[1]], site.arguments[2])
 
 
 @TABLE.rule("work_group_(?:(reduce|scan_inclusive|scan_exclusive)_(add|min|max)|(any|all)|broadcast)")

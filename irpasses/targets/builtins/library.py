@@ -45,13 +45,18 @@ def pure(term: Term) -> Term:
     return term
 
 
+def _goes_by_lane(code: Code, shape: Type) -> bool:
+    """Code for the host's own processor has vectors of any length."""
+    return isinstance(shape, VectorType) and shape.count not in LEGAL_LANES and "-linux" not in code.module.triple
+
+
 def library(name: str, *arguments: Term, unsigned: bool = False, result: Type | None = None) -> Term:
     """A call of the function `name`. Scalars among vectors stand for every lane."""
     code = arguments[0].code
     shape = next((argument.type for argument in arguments if isinstance(argument.type, VectorType)), arguments[0].type)
     arguments = tuple(argument.splat(shape) for argument in arguments)
     type_ = result or arguments[0].type
-    if isinstance(shape, VectorType) and shape.count not in LEGAL_LANES:
+    if _goes_by_lane(code, shape):
         return code.by_lane(lambda *lane: library(name, *lane, unsigned=unsigned, result=scalar_of(type_)), *arguments)
     if scalar_of(arguments[0].type) == HALF:
         if name == "nextafter":
@@ -70,7 +75,7 @@ def multiply_add(a: Term, b: Term, c: Term) -> Term:
     """`a * b + c`, rounded once or twice, whichever is faster."""
     if scalar_of(a.type) == HALF:
         return a * b + c
-    if isinstance(a.type, VectorType) and a.type.count not in LEGAL_LANES:
+    if _goes_by_lane(a.code, a.type):
         return a.code.by_lane(multiply_add, a, b, c)
     return pure(a.code.intrinsic("fmuladd", a, a.like(b), a.like(c)))
 

@@ -9,6 +9,7 @@ from irpasses.ir.names import qualified_name
 from irpasses.ir.numbers import lanes_of
 from irpasses.ir.source import display_name
 from irpasses.passes import Form
+from irpasses.spmd.builtins import FAILURE
 from irpasses.spmd.geometry import query_of
 from irpasses.spmd.mangling import parameters_of
 from irpasses.spmd.overloads import has_overloads, tested_space
@@ -20,6 +21,10 @@ _PARTS = (library, arithmetic, conversions, atomics, groups, images, printing)
 _RULES: list[tuple[re.Pattern[str], Rule]] = [rule for part in _PARTS for rule in part.TABLE]
 _NAMES_ITS_LANES = re.compile(r"(?:convert_[a-z]+|vloada?(?:_half)?)(\d+)")
 _OVERLOADED_TYPES = re.compile(r"(?:\.(?:v\d+)?(?:[if]|bf|p)\d+)+$")
+_KEPT_NATIVELY = re.compile(
+    r"llvm\.(?:(?:masked|vector|experimental\.noalias)\..*|stepvector|prefetch|assume|ptrmask|is\.fpclass|[su](?:min|max|cmp)"
+    r"|abs|ct(?:pop|lz|tz)|fsh[lr]|bswap|bitreverse|[su](?:add|sub|mul)\.(?:sat|with\.overflow)|fpto[su]i\.sat)"
+)
 
 
 def lower_builtins(module: Module, kernel: Function, form: Form) -> None:
@@ -28,8 +33,8 @@ def lower_builtins(module: Module, kernel: Function, form: Form) -> None:
             return library.library("fmod", *map(code.term, instruction.operands))
         return _lower_call(code, instruction, form) if isinstance(instruction, Call) else None
 
-    for block in kernel.blocks:  # no device can trap, so after a trap or a failed assertion the item ends
-        if block.terminator.opcode == "unreachable" and any(isinstance(i, Call) for i in block):
+    for block in kernel.blocks:  # no driver can trap, so after a trap or a failed assertion the item ends
+        if form != "native" and block.terminator.opcode == "unreachable" and any(isinstance(i, Call) for i in block):
             block.terminator.opcode = "ret"
     rewrite(module, kernel, lower)
     erase_dead(kernel)
@@ -51,6 +56,8 @@ def _lower_call(code: Code, call: Call, form: Form) -> Term | None:
             lambda instruction: isinstance(instruction, Call) and not instruction.callee,
         )
     name = _OVERLOADED_TYPES.sub("", symbol) if symbol.startswith("llvm.") else qualified_name(symbol)
+    if form == "native" and (symbol == FAILURE or _KEPT_NATIVELY.fullmatch(name)):
+        return None
     if symbol in code.module.functions and code.module.functions[symbol].is_declaration:
         for pattern, rule in _RULES:
             if match := pattern.fullmatch(name):

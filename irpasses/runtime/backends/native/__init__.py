@@ -1,0 +1,1 @@
+"""Runs kernels on the host's CPU, in the caller's arrays, with no driver."""

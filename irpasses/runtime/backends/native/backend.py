@@ -1,0 +1,76 @@
+"""The native back end, as the runtime sees it."""
+
+import ctypes
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import msgspec
+
+from irpasses.hardware.cpu_identity import cpu_identity
+from irpasses.hardware.host import CPU_VARIABLE, host_target
+from irpasses.hardware.target import Target
+from irpasses.ir import Module, llvm
+from irpasses.ir.source import display_name
+from irpasses.passes import Device as Tuning
+from irpasses.passes import Options
+from irpasses.runtime.backend import ArrayUse, Backend, BackendName, Device, FinishedEvent, Grid, Launch
+from irpasses.runtime.backends.native.launch import Launcher
+from irpasses.runtime.backends.native.resources import thread_count, total_memory
+from irpasses.runtime.signature import Slot
+from irpasses.spmd.entries import TunedEntry
+from irpasses.targets.native.interface import ObjectFile
+from irpasses.targets.native.machine import link
+
+_MAX_GROUP_SIZE = 8192
+
+
+def open_backend() -> Backend:
+    return NativeBackend()
+
+
+class NativeBackend:
+    name: BackendName = "native"
+    tuning: Tuning = "cpu"
+    event_type = FinishedEvent
+
+    def __init__(self) -> None:
+        sizes = (_MAX_GROUP_SIZE,) * 3
+        self.device = Device("the native back end", _MAX_GROUP_SIZE, sizes, total_memory(), thread_count())
+
+    @property
+    def target(self) -> Target:
+        return host_target()
+
+    @property
+    def identity(self) -> tuple[str, ...]:
+        return self.name, *cpu_identity(), os.environ.get(CPU_VARIABLE, ""), str(os.confstr("CS_GNU_LIBC_VERSION"))
+
+    def compile(self, module: Module, options: Options) -> bytes:
+        from irpasses.pipeline import generate
+
+        return generate(llvm.to_text(module), replace(options, form="native"))
+
+    def load(self, code: bytes, entry: TunedEntry, slots: Sequence[Slot]) -> "NativeExecutable":
+        return NativeExecutable(msgspec.msgpack.decode(code, type=ObjectFile), entry, slots)
+
+    def elapsed(self, event: FinishedEvent) -> int:
+        return event.end - event.start
+
+    def copy(self, address: int, size: int, owner: Any) -> tuple[int, Any]:
+        block = ctypes.create_string_buffer(ctypes.string_at(address, size), size)
+        return ctypes.addressof(block), block
+
+
+class NativeExecutable:
+    max_items = _MAX_GROUP_SIZE
+    local_bytes = 0
+    """Memory is the only limit, which each launch tests."""
+
+    def __init__(self, object_file: ObjectFile, entry: TunedEntry, slots: Sequence[Slot]) -> None:
+        self._name, self._entry, self._slots = display_name(entry.of), object_file.entries[entry.symbol], slots
+        self._library = link(object_file.code, [self._entry.symbol])
+
+    def prepare(self, grid: Grid, arrays: Sequence[ArrayUse]) -> Launch:
+        return Launcher(self._name, self._entry, self._library, self._slots, grid).launch

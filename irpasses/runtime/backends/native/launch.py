@@ -1,0 +1,132 @@
+"""One kernel at one size: packs its arguments, and decides which threads run its groups."""
+
+import math
+import struct
+from collections.abc import Callable, Sequence
+from time import perf_counter_ns
+from typing import Any
+
+from irpasses.ir.layout import round_up
+from irpasses.runtime.backend import FinishedEvent, Grid
+from irpasses.runtime.backends.native.output import captured_output
+from irpasses.runtime.backends.native.pool import POOL, routines
+from irpasses.runtime.backends.native.resources import Scratch, lack_of_memory, thread_count, threads_that_fit
+from irpasses.runtime.errors import KernelError, LaunchError
+from irpasses.runtime.numbers import packed_dtype
+from irpasses.runtime.signature import Slot
+from irpasses.targets.native import interface
+from irpasses.targets.native.interface import FAILURE_BITS, LOCAL_ARGUMENT_ALIGNMENT, Entry, Header, ImageWords
+
+_MAX_GROUPS = 1 << 62 - FAILURE_BITS
+_WORTH_SHARING_NS = 20_000
+_CHUNK_NS = 4_000
+"""Taking a chunk costs about a hundredth of this."""
+_LONGEST_STINT_NS = 20_000_000
+"""The calling thread runs groups for about this long at most. Then it only waits, and so sees Ctrl-C at once."""
+
+
+def _format(slot: Slot, size: int) -> str:
+    if slot.kind in ("global", "local"):
+        return "Q"
+    if slot.kind == "sampler":
+        return "I"
+    if slot.kind == "number" and (dtype := packed_dtype(slot)) is not None:
+        return {"l": "q", "L": "Q"}.get(dtype.char, dtype.char) + "x" * (size - dtype.itemsize)
+    return f"{size}s"
+
+
+def _image_bytes(image: Any) -> bytes:
+    height, width, channels = (*image.pixels.shape, 1)[:3]
+    words = ImageWords(image.pixels.ctypes.data, width, height, channels, interface.CHANNEL_TYPES[image.channel_type])
+    return struct.pack(f"{len(words)}Q", *words)
+
+
+def _sampler_bits(sampler: Any) -> int:
+    modes = interface.ADDRESSING[sampler.addressing] | interface.FILTERING[sampler.filtering]
+    return modes | interface.NORMALIZED * bool(sampler.normalized)
+
+
+_ENCODERS: dict[str, Callable[[Any], Any]] = {"image": _image_bytes, "sampler": _sampler_bits}
+
+
+class Launcher:
+    def __init__(self, name: str, entry: Entry, library: Any, slots: Sequence[Slot], grid: Grid) -> None:
+        self._name, self._entry, self._library = name, entry, library  # the code lives as long as the library
+        self._counts, self._groups = grid.groups, math.prod(grid.groups)
+        if self._groups > _MAX_GROUPS:
+            raise LaunchError(f"'{name}' is given {self._groups:,} groups", f"launch at most {_MAX_GROUPS:,}")
+        self._locals = [position for position, slot in enumerate(slots) if slot.kind == "local"]
+        self._encoders = [(position, _ENCODERS[s.kind]) for position, s in enumerate(slots) if s.kind in _ENCODERS]
+        scratch = entry.scratch_bytes + grid.local_bytes + LOCAL_ARGUMENT_ALIGNMENT * len(self._locals)
+        self._scratch_bytes = round_up(scratch, interface.SCRATCH_ALIGNMENT)
+        self._threads = min(thread_count(), self._groups)
+        x, y, z, *_ = *grid.groups, 1, 1
+        header = Header(library[entry.symbol], self._groups, x, y, z, len(grid.groups), self._scratch_bytes, 0, 0)
+        self._header = struct.pack(f"{len(header) - 2}Q", *header[:-2])
+        formats = "".join(map(_format, slots, entry.argument_bytes))
+        self._pack = struct.Struct(f"={len(self._header)}sQQ{formats}").pack
+        self._run_alone = routines().run_alone
+        self._is_plain = not (self._scratch_bytes or self._encoders or entry.prints)
+        self._work_ns: float = math.inf
+        """What one thread would have taken for the last launch."""
+
+    def launch(self, values: list[Any], owners: object, wait_for: object, queue: object) -> FinishedEvent:
+        if self._is_plain:
+            return self._run(self._pack(self._header, 0, 0, *values), self._threads)
+        encoded, offset = values[:], self._entry.scratch_bytes
+        for position in self._locals:
+            encoded[position], offset = offset, offset + round_up(values[position], LOCAL_ARGUMENT_ALIGNMENT)
+        for position, encode in self._encoders:
+            encoded[position] = encode(values[position])
+        if not self._entry.prints:
+            return self._run_with_scratch(encoded, 0)
+        with captured_output() as output:
+            return self._run_with_scratch(encoded, output)
+
+    def _run_with_scratch(self, values: list[Any], output: int) -> FinishedEvent:
+        threads = threads_that_fit(self._threads, self._scratch_bytes, self._name)
+        try:
+            scratch = Scratch.take(threads * self._scratch_bytes or 1)
+        except OSError as error:
+            raise lack_of_memory(self._scratch_bytes, self._name, f"the system says: {error.strerror}") from None
+        try:
+            return self._run(self._pack(self._header, scratch.address, output, *values), threads)
+        finally:
+            scratch.give_back()
+
+    def _run(self, job: bytes, threads: int) -> FinishedEvent:
+        """The last launch tells how long this one will take. If it is wrong, this one changes its mind on the way."""
+        start, reached = perf_counter_ns(), 0
+        if self._work_ns < _WORTH_SHARING_NS:
+            reached = self._run_alone(job, 0, _WORTH_SHARING_NS)
+            end = perf_counter_ns()
+            if reached == self._groups:
+                self._work_ns = end - start
+                return FinishedEvent(start, end)
+            self._work_ns = (end - start) * self._groups / max(reached, 1)
+        while 0 <= reached < self._groups:
+            reached = self._run_rest(job, reached, threads)
+        if reached < 0:
+            raise self._error(-reached)
+        return FinishedEvent(start, perf_counter_ns())
+
+    def _run_rest(self, job: bytes, first: int, threads: int) -> int:
+        """As `run_alone`. While another launch has the pool, this thread makes some progress by itself."""
+        lock, count = POOL.lock, self._groups - first
+        if not lock.acquire(blocking=False):
+            return int(self._run_alone(job, first, _LONGEST_STINT_NS // 20))
+        try:
+            share, work_ns = count // threads, self._work_ns
+            chunk = share >> 10 if work_ns == math.inf else int(min(_CHUNK_NS * self._groups / work_ns, share >> 3))
+            own_ns = _LONGEST_STINT_NS if work_ns < _LONGEST_STINT_NS * threads else 0
+            busy_ns, failure = POOL.run(job, first, threads, max(chunk, 1), own_ns)
+        finally:
+            lock.release()
+        self._work_ns = max(busy_ns, 1) * self._groups / count
+        return -failure or self._groups
+
+    def _error(self, failure: int) -> KernelError:
+        group, number = divmod(failure, 1 << FAILURE_BITS)
+        ids = tuple(group // math.prod(self._counts[:n]) % count for n, count in enumerate(self._counts))[::-1]
+        cause = f"{self._entry.failures[number - 1]}, in group {ids if len(ids) > 1 else ids[0]} of '{self._name}'"
+        return KernelError(cause, "mend the kernel or its arguments; arrays hold what was written until then")

@@ -1,0 +1,115 @@
+"""From a lowered module to an object file."""
+
+from dataclasses import replace
+
+import msgspec
+
+from irpasses.analysis.flat import DIMENSIONS, ENTRY_OF
+from irpasses.ir import Function, Module, PointerType, StructType, llvm
+from irpasses.ir.layout import DataLayout
+from irpasses.ir.symbols import remove_unused
+from irpasses.passes import Options, Pass
+from irpasses.pfwi.finish import InlineRegions
+from irpasses.spmd.geometry import opencl_order
+from irpasses.targets.features import Unsupported
+from irpasses.targets.inlining import required_size
+from irpasses.targets.kernels import KernelPass, working_on_kernel
+from irpasses.targets.native.entry import make_entry
+from irpasses.targets.native.interface import Entry, ObjectFile
+from irpasses.targets.native.machine import host_layout, host_triple, object_of
+from irpasses.transforms.retype import named_structs, retype
+from irpasses.tuning.coarsen import Coarsen
+
+
+class RequireGroupSize(KernelPass):
+    """Let each kernel require the group size that it is compiled for."""
+
+    name = "require-group-size"
+
+    def apply_to(self, module: Module, kernel: Function) -> None:
+        if required_size(module, kernel):
+            return
+        if not self.options.group_size:
+            raise Unsupported("native code is for one group size", "give one (--group-size)")
+        sizes = (f"i32 {extent}" for extent in opencl_order(self.options.group_size))
+        kernel.metadata["reqd_work_group_size"] = module.metadata.add_tuple(*sizes)
+
+
+class AimAtHost(Pass):
+    """Give the module the host's triple. Address spaces keep SPIR's numbers until it is written."""
+
+    name = "aim-at-host"
+
+    def apply(self, module: Module) -> None:
+        module.triple = host_triple()
+
+
+class LoopOverItems(Pass):
+    """Let one physical item run all the items of each kernel that still has several in a group."""
+
+    name = "loop-over-items"
+
+    def apply(self, module: Module) -> None:
+        sizes = {kernel.name: required_size(module, kernel) or [] for kernel in module.kernels()}
+        sizes = {name: size for name, size in sizes.items() if size != [1, 1, 1]}
+        if not sizes:
+            return
+        from irpasses.tuning.loops.form_regions import form_regions
+
+        for name, size in sizes.items():
+            while size[-1] == 1:
+                size.pop()
+            module.functions[name].attributes.set_string(DIMENSIONS, str(len(size)))
+        form_regions(module, [*sizes])
+        for name, size in sizes.items():
+            options = replace(self.options, device="cpu", group_size=tuple(size[::-1]), tuned_kernel=name)
+            Coarsen(options, self.remarks).apply(module)
+            self._replace_by_entry(module, name)
+        InlineRegions(self.options).apply(module)
+
+    def _replace_by_entry(self, module: Module, name: str) -> None:
+        entry = next((kernel for kernel in module.kernels() if kernel.attributes.string(ENTRY_OF) == name), None)
+        with working_on_kernel(module.functions[name]):
+            if entry is None:
+                cause = f"the kernel's items cannot run in loops: {self.remarks[-1].message}"
+                raise Unsupported(cause, 'pass backend="opencl", and report this with the kernel')
+        del module.functions[entry.name]
+        entry.name = name
+        module.functions[name] = entry
+
+
+def write(module: Module, options: Options) -> bytes:
+    """An encoded `ObjectFile`."""
+    entries = make_entries(module, options)
+    return msgspec.msgpack.encode(ObjectFile(object_of(llvm.to_native(module), options.target), entries))
+
+
+def make_entries(module: Module, options: Options) -> dict[str, Entry]:
+    """Leave only entry points, in IR for the host."""
+    _take_host_layout(module)
+    entries, kernels = {}, module.kernels()
+    for number, kernel in enumerate(kernels):
+        with working_on_kernel(kernel):
+            entries[kernel.name] = make_entry(module, kernel, options.target, f"entry.{number}")
+    symbols = {entry.symbol for entry in entries.values()}
+    remove_unused(module, [symbol.name for symbol in module.symbols() if symbol.name not in symbols])
+    for variable in module.globals.values():
+        variable.make_internal()
+    for function in module.functions.values():
+        function.keywords = [word for word in function.keywords if word not in function.convention]
+        function.attributes.discard("convergent")
+        for call in function.calls():
+            call.flags = tuple(flag for flag in call.flags if flag != "spir_func")
+            call.attributes.discard("convergent")
+    retype(module, lambda type_: PointerType() if isinstance(type_, PointerType) else type_, {})
+    return entries
+
+
+def _take_host_layout(module: Module) -> None:
+    own, host = module.layout, DataLayout(host_layout())
+    for struct in named_structs(module):
+        if isinstance(struct, StructType) and own.offsets(struct) != host.offsets(struct):
+            raise Unsupported(
+                f"{struct} has another layout on this processor", "keep integers of over 64 bits out of it"
+            )
+    module.datalayout, module.layout = host_layout(), host
