@@ -44,6 +44,7 @@ from irpasses.tuning.gpu.batch import BatchGroups
 from irpasses.workarounds.intel_cpu.local_padding import PadChosenVariables
 from irpasses.workarounds.intel_cpu.optnone import RestoreOptnone
 from irpasses.workarounds.intel_cpu.private_variables import KeepVariablesApart
+from irpasses.workarounds.intel_cpu.streams import KeepStreamsScalar
 from irpasses.workarounds.intel_cpu.vector_offsets import HideVectorOffsets
 from irpasses.workarounds.pocl.phis import DefinePhis
 from irpasses.workarounds.wrapping import HideRotation
@@ -94,6 +95,7 @@ BACK: Passes = [
     HideRotation,
     PadChosenVariables,
     RestoreOptnone,
+    KeepStreamsScalar,
     DefinePhis,
     FinishKernels,
     BindImages,

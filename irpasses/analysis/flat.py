@@ -17,6 +17,8 @@ ITEM_BODY = "sycl-item-body"
 IS_LEADER = "sycl.is_leader"
 BEING_FINISHED = "sycl-being-finished"
 """The attribute of a kernel between `inline-regions` and `finish-kernels`."""
+HAS_STREAM = "sycl-has-stream"
+"""The attribute of a kernel that holds the code of DPC++'s stream."""
 WAS_OPTNONE = "sycl-was-optnone"
 """The attribute of a kernel that came as `optnone`, while our passes optimise it."""
 

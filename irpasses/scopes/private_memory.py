@@ -1,8 +1,5 @@
 """Gives each item its own storage for `private_memory`, wherever that sits."""
 
-from collections.abc import Iterator
-from itertools import pairwise
-
 from irpasses.analysis.effects import CallKind, kind_of
 from irpasses.analysis.flat import ITEM_SCOPE, FlatKernel, group_kernels, is_per_item
 from irpasses.analysis.points_to import ANYWHERE, PointsTo
@@ -16,7 +13,8 @@ from irpasses.ir.symbols import remove_unused
 from irpasses.passes import Pass
 from irpasses.scopes import library
 from irpasses.scopes.placeholders import ITEM_PREFIX, PRIVATE_SLOT, WRITTEN, in_regions, is_placeholder
-from irpasses.scopes.variables import make_variables
+from irpasses.scopes.streams import separate_streams
+from irpasses.scopes.variables import make_variables, types_behind
 
 
 class SplitPrivateMemory(Pass):
@@ -36,6 +34,7 @@ class SplitPrivateMemory(Pass):
             expand_constants(kernel)
             used = set(kernel.references()) if typed else set()
             make_variables(kernel, [variable for variable in typed if variable.name in used])
+            separate_streams(module, kernel)
             _Splitter(module, kernel).run()
         if typed:
             remove_unused(module, [variable.name for variable in typed])
@@ -59,9 +58,6 @@ class _Splitter:
         holders = [v for v in variables if is_per_item(v) or library.holds_private_memory(_type_of(v))]
         if not slots and not holders:
             return
-        for holder in holders:
-            if is_per_item(holder) and library.holds_stream(_type_of(holder)):
-                self._check_stream_holder(holder)
         points_to = PointsTo(flat)
         stored = {held for contents in points_to.contents.values() for held in contents}
         slotted = {storage for slot in slots for storage in points_to.objects(slot)}
@@ -111,30 +107,6 @@ class _Splitter:
         step.operands[0], step.type = base, base.type
         return builder.insert(step)
 
-    def _offset(self, pointer: Value) -> int:
-        """From the start of the object, with variable indices taken as 0: array elements are all alike."""
-        if not isinstance(pointer, Instruction) or pointer.opcode == "alloca":
-            return 0
-        own = self.module.layout.gep_offset(pointer.element_type, pointer.gep_indices)[0] if pointer.element_type else 0
-        return own + self._offset(pointer.operands[0])
-
-    def _types_at(self, variable: Instruction, pointer: Value) -> Iterator[Type]:
-        return library.types_at(self.module.layout, _type_of(variable), self._offset(pointer))
-
-    def _check_stream_holder(self, holder: Instruction) -> None:
-        """A stream makes the kernel's whole object per item, which only a `mutable` member can tell."""
-        for marker, writer in pairwise(self.kernel.instructions()):
-            pointer = marker.operands[0] if is_placeholder(marker, WRITTEN) else None
-            is_write = (
-                pointer and address_root(pointer) is holder and kind_of(self.module, writer) is not CallKind.UNKNOWN
-            )
-            if pointer and is_write and not any(map(library.is_stream, self._types_at(holder, pointer))):
-                raise LoweringError(
-                    "items write a member of a kernel object that also holds a stream",
-                    "use a variable of the group code instead of the mutable member",
-                    place_of(self.module, self.kernel, writer),
-                )
-
     def _redirect_copy(self, points_to: PointsTo, copy: Call) -> None:
         """Copies and moves of the enclosing object reach a `private_memory` without its member functions."""
         ends = copy.arguments[:2]
@@ -169,7 +141,7 @@ class _Splitter:
     def _redirect_access(self, access: Instruction) -> None:
         pointer = access.pointer
         twin = self.twins.get(address_root(pointer))
-        if twin and any(map(library.is_private_memory, self._types_at(twin, pointer))):
+        if twin and any(map(library.is_private_memory, types_behind(self.module, twin, pointer))):
             access.pointer = self._on_twin(Builder(access), pointer)
 
     def _own(self, points_to: PointsTo, user: Instruction, handle: Value) -> Value:

@@ -15,6 +15,7 @@ from irpasses.ir.text.tokens import passed_type
 from irpasses.ir.types import space_of
 from irpasses.passes import Pass
 from irpasses.scopes.generic import generalise
+from irpasses.scopes.library import holds_stream
 from irpasses.scopes.variables import add_local_variable, name_and_place
 
 MAX_REPLICATED_BYTES = 256
@@ -39,6 +40,7 @@ class PromoteGroupVariables(Pass):
                 size = module.layout.size_of(_type_of(kernel, variable))
                 self.remark(place, f"{subject} ({size} bytes) goes to local memory: {reason}")
             _check_stored_pointers(kernel, points_to, set(reasons))
+            _check_streams(kernel, points_to, reasons)
             move_to_local_memory(kernel, list(reasons))
 
 
@@ -51,6 +53,24 @@ def _check_stored_pointers(kernel: FlatKernel, points_to: PointsTo, promoted: se
             for call in calls:
                 if not points_to.read(call).isdisjoint(points_to.written(store)):
                     raise _private_pointer(kernel, call)
+
+
+def _check_streams(kernel: FlatKernel, points_to: PointsTo, reasons: dict[Instruction, str]) -> None:
+    """In local memory, a copy of DPC++'s stream would hand the leader's buffer to all items."""
+    holders = [variable for variable in reasons if holds_stream(_type_of(kernel, variable))]
+    differing = _holding_item_values(kernel, points_to) if holders else set()
+    for holder in filter(differing.__contains__, holders):
+        raise LoweringError(
+            f"a copy of a stream is in a variable that items must share, since {reasons[holder]}",
+            "keep a reference to the stream there, or capture the stream itself",
+            name_and_place(kernel.module, kernel.function, holder)[1],
+        )
+
+
+def _holding_item_values(kernel: FlatKernel, points_to: PointsTo) -> set[Value]:
+    """The objects into which group code writes what differs from item to item."""
+    writers = (value for value in varying_values(kernel, points_to) if isinstance(value, Instruction))
+    return {storage for writer in writers for storage in points_to.written(writer)}
 
 
 def _private_pointer(kernel: FlatKernel, call: Call) -> LoweringError:
@@ -103,13 +123,7 @@ def shared_variables(kernel: FlatKernel, points_to: PointsTo) -> dict[Instructio
     size_of = kernel.module.layout.size_of
     if large := {v for v in variables if size_of(_type_of(kernel, v)) > MAX_REPLICATED_BYTES}:
         # A closure that captures a stream by value, say, must keep each item's own.
-        differing = {
-            storage
-            for i in varying_values(kernel, points_to)
-            if isinstance(i, Instruction)
-            for storage in points_to.written(i)
-        }
-        share(large - differing, "it is too large to copy for each item")
+        share(large - _holding_item_values(kernel, points_to), "it is too large to copy for each item")
     writes = [
         (points_to.written(i), points_to.is_side_effect(i)) for i in kernel.group_code if accesses_of(kernel.module, i)
     ]

@@ -1,5 +1,7 @@
 """Group variables: their storage in local memory, their names in the source, and where they are declared."""
 
+from collections.abc import Iterator
+
 from irpasses.ir import (
     I8,
     ArrayType,
@@ -22,7 +24,7 @@ from irpasses.ir.edit import expand_constants
 from irpasses.ir.names import demangle
 from irpasses.ir.pointers import address_root
 from irpasses.ir.source import place_of, place_of_node
-from irpasses.scopes.library import ALLOCATE_LOCAL_MEMORY
+from irpasses.scopes.library import ALLOCATE_LOCAL_MEMORY, types_at
 
 _WIDEST_LOAD = 16
 """Arrays start on such a boundary, so that a GPU can merge neighbouring loads."""
@@ -66,6 +68,17 @@ def name_and_place(module: Module, kernel: Function, alloca: Instruction) -> tup
 def source_name(symbol: str) -> str:
     """ "tile" for the function-local `_ZZ...4tile`, and for the inlined `tile.i`."""
     return demangle(symbol.partition(".")[0]).rpartition("::")[2]
+
+
+def types_behind(module: Module, variable: Instruction, pointer: Value) -> Iterator[Type]:
+    """The parts of `variable`, outermost first, that `pointer` leads into. Array elements are all alike."""
+    offset = 0
+    while isinstance(pointer, Instruction) and pointer.opcode != "alloca":
+        if pointer.element_type:
+            offset += module.layout.gep_offset(pointer.element_type, pointer.gep_indices)[0]
+        pointer = pointer.operands[0]
+    assert variable.element_type
+    return types_at(module.layout, variable.element_type, offset)
 
 
 def make_variables(function: Function, variables: list[GlobalVariable]) -> list[Instruction]:

@@ -6,11 +6,13 @@ from collections import defaultdict
 from irpasses.analysis.effects import is_group_barrier
 from irpasses.analysis.flat import GROUP_SCOPE
 from irpasses.errors import LoweringError
-from irpasses.ir import Builder, Function, GlobalRef, GlobalVariable, Instruction, Module, Space, Value
+from irpasses.ir import Builder, Call, Function, GlobalRef, GlobalVariable, Instruction, Module, Space, Value
+from irpasses.ir.pointers import address_root
 from irpasses.ir.source import place_of
 from irpasses.ir.symbols import remove_unused
 from irpasses.ir.text.tokens import passed_type
 from irpasses.ir.values import integer, is_undefined
+from irpasses.ir.walks import reachable
 from irpasses.passes import Pass
 from irpasses.scopes.variables import make_variables
 from irpasses.spmd.geometry import LINEAR_LOCAL_ID
@@ -78,11 +80,22 @@ def _follow_leader(module: Module, function: Function) -> None:
 def _restore_result(module: Module, function: Function, variables: list[Instruction]) -> None:
     """C++ builds a returned variable in the caller's object. DPC++ moves it to local memory, and so returns nothing."""
     result = next((argument for argument in function.arguments if "sret" in argument.attributes), None)
-    if not result or any(user.opcode != "store" or user.pointer is result for user in function.users()[result]):
+    if not result:
+        return
+    writing = {
+        instruction.block
+        for instruction in function.instructions()
+        if (instruction.opcode == "store" and address_root(instruction.pointer) is result)
+        or (isinstance(instruction, Call) and result in map(address_root, instruction.arguments))
+    }
+    entry = [block for block in function.blocks[:1] if block not in writing]
+    without_result = reachable(entry, lambda block: (after for after in block.successors if after not in writing))
+    if not any(block.terminator.opcode == "ret" for block in without_result):
         return
     returned = passed_type(module, result.attributes, "sret")
     candidates = [variable for variable in variables if variable.element_type == returned]
-    if len(candidates) > 1:
+    left_global = [v for v in module.variables_of(function) if _is_group_variable(v) and v.value_type == returned]
+    if len(candidates) > 1 or left_global or (candidates and writing):
         raise LoweringError(
             "DPC++'s own lowering has lost which group variable this function returns",
             "build through sycl-lower-cc, or return a copy, as in 'return T(variable);'",

@@ -54,5 +54,22 @@ int main() {
     os << sycl::hex << sycl::setprecision(1) << "head" << sycl::endl;
     g.parallel_for_work_item(sycl::range<1>(3), [&](item it) { os << 10 + it.get_local_id(0) << ' ' << 0.5f << sycl::endl; });
   }; }, {"head", "a 0.5", "b 0.5", "c 0.5"});
+
+  with_stream(e, "a copy that items format", [](sycl::stream os) { return [=](group g) {
+    if (g.get_group_id(0) != 1) return;
+    struct { int first; sycl::stream os; } copy{10, os};
+    g.parallel_for_work_item(sycl::range<1>(3), [&](item it) {
+      copy.os << (it.get_local_id(0) ? sycl::hex : sycl::oct) << copy.first + int(it.get_local_id(0)) << ' ';
+    });
+    g.parallel_for_work_item(sycl::range<1>(3), [&](item) { copy.os << 8 << sycl::endl; });
+  }; }, {"12 10", "b 8", "c 8"});
+
+  prints("a group", [&] { e.q.submit([&](sycl::handler &h) {
+    sycl::stream os(1024, 72, h);
+    h.parallel_for_work_group(sycl::range<1>(1), sycl::range<1>(1), [=](group g) {
+      os << g << sycl::endl;
+      g.parallel_for_work_item([&](item it) { os << it; }); // more than its buffer holds, so it is dropped
+    });
+  }).wait(); }, {"group(id: {0}, global_range: {1}, local_range: {1}, group_range: {1})"});
   return pass();
 }
