@@ -38,6 +38,7 @@ def _parser() -> ArgumentParser:
     add("--for-pocl", action="store_true", help="work round the faults of PoCL only, not of every CPU driver")
     add("--no-workarounds", action="store_true", help="work round no CPU driver's faults, in code for GPUs only")
     add_shared_options(parser)
+    add("--schedule", default="", metavar="CHOICES", help="choices of tuning to fix, such as lanes=16,unroll=1")
     add("--passes", "-passes", metavar="A,B", help="run only these passes, in this order")
     add("--print-after-all", "-print-after-all", action="store_true", help="print the module after each pass")
     add("--time-passes", "-time-passes", action="store_true", help="print the time that each pass took")
@@ -136,6 +137,7 @@ def _lower(parser: ArgumentParser, arguments: Namespace) -> int:
             target=Target(workarounds=frozenset(() if arguments.no_workarounds or form == "ptx" else drivers)),
             device=arguments.device or "any",
             group_size=arguments.group_size,
+            schedule=arguments.schedule,
             gpu=arguments.gpu,
             address_map=arguments.address_map,
         )

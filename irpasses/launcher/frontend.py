@@ -2,14 +2,14 @@
 
 import os
 import shutil
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from irpasses.errors import LoweringError
+from irpasses.support.command_words import without
 
 _SUFFIX_OF_ACTION = {"-emit-llvm": ".ll", "-emit-llvm-bc": ".bc", "-emit-obj": ".o", "-S": ".s"}
 _SOURCE_SUFFIXES = (".cpp", ".cc", ".cxx", ".c++", ".cp", ".C", ".CPP", ".ii", ".sycl", ".hpp", ".h")
-# An option that ends in a space takes the next word; one that ends in "=" is a prefix.
 _REPORTS = (
     "-dependency-file ", "-header-include-file ", "-serialize-diagnostic-file ", "-fsycl-int-header=",
     "-fsycl-int-footer=", "-ftime-trace=", "-H", "-v",
@@ -19,17 +19,6 @@ _SOURCE_OPTIONS = (
     "-mlink-builtin-bitcode ",
 )  # fmt: skip
 _NAMING_A_FILE = ("-o", "-main-file-name", "-include", "-imacros", "-dependency-file", "-MT", "-fsycl-int-header")
-
-
-def without(words: Sequence[str], options: Collection[str]) -> list[str]:
-    prefixes = tuple(option for option in options if option.endswith("="))
-    kept, remaining = [], iter(words)
-    for word in remaining:
-        if f"{word} " in options:
-            next(remaining, None)
-        elif word not in options and not word.startswith(prefixes):
-            kept.append(word)
-    return kept
 
 
 def value_of(words: Sequence[str], option: str) -> str | None:

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from irpasses.errors import LoweringError
 from irpasses.launcher import signs
-from irpasses.launcher.frontend import without
 from irpasses.launcher.processes import relay, running
+from irpasses.support.command_words import without
 
 _DEVICE_LINKERS = ("sycl-post-link", "clang-linker-wrapper")
 

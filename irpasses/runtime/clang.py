@@ -10,9 +10,11 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import NamedTuple
 
+from irpasses.frontend.clang import attributes
 from irpasses.include import CLANG_FLAGS
 from irpasses.runtime.errors import CompileError
 from irpasses.runtime.sources import Language, Source
+from irpasses.support.command_words import expanded, without
 
 CLANG_VARIABLE = "SYCL_LOWER_CLANG"
 _VERSION = "22"
@@ -34,6 +36,8 @@ _LIBCXX_SETTINGS = (
     "PSTL_BACKEND_SERIAL", "HARDENING_MODE=_LIBCPP_HARDENING_MODE_NONE",
     "ASSERTION_SEMANTIC_DEFAULT=_LIBCPP_ASSERTION_SEMANTIC_IGNORE",
 )  # fmt: skip
+
+Finished = subprocess.CompletedProcess[bytes]
 
 
 class Clang(NamedTuple):
@@ -100,6 +104,8 @@ class Compilation(NamedTuple):
             meanwhile()
 
         done = self._run([], while_waiting)
+        if attributes.PLACEHOLDER in done.stderr:
+            done = self._with_attributes_mended() or done
         diagnostics = done.stderr.decode(errors="replace").strip()
         if done.returncode < 0 or (not done.returncode and not done.stdout):
             cause = f"clang wrote no code, and ended with status {done.returncode}\n{diagnostics}".strip()
@@ -108,13 +114,22 @@ class Compilation(NamedTuple):
             raise CompileError(f"clang refused the source:\n{diagnostics}", "correct the source", self.source.name)
         return Compiled(done.stdout, diagnostics)
 
-    def preprocess(self) -> "subprocess.CompletedProcess[bytes]":
+    def preprocess(self) -> Finished:
         """The text that clang would compile, and on standard error the front end's whole command."""
         return self._run(["-E", "-v", "-Qunused-arguments"])
 
-    def _run(
-        self, flags: list[str], meanwhile: Callable[[], object] = lambda: None
-    ) -> "subprocess.CompletedProcess[bytes]":
+    def _with_attributes_mended(self) -> Finished | None:
+        # With Microsoft's extensions, the preprocessor expands the macro in `#pragma unroll N` before it is forgotten.
+        preprocessed = self._run(["-E", "-fms-extensions", "-Qunused-arguments"])
+        if preprocessed.returncode:
+            return None
+        # The text holds the forced headers already, and names none for a dependency file, which has been written.
+        options = without(expanded(self.options), ("-include ", "-MD", "-MMD"))
+        options = [option for option in options if not option.startswith("-include")]
+        text = attributes.without_brackets(preprocessed.stdout)
+        return Compilation(self.clang, Source(text, "c++", None), options)._run(["-Qunused-arguments"])
+
+    def _run(self, flags: list[str], meanwhile: Callable[[], object] = lambda: None) -> Finished:
         text = b"" if self.source.path else self.source.content
         return _run([*self.command, *flags, "-o", "-", self.source.path or "-"], text, meanwhile)
 
@@ -125,9 +140,7 @@ def _packaged_zig() -> list[str]:
     return [str(Path(package.origin).with_name("zig"))] if package and package.origin else []
 
 
-def _run(
-    command: list[str], text: bytes = b"", meanwhile: Callable[[], object] = lambda: None
-) -> "subprocess.CompletedProcess[bytes]":
+def _run(command: list[str], text: bytes = b"", meanwhile: Callable[[], object] = lambda: None) -> Finished:
     """Files stand in for pipes, which would stall clang while we are busy."""
     with TemporaryFile() as source, TemporaryFile() as output, TemporaryFile() as log:
         source.write(text)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 # Unlike in a shell, a backslash always escapes.
@@ -29,3 +29,15 @@ def expanded(command: Sequence[str], enclosing: frozenset[str] = frozenset()) ->
         else:
             result.append(word)
     return result
+
+
+def without(command: Sequence[str], options: Collection[str]) -> list[str]:
+    """An option that ends in a space takes the next word with it; one that ends in "=" is a prefix."""
+    prefixes = tuple(option for option in options if option.endswith("="))
+    kept, remaining = [], iter(command)
+    for word in remaining:
+        if f"{word} " in options:
+            next(remaining, None)
+        elif word not in options and not word.startswith(prefixes):
+            kept.append(word)
+    return kept

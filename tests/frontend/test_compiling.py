@@ -91,6 +91,22 @@ def test_the_command_compiles_cxx(each_clang, tmp_path):
     assert "warning: mind this" in done.stderr
 
 
+def test_an_attribute_after_the_parameters_keeps_macros_and_lines(each_clang, tmp_path):
+    (tmp_path / "forced.h").write_text("struct defined_once {};\n#define TIMES 3\n")
+    (tmp_path / "k.cpp").write_text("""#include <cmath>
+        #include <sycl_lower.hpp>
+        void f(float *out) {
+          sycl::lower::kernel<class k>([=](sycl::nd_item<1>) [[sycl::reqd_work_group_size(SIZE)]] {
+            #pragma unroll TIMES
+            for (int i = 0; i < *out; ++i) out[i + 1] = i;
+          });
+        }""")
+    done = lower("k.cpp", "-DSIZE=48", "--clang-option=-includeforced.h", f"--clang={each_clang}", cwd=tmp_path)
+    assert done.stderr == ""
+    assert "!{i32 48, i32 1, i32 1}" in done.stdout and '"llvm.loop.unroll.count", i32 3' in done.stdout
+    assert 'DIFile(filename: "k.cpp"' in done.stdout
+
+
 @pytest.mark.clang
 def test_the_command_compiles_opencl_c_from_standard_input():
     done = lower("-x", "opencl", "--clang-option=-DVALUE=4321", input=OPENCL)
