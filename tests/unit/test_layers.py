@@ -48,6 +48,11 @@ def test_each_heavy_library_has_its_place():
     def importers(library):
         return {file.as_posix() for file, name in imports() if name[0] == library}
 
-    assert importers("llvmlite") == {"ir/llvm.py", "targets/codegen.py", "hardware/host.py", "targets/native/machine.py"}
+    assert importers("llvmlite") == {
+        "ir/llvm.py",
+        "targets/codegen.py",
+        "hardware/host.py",
+        "targets/native/machine.py",
+    }
     assert importers("networkx") == {"analysis/graphs.py"}
     assert all(file.startswith("runtime/") for file in importers("pyopencl") | importers("numpy"))
