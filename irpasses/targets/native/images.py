@@ -1,10 +1,14 @@
-"""Images of two dimensions, read as "Image Addressing and Filtering" in the OpenCL C specification says."""
+"""Images of two dimensions, which are read as "Image Addressing and Filtering" in the OpenCL C specification says."""
+
+from collections.abc import Callable
+from functools import partial
 
 from irpasses.ir import I8, I32, I64, ArrayType, Call, Function, Instruction, IntType, Module, PointerType, Space, Type
-from irpasses.ir.code import Code, Term, rewrite
+from irpasses.ir.code import Code, Term, nothing, rewrite
 from irpasses.ir.names import qualified_name
 from irpasses.ir.numbers import FLOAT, HALF, is_float
-from irpasses.ir.types import SAMPLER, is_image
+from irpasses.ir.types import SAMPLER, is_image, scalar_of
+from irpasses.targets.builtins.conversions import convert
 from irpasses.targets.builtins.images import CONSTANT_SAMPLER, image_kind
 from irpasses.targets.builtins.library import library
 from irpasses.targets.features import Unsupported
@@ -17,7 +21,7 @@ _ADDRESSING_BITS = 0xE
 
 
 class LowerImages(KernelPass):
-    """Make an image a struct that describes its pixels and a sampler a number, and write out each read."""
+    """Make an image a struct that describes its pixels and a sampler a number, and write out each access."""
 
     name = "lower-images"
 
@@ -30,15 +34,15 @@ class LowerImages(KernelPass):
 
     def apply_to(self, module: Module, kernel: Function) -> None:
         for image in (argument for argument in kernel.arguments if is_image(argument.type)):
-            if image_kind(image.type) != ("image2d", "ro"):
-                cause = "the native back end only reads images, and only those of two dimensions"
+            if image_kind(image.type)[0] != "image2d":
+                cause = "the native back end has only images of two dimensions"
                 raise Unsupported(cause, "pass a pyopencl.Image, which runs the kernel on its device")
             image.attributes.update(byval=f"({ArrayType(len(ImageWords._fields), I64)})", align=" 8")
 
 
 def _write_out(code: Code, call: Instruction) -> Term | None:
     name = qualified_name(call.callee) if isinstance(call, Call) else ""
-    if not (name.startswith(("read_image", "get_image_")) or name == CONSTANT_SAMPLER):
+    if not (name.startswith(("read_image", "write_image", "get_image_")) or name == CONSTANT_SAMPLER):
         return None
     first, *rest = map(code.term, call.operands[:-1])
     if name == CONSTANT_SAMPLER:
@@ -47,6 +51,9 @@ def _write_out(code: Code, call: Instruction) -> Term | None:
     if name.startswith("read_image"):
         sampler = rest[0] if rest[1:] else code.int32(0)
         return image.read(sampler, rest[-1].to(FLOAT, signed=True), call.type)
+    if name.startswith("write_image"):
+        image.write(*rest)
+        return nothing(code)
     order = image.channels.test("eq", 1).select(
         _ORDER_R, image.channels.test("eq", 2).select(_ORDER_RG, code.int32(_ORDER_RGBA))
     )
@@ -79,26 +86,53 @@ class _Image:
 
         return code.join(type_, code.loop([code.int32(0), *[code.number(FLOAT, -0.0)] * 4], add_corner)[1:])
 
+    def write(self, at: Term, texel: Term) -> None:
+        code, (x, y) = self.code, at.lanes()
+        first = (y.to(I64) * self.width.to(I64) + x.to(I64)) * self.channels.to(I64)
+
+        def store(element: IntType) -> list[Term]:
+            def store_channel(n: Term) -> list[Term]:
+                channel = code.emit("extractelement", scalar_of(texel.type), texel, n)
+                self.pixels.step(element, first + n.to(I64)).store(self._encode(channel, element))
+                return []
+
+            return code.count(code.int32(0), self._holds(x, y).select(self.channels, 0), 1, store_channel)
+
+        self._by_element(store)
+
+    def _holds(self, x: Term, y: Term) -> Term:
+        return x.test("ult", self.width) & y.test("ult", self.height)
+
+    def _by_element(self, access: Callable[[IntType], list[Term]]) -> list[Term]:
+        choose, is_short = self.code.choose, self._has_type("INT16", "HALF")
+        wider = partial(choose, is_short, partial(access, IntType(16)), partial(access, I32))
+        return choose(self._has_type("INT8"), partial(access, I8), wider)
+
     def _has_type(self, *words: str) -> Term:
         chosen = sum(1 << number % 32 for name, number in CHANNEL_TYPES.items() if any(word in name for word in words))
         return (self.code.int32(chosen) >> (self.channel_type & 31) & 1).test("ne", 0)
 
     def _texel(self, x: Term, y: Term, scalar: Type) -> list[Term]:
         """Outside the image, and for channels that it lacks: (0, 0, 0, 1), or all 0 for an image with alpha."""
-        code, is_inside = self.code, x.test("ult", self.width) & y.test("ult", self.height)
+        code, is_inside = self.code, self._holds(x, y)
         first = is_inside.select(y.to(I64) * self.width.to(I64) + x.to(I64), 0) * self.channels.to(I64)
         places = [first + self.channels.test("ugt", n).select(code.number(I64, n), 0) for n in range(4)]
 
         def load(element: IntType) -> list[Term]:
             return [self._decode(self.pixels.step(element, place).load(element), scalar) for place in places]
 
-        channels = code.choose(
-            self._has_type("INT8"),
-            lambda: load(I8),
-            lambda: code.choose(self._has_type("INT16", "HALF"), lambda: load(IntType(16)), lambda: load(I32)),
-        )
+        channels = self._by_element(load)
         absent = [*[code.number(scalar, 0)] * 3, self.channels.test("ult", 4).to(scalar)]
         return [(is_inside & self.channels.test("ugt", n)).select(channels[n], absent[n]) for n in range(4)]
+
+    def _encode(self, channel: Term, element: IntType) -> Term:
+        if element == I32:
+            return channel.encoding()
+        if not is_float(channel.type):
+            unsigned, signed = (convert(channel, sign, element, sign, saturate=True) for sign in (False, True))
+            return self._has_type("UNSIGNED").select(unsigned, signed)
+        scaled = convert(channel * ((1 << element.bits) - 1), True, element, False, saturate=True, mode="rte")
+        return scaled if element == I8 else self._has_type("HALF").select(channel.to(HALF).encoding(), scaled)
 
     def _decode(self, bits: Term, scalar: Type) -> Term:
         if bits.type == I32:
