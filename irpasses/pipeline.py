@@ -39,6 +39,7 @@ from irpasses.scopes.promote import PromoteGroupVariables
 from irpasses.scopes.recognise import RecogniseScopes
 from irpasses.scopes.spread import SpreadScopes
 from irpasses.support.isolation import isolated
+from irpasses.targets.native.rounding import FixRounding
 from irpasses.tuning.coarsen import Coarsen
 from irpasses.tuning.gpu.batch import BatchGroups
 from irpasses.workarounds.intel_cpu.local_padding import PadChosenVariables
@@ -87,6 +88,7 @@ FRONT: Passes = [
 """These read none of the options that describe a device or a launch, so their result serves all."""
 
 BACK: Passes = [
+    FixRounding,
     Coarsen,
     InlineRegions,
     # The workarounds that IR needs too, since DPC++ may hand it to a CPU driver.
@@ -205,13 +207,28 @@ def _ptx() -> BackEnd:
 
 def _native() -> BackEnd:
     from irpasses.targets.native import builtins, images, maths, processor, program, sub_groups
+    from irpasses.tuning.loops.form_regions import FormRegions
 
-    emulate, inline, *lower = _core()
-    before: Passes = [program.AimAtHost, sub_groups.LowerSubGroups, builtins.LowerFailures]
-    after: Passes = [images.LowerImages, builtins.WriteOutLibrary, program.LoopOverItems, maths.LowerMaths]
-    return BackEnd(
-        [emulate, program.RequireGroupSize, inline, *before, *lower, *after, processor.AdaptToProcessor], program.write
-    )
+    emulate_esimd, inline_helpers, *lower_builtins = _core()
+    passes: Passes = [
+        emulate_esimd,
+        program.RequireGroupSize,
+        inline_helpers,
+        program.AimAtHost,
+        sub_groups.LowerSubGroups,
+        builtins.LowerFailures,
+        *lower_builtins,
+        images.LowerImages,
+        builtins.WriteOutLibrary,
+        FixRounding,
+        # For kernels that coarsening has not seen, or has left alone.
+        FormRegions,
+        program.LoopOverItems,
+        InlineRegions,
+        maths.LowerMaths,
+        processor.AdaptToProcessor,
+    ]
+    return BackEnd(passes, program.write)
 
 
 BACK_ENDS: dict[Form, Callable[[], BackEnd]] = {"cl": _opencl_c, "spirv": _spirv, "ptx": _ptx, "native": _native}

@@ -38,6 +38,7 @@ def _parser() -> ArgumentParser:
     add("--for-pocl", action="store_true", help="work round the faults of PoCL only, not of every CPU driver")
     add("--no-workarounds", action="store_true", help="work round no CPU driver's faults, in code for GPUs only")
     add_shared_options(parser)
+    add("--cpu", metavar="NAME", help="tune as the native back end does: for host, or a level such as x86-64-v3")
     add("--schedule", default="", metavar="CHOICES", help="choices of tuning to fix, such as lanes=16,unroll=1")
     add("--passes", "-passes", metavar="A,B", help="run only these passes, in this order")
     add("--print-after-all", "-print-after-all", action="store_true", help="print the module after each pass")
@@ -129,12 +130,14 @@ def _lower(parser: ArgumentParser, arguments: Namespace) -> int:
         # Imported in the child, which then copies no pages, and leaves the parent nothing to tear down.
         from irpasses.cli.job import Job
         from irpasses.frontend.reading import read_in_time
+        from irpasses.hardware.host import named_target
         from irpasses.hardware.target import CpuDriver, Target
         from irpasses.passes import Options
 
         drivers = [CpuDriver.POCL] if arguments.for_pocl and form in ("cl", "spirv") else list(CpuDriver)
+        for_drivers = Target(workarounds=frozenset(() if arguments.no_workarounds or form == "ptx" else drivers))
         options = Options(
-            target=Target(workarounds=frozenset(() if arguments.no_workarounds or form == "ptx" else drivers)),
+            target=named_target(arguments.cpu) if arguments.cpu else for_drivers,
             device=arguments.device or "any",
             group_size=arguments.group_size,
             schedule=arguments.schedule,

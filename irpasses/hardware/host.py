@@ -39,7 +39,16 @@ def _host_at(level: str) -> Target:
     if level not in host_levels():
         remedy = " or ".join(["unset it", *(f"set it to {known}" for known in host_levels())])
         raise LoweringError(f"{CPU_VARIABLE} is {level!r}, which this processor cannot run", remedy)
-    return native_target(level, ",".join(f"+{feature}" for feature in _features_of(level)))
+    return named_target(level)
+
+
+def named_target(name: str) -> Target:
+    """The host, or one of x86's levels, whether this processor runs it or not."""
+    if name == "host":
+        return host_target()
+    if name not in _LEVELS:
+        raise LoweringError(f"there is no processor {name!r}", f"choose host, or one of {', '.join(_LEVELS)}")
+    return native_target(name, ",".join(f"+{feature}" for feature in _features_of(name)))
 
 
 def native_target(cpu: str, features: str) -> Target:

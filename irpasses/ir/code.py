@@ -177,10 +177,11 @@ class Code:
         return Term(self, self.builder.call(callee, [argument.value for argument in arguments]))
 
     def intrinsic(self, name: str, *arguments: Term) -> Term:
-        """A call of the LLVM intrinsic that is overloaded on its first argument's type, which is its result's too."""
+        """A call of the pure LLVM intrinsic that is overloaded on its first argument's type, which its result has."""
         type_ = arguments[0].type
         lanes = f"v{type_.count}" if isinstance(type_, VectorType) else ""
-        return self.call(f"llvm.{name}.{lanes}{'f' if is_float(type_) else 'i'}{bits_of(type_)}", type_, *arguments)
+        symbol = f"llvm.{name}.{lanes}{'f' if is_float(type_) else 'i'}{bits_of(type_)}"
+        return self.call(symbol, type_, *arguments, attributes=("memory(none)",))
 
     def join(self, type_: Type, members: Sequence[Term]) -> Term:
         """The vector or aggregate of `members`, or the one member if `type_` is its type."""

@@ -6,8 +6,9 @@ from irpasses.ir import Call, Function, Instruction, Module
 from irpasses.ir.code import Code, Term, rewrite
 from irpasses.ir.dead_code import erase_dead
 from irpasses.ir.names import qualified_name
-from irpasses.ir.numbers import lanes_of
+from irpasses.ir.numbers import HALF, lanes_of
 from irpasses.ir.source import display_name
+from irpasses.ir.types import scalar_of
 from irpasses.passes import Form
 from irpasses.spmd.builtins import FAILURE
 from irpasses.spmd.geometry import query_of
@@ -16,14 +17,16 @@ from irpasses.spmd.overloads import has_overloads, tested_space
 from irpasses.targets.builtins import arithmetic, atomics, conversions, groups, images, library, printing
 from irpasses.targets.builtins.rules import Rule, Site
 from irpasses.targets.features import Unsupported, mentioning
+from irpasses.targets.inlining import required_size
 
 _PARTS = (library, arithmetic, conversions, atomics, groups, images, printing)
 _RULES: list[tuple[re.Pattern[str], Rule]] = [rule for part in _PARTS for rule in part.TABLE]
 _NAMES_ITS_LANES = re.compile(r"(?:convert_[a-z]+|vloada?(?:_half)?)(\d+)")
 _OVERLOADED_TYPES = re.compile(r"(?:\.(?:v\d+)?(?:[if]|bf|p)\d+)+$")
 _KEPT_NATIVELY = re.compile(
-    r"llvm\.(?:(?:masked|vector|experimental\.noalias)\..*|stepvector|prefetch|assume|ptrmask|is\.fpclass|[su](?:min|max|cmp)"
-    r"|abs|ct(?:pop|lz|tz)|fsh[lr]|bswap|bitreverse|[su](?:add|sub|mul)\.(?:sat|with\.overflow)|fpto[su]i\.sat)"
+    r"llvm\.(?:(?:vector|experimental\.noalias)\..*|stepvector|prefetch|assume|ptrmask|is\.fpclass|fpto[su]i\.sat"
+    r"|[su](?:min|max|cmp|(?:add|sub|mul)\.(?:sat|with\.overflow))|abs|ct(?:pop|lz|tz)|fsh[lr]|bswap|bitreverse"
+    r"|fma|fabs|sqrt|copysign|floor|ceil|trunc|rint|m(?:in|ax)num)"
 )
 
 
@@ -56,7 +59,7 @@ def _lower_call(code: Code, call: Call, form: Form) -> Term | None:
             lambda instruction: isinstance(instruction, Call) and not instruction.callee,
         )
     name = _OVERLOADED_TYPES.sub("", symbol) if symbol.startswith("llvm.") else qualified_name(symbol)
-    if form == "native" and (symbol == FAILURE or _KEPT_NATIVELY.fullmatch(name)):
+    if form == "native" and _is_kept_natively(code, call, name):
         return None
     if symbol in code.module.functions and code.module.functions[symbol].is_declaration:
         for pattern, rule in _RULES:
@@ -70,6 +73,12 @@ def _lower_call(code: Code, call: Call, form: Form) -> Term | None:
         "define it in this module, or link its definition in first",
         mentioning(symbol),
     )
+
+
+def _is_kept_natively(code: Code, call: Call, name: str) -> bool:
+    if name.startswith("llvm.masked."):  # unless the items are still to be vectorised
+        return required_size(code.module, code.function) == [1, 1, 1]
+    return name == FAILURE or (bool(_KEPT_NATIVELY.fullmatch(name)) and scalar_of(call.type) != HALF)
 
 
 def _is_reshaped(call: Call, name: str) -> bool:

@@ -6,6 +6,7 @@ from irpasses.ir import (
     I8,
     I32,
     I64,
+    VOID,
     Argument,
     Attributes,
     Block,
@@ -22,10 +23,11 @@ from irpasses.ir import (
 )
 from irpasses.ir.code import Code, Term, nothing, rewrite
 from irpasses.ir.edit import drop_unreachable_blocks, prepend_entry, split_block
-from irpasses.ir.intrinsics import copy_memory
+from irpasses.ir.intrinsics import LIFETIME, copy_memory
 from irpasses.ir.loop_hints import force_unrolling
 from irpasses.ir.names import qualified_name
 from irpasses.ir.numbers import DOUBLE, is_float
+from irpasses.ir.pointers import is_alloca
 from irpasses.ir.text.tokens import byval_type
 from irpasses.ir.types import space_of
 from irpasses.spmd.barriers import BARRIER
@@ -147,6 +149,9 @@ class _GroupLoop:
             phi.operands += term.value, latch
         code.anchor.operands = [following[0].test("ne", end).value, self._head, done]
         force_unrolling(module, [code.anchor], "disable")
+        for variable in filter(is_alloca, kernel.blocks[0]):  # so that a group's last stores to it are dead
+            for word, place in (("start", self._head.first_non_phi), ("end", code.anchor)):
+                Builder(place).call(module.declare(f"{LIFETIME}{word}.p0", VOID, [_POINTER]), [variable])
         rewrite(module, kernel, self._answer)
         drop_unreachable_blocks(kernel)
 

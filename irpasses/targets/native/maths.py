@@ -13,6 +13,7 @@ from irpasses.ir.types import scalar_of
 from irpasses.targets.builtins.names import LIBRARY
 from irpasses.targets.kernels import InstructionPass
 from irpasses.targets.native.machine import library_has
+from irpasses.targets.native.rounding import multiply_add
 
 _VARIANTS = {16: "b", 32: "d", 64: "e"}
 """The letters of x86's vector function ABI, by the bytes of a vector."""
@@ -34,8 +35,6 @@ class LowerMaths(InstructionPass):
 
 
 def _lower(code: Code, call: Call, target: Target) -> Term | None:
-    if call.callee.startswith("llvm.fmuladd."):  # LLVM would fuse or not, as it finds constants
-        return _multiply_add(target, *map(code.term, call.arguments))
     if not call.callee.startswith("_Z") or (name := qualified_name(call.callee)) not in LIBRARY:
         return None
     arguments, is_single = list(map(code.term, call.arguments)), bits_of(call.arguments[0].type) == 32
@@ -76,14 +75,9 @@ def _in_pieces(lanes: int, function: Callable[..., Term], *arguments: Term) -> T
     return pick(pieces[0], pieces[0], list(range(count)))
 
 
-def _multiply_add(target: Target, a: Term, b: Term | float, c: Term | float) -> Term:
-    is_fused = (target.has("fma") or target.has("neon")) and bits_of(a.type) > 16
-    return a.code.intrinsic("fma", a, a.like(b), a.like(c)) if is_fused else a * b + c
-
-
 def _exponential(target: Target, x: Term, base: float) -> Term:
     """base ** x = 2 ** n * e ** rest. Inline, it saves the spills of a call, and has no slow path for underflow."""
-    fma, step = partial(_multiply_add, target), math.log(2, base)
+    fma, step = partial(multiply_add, target), math.log(2, base)
     x = x.test("ogt", 129 * step).select(129 * step, x)
     x = x.test("olt", -151 * step).select(-151 * step, x)
     rounded = fma(x, 1 / step, _ROUNDER)
@@ -109,6 +103,6 @@ def _reciprocal_root(target: Target, x: Term, is_approximate: bool) -> Term:
         estimate = _in_pieces(lanes, partial(_call, symbol, VectorType(lanes, FLOAT)), x)
     else:
         return 1 / code.intrinsic("sqrt", x)
-    error = _multiply_add(target, -(x * estimate), estimate, 1)
+    error = multiply_add(target, -(x * estimate), estimate, 1)
     is_extreme = code.intrinsic("fabs", error).test("ugt", 1)  # the estimate is 0 or infinite
-    return is_extreme.select(estimate, _multiply_add(target, estimate * 0.5, error, estimate))
+    return is_extreme.select(estimate, multiply_add(target, estimate * 0.5, error, estimate))

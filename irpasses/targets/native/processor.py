@@ -9,12 +9,11 @@ from irpasses.targets.builtins.atomics import Ordering
 from irpasses.targets.kernels import KernelPass
 
 _DIVISIONS = ("sdiv", "srem", "udiv", "urem")
-_FAST_MATH = frozenset({"fast", "reassoc", "contract", "arcp", "afn", "nsz", "nnan", "ninf"})
 _OURS = (Space.PRIVATE, Space.LOCAL)
 
 
 class AdaptToProcessor(KernelPass):
-    """Guard divisions, map the scopes of atomics, and drop fast-math flags and the alignment of arrays."""
+    """Guard divisions, map the scopes of atomics, and drop the alignment of arrays."""
 
     name = "adapt-to-processor"
 
@@ -45,11 +44,9 @@ def _guard_division(code: Code, division: Instruction) -> Term | None:
 
 
 def _drop_promises(kernel: Function) -> None:
-    """Leave LLVM no freedom that would make results depend on the schedule, and no belief in aligned arrays."""
+    """The caller's arrays may have any alignment, and other threads run other groups."""
     orders_memory = False
     for instruction in kernel.instructions():
-        if not _FAST_MATH.isdisjoint(instruction.flags):
-            instruction.flags = tuple(flag for flag in instruction.flags if flag not in _FAST_MATH)
         if instruction.ordering:
             orders_memory |= _rescope(instruction)
         elif instruction.opcode in ("load", "store") and space_of(instruction.pointer.type) not in _OURS:

@@ -4,12 +4,11 @@ from dataclasses import replace
 
 import msgspec
 
-from irpasses.analysis.flat import DIMENSIONS, ENTRY_OF
+from irpasses.analysis.flat import ENTRY_OF, dimensions_of, flat_kernels
 from irpasses.ir import Function, Module, PointerType, StructType, llvm
 from irpasses.ir.layout import DataLayout
 from irpasses.ir.symbols import remove_unused
 from irpasses.passes import Options, Pass
-from irpasses.pfwi.finish import InlineRegions
 from irpasses.spmd.geometry import opencl_order
 from irpasses.targets.features import Unsupported
 from irpasses.targets.inlining import required_size
@@ -45,27 +44,17 @@ class AimAtHost(Pass):
 
 
 class LoopOverItems(Pass):
-    """Let one physical item run all the items of each kernel that still has several in a group."""
+    """Replace each kernel that form-regions has split by its coarsened entry point."""
 
     name = "loop-over-items"
 
     def apply(self, module: Module) -> None:
-        sizes = {kernel.name: required_size(module, kernel) or [] for kernel in module.kernels()}
-        sizes = {name: size for name, size in sizes.items() if size != [1, 1, 1]}
-        if not sizes:
-            return
-        from irpasses.tuning.loops.form_regions import form_regions
-
+        sizes = {flat.function.name: required_size(module, flat.function) or [] for flat in flat_kernels(module)}
         for name, size in sizes.items():
-            while size[-1] == 1:
-                size.pop()
-            module.functions[name].attributes.set_string(DIMENSIONS, str(len(size)))
-        form_regions(module, [*sizes])
-        for name, size in sizes.items():
-            options = replace(self.options, device="cpu", group_size=tuple(size[::-1]), tuned_kernel=name)
+            group_size = tuple(reversed(size[: dimensions_of(module.functions[name])]))
+            options = replace(self.options, device="cpu", group_size=group_size, tuned_kernel=name)
             Coarsen(options, self.remarks).apply(module)
             self._replace_by_entry(module, name)
-        InlineRegions(self.options).apply(module)
 
     def _replace_by_entry(self, module: Module, name: str) -> None:
         entry = next((kernel for kernel in module.kernels() if kernel.attributes.string(ENTRY_OF) == name), None)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from irpasses.analysis.flat import DIMENSIONS, FLAT, ITEM_BODY, ITEM_SCOPE, flat_kernels
+from irpasses.analysis.flat import DIMENSIONS, FLAT, ITEM_BODY, ITEM_SCOPE, dimensions_of
 from irpasses.ir import (
     I1,
     I8,
@@ -35,7 +35,7 @@ _CANONICAL = ["sroa", "instcombine", "simplifycfg", "lower-switch", "loop-simpli
 
 
 class FormRegions(Pass):
-    """Split each SPMD kernel at its barriers into group code and regions.
+    """Split each kernel whose groups have several physical items at its barriers, into group code and regions.
 
     for (s = n; s; s /= 2) { t[l] += t[l + s]; barrier }    =>    for (s = n; s; s /= 2) { region(t, s); barrier }
     """
@@ -43,8 +43,9 @@ class FormRegions(Pass):
     name = "form-regions"
 
     def apply(self, module: Module) -> None:
-        flat = {kernel.function.name for kernel in flat_kernels(module)}
-        form_regions(module, [kernel.name for kernel in module.kernels() if kernel.name not in flat])
+        spmd = (kernel for kernel in module.kernels() if kernel.attributes.string(FLAT) is None)
+        if names := [kernel.name for kernel in spmd if _dimensions(module, kernel)]:
+            form_regions(module, names)
 
 
 def form_regions(module: Module, kernels: list[str]) -> None:
@@ -52,6 +53,14 @@ def form_regions(module: Module, kernels: list[str]) -> None:
     llvm.run_passes(module, _CANONICAL, kernels)
     formed = [f.name for name in kernels for f in _GroupCode(module, module.functions[name]).build()]
     llvm.run_passes(module, ["sroa", "simplifycfg"], formed)
+
+
+def _dimensions(module: Module, kernel: Function) -> int:
+    """Those in which a group may have several items."""
+    node = kernel.metadata.get("reqd_work_group_size")
+    if node is None:
+        return dimensions_of(kernel)
+    return max((number for number, extent in enumerate(module.metadata.numbers(node), 1) if extent > 1), default=0)
 
 
 def _addresses_in(root: Value, users: dict[Value, list[Instruction]]) -> list[Value]:
@@ -116,7 +125,7 @@ class _GroupCode:
         dispatching = [block for blocks in self._dispatchers.values() for block in blocks]
         self.kernel.blocks = [self._entry, *self._blocks.values(), *dispatching]
         self.kernel.attributes.set_string(FLAT)
-        self.kernel.attributes.setdefault(f'"{DIMENSIONS}"', '="3"')
+        self.kernel.attributes.set_string(DIMENSIONS, str(_dimensions(self.module, self.kernel) or 1))
         return [self.kernel, *bodies]
 
     def _find_own_variables(self) -> set[Value]:
