@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from irpasses.runtime.lowering import lower
     from irpasses.runtime.program import Kernel, Program
     from irpasses.runtime.stream import Stream
+    from irpasses.tuning.schedule import Schedule
 
 __all__ = [
     "ArgumentError",
@@ -26,6 +27,7 @@ __all__ = [
     "LoweringError",
     "Program",
     "Sampler",
+    "Schedule",
     "Stream",
     "UnsupportedQueryError",
     "__version__",
@@ -33,19 +35,20 @@ __all__ = [
     "lower",
 ]
 _HOMES = {
-    "build": "builder",
-    "lower": "lowering",
-    "Kernel": "program",
-    "Program": "program",
-    "Sampler": "images",
-    "Stream": "stream",
+    "build": "runtime.builder",
+    "lower": "runtime.lowering",
+    "Kernel": "runtime.program",
+    "Program": "runtime.program",
+    "Sampler": "runtime.images",
+    "Schedule": "tuning.schedule",
+    "Stream": "runtime.stream",
 }
 
 
 def __getattr__(name: str) -> object:
     if name not in __all__:
         raise AttributeError(f"module 'irpasses' has no attribute '{name}'")
-    return getattr(import_module(f"irpasses.runtime.{_HOMES.get(name, 'errors')}"), name)
+    return getattr(import_module(f"irpasses.{_HOMES.get(name, 'runtime.errors')}"), name)
 
 
 def __dir__() -> list[str]:

@@ -14,6 +14,8 @@ class Binding:
 
     values: list[Any] = field(default_factory=list)
     """One for each slot. Those that the layouts do not settle are filled in by each call."""
+    starts: list[int] = field(default_factory=list)
+    """The position of each leaf's first slot."""
     arrays: list[ArrayUse] = field(default_factory=list)
     locations: dict[Location, str] = field(default_factory=dict)
     """Each with the first argument that lies there."""

@@ -11,6 +11,7 @@ from irpasses.runtime.arrays import Location, is_instance
 from irpasses.runtime.backend import Event, FinishedEvent, Launch
 from irpasses.runtime.binding import AnyLeaf, Binding, Leaf, PlainLeaf
 from irpasses.runtime.errors import ArgumentError
+from irpasses.runtime.memory import NeedsStrides
 from irpasses.runtime.parameters import Parameters
 from irpasses.runtime.placement import Placement
 from irpasses.runtime.signature import Signature
@@ -25,6 +26,10 @@ class KernelCode(Protocol):
     @property
     def signature(self) -> Signature: ...
 
+    @property
+    def with_strides(self) -> "KernelCode":
+        """The same kernel, whose accessors take strides if they can. It is slower, so it serves only such calls."""
+
     def prepare(self, request: Request, settle: Callable[[Launch], None]) -> Launch:
         """`settle` may be given another launch later, to use from then on."""
 
@@ -32,12 +37,12 @@ class KernelCode(Protocol):
 class PreparedCall:
     """Positions count among a launch's values."""
 
-    __slots__ = ("hazards", "launches", "numbers", "owned", "positions", "request", "streams", "values")
+    __slots__ = ("code", "hazards", "launches", "numbers", "owned", "positions", "request", "streams", "values")
 
-    def __init__(self, leaves: Sequence[AnyLeaf], starts: list[int], binding: Binding, request: Request):
-        self.request = request
+    def __init__(self, code: KernelCode, leaves: Sequence[AnyLeaf], binding: Binding, request: Request) -> None:
+        self.code, self.request = code, request
         self.values = binding.values
-        placed = list(enumerate(zip(leaves, starts, strict=True)))
+        placed = list(enumerate(zip(leaves, binding.starts, strict=True)))
         self.numbers = [(n, start, leaf.check) for n, (leaf, start) in placed if isinstance(leaf, PlainLeaf)]
         self.positions = [start for _, (leaf, start) in placed if isinstance(leaf, Leaf)]
         """Where what each reader gives goes."""
@@ -136,19 +141,19 @@ class Caller:
             key = [counts, size, *key[2:]]  # a list or an array cannot be a key
             if call := self._prepared.get(tuple(key)):
                 return call
-        binding, starts, remaining = Binding(), [], iter(layouts)
-        for leaf in self._parameters.leaves:
-            starts.append(len(binding.values))
-            if isinstance(leaf, Leaf):
-                leaf.bind(next(remaining), binding)
-            else:
-                binding.add()
+        code, parameters = self._code, self._parameters
+        try:
+            binding = parameters.bind(layouts)
+        except NeedsStrides:
+            code = code.with_strides
+            parameters = Parameters(code.signature.symbol, code.signature.slots)
+            binding = parameters.bind(layouts)
         backend = self._placement.choose(binding.locations, queue, event_location)
         size = sizes.group_size_of(size, len(counts), self._signature, backend.device)
         request = Request(backend, counts, size, tuple(binding.arrays), binding.local_bytes, schedule=schedule)
         if len(self._prepared) >= _MAX_PREPARED:
             self._prepared.clear()
-        call = self._prepared[tuple(key)] = PreparedCall(self._parameters.leaves, starts, binding, request)
+        call = self._prepared[tuple(key)] = PreparedCall(code, parameters.leaves, binding, request)
         return call
 
     def _first_launch(self, call: PreparedCall, are_distinct: bool) -> Launch:
@@ -158,7 +163,7 @@ class Caller:
             launch = getattr(request.backend, "launch_nothing", _launch_nothing)
         else:
             sizes.check_request(self._signature.symbol, request)
-            launch = self._code.prepare(request, partial(call.launches.__setitem__, are_distinct))
+            launch = call.code.prepare(request, partial(call.launches.__setitem__, are_distinct))
         call.launches[are_distinct] = launch
         return launch
 

@@ -3,28 +3,55 @@
 import math
 
 from irpasses.runtime.arrays import Layout
-from irpasses.runtime.errors import refusal
-from irpasses.runtime.numbers import dtype_and_lanes, element_size, stored_lanes
+from irpasses.runtime.dtypes import Dtype, dtype_of, is_record, mismatch, numbers_in
+from irpasses.runtime.errors import ArgumentError, refusal
+from irpasses.runtime.numbers import BFLOAT16, dtype_and_lanes
 from irpasses.runtime.signature import Slot
 
 
-def check_elements(slot: Slot, path: str, layout: Layout) -> tuple[int, ...]:
-    """Gives the shape that one element takes up in the array."""
-    (dtype, lanes), given = dtype_and_lanes(slot.type), layout.dtype
+def items_per_element(slot: Slot, path: str, layout: Layout) -> int:
+    """How many of the array's items make one element: N for a vector or a struct that is given as N like numbers."""
+    wanted, given = dtype_of(slot), layout.dtype
     if given is None:
-        return ()
-    if dtype is None:
-        is_plain = not given.hasobject and given.isnative
-        suits = is_plain and (not slot.size or (given.kind, given.itemsize) == ("V", slot.size))
-        struct = f"a structured dtype of {slot.size} bytes, as {slot.type} has"
-        wanted = struct if slot.size else "plain data in native byte order"
-    elif lanes > 1 and given.names:
-        suits, wanted = given[0] == dtype and given.itemsize == element_size(slot), f"the dtype {dtype}"
-    else:
-        is_whole = math.prod(layout.shape) % stored_lanes(lanes) == 0
-        suits = (given == dtype or (slot.type in ("char", "uchar") and given == "S1")) and is_whole
-        wanted = f"the dtype {dtype}" + f", {stored_lanes(lanes)} numbers for each {slot.type}" * (lanes > 1)
-    if not suits:
-        raise refusal(path, f"has the dtype {given}", f"pass an array with {wanted}")
-    count = element_size(slot) // given.itemsize
-    return (count,) * (count > 1)
+        return 1
+    if wanted is None:
+        if given.hasobject or not given.isnative:
+            raise refusal(path, f"has the dtype {given}", "pass an array with plain data in native byte order")
+        return 1
+    number, lanes = dtype_and_lanes(slot.type)
+    if number is not None and lanes == 1:
+        if given != number and not (slot.type in ("char", "uchar") and given == "S1"):
+            raise refusal(path, f"has the dtype {_name(given)}", f"pass an array with the dtype {_name(number)}")
+        return 1
+    if is_record(given) or (given.kind == "V" and given != BFLOAT16 and number is None):
+        if reason := mismatch(given, wanted):
+            raise _unlike(slot, path, wanted, f"has the dtype {given}, but {reason}")
+        return 1
+    count, rest = divmod(wanted.itemsize, max(given.itemsize, 1))
+    if rest or numbers_in(wanted) != numbers_in(given):
+        raise _unlike(slot, path, wanted, f"has the dtype {_name(given)}")
+    if not _holds_elements(layout.shape, count, lanes):
+        raise _unlike(slot, path, wanted, f"has the shape {layout.shape}")
+    return count
+
+
+def _holds_elements(shape: tuple[int, ...], count: int, lanes: int) -> bool:
+    """Vectors may also come as one run of numbers, unless its shape suggests that they lack their padding."""
+    if any(math.prod(shape[first:]) == count for first in range(len(shape) + 1)):
+        return True
+    return lanes > 1 and math.prod(shape) % count == 0 and (lanes != 3 or len(shape) == 1)
+
+
+def _name(dtype: Dtype) -> str:
+    return "bfloat16" if dtype == BFLOAT16 else str(dtype)
+
+
+def _unlike(slot: Slot, path: str, wanted: Dtype, cause: str) -> ArgumentError:
+    ways = [f"the dtype {wanted}"] * (wanted.kind == "c")
+    if wanted.kind == "V" and not wanted.shape:
+        ways.append(f"a structured dtype of {wanted.itemsize} bytes, as kernel.dtypes['{path}'] is for {slot.type}")
+    number, *others = numbers_in(wanted)
+    if not others and (number.kind != "V" or number == BFLOAT16):
+        count = wanted.itemsize // number.itemsize
+        ways.append(f"the dtype {_name(number)} and the shape (..., {count}), for the {count} of each {slot.type}")
+    return refusal(path, cause, f"pass an array with {'; or with '.join(ways)}")

@@ -7,10 +7,11 @@ from typing import get_args
 from irpasses import pipeline
 from irpasses.errors import LoweringError
 from irpasses.frontend import reading
+from irpasses.frontend.clang.wrappers import WrapKernels
 from irpasses.ir import Module, llvm
 from irpasses.ir.symbols import remove_unused
 from irpasses.ir.text.reader import parse
-from irpasses.passes import Device, Options
+from irpasses.passes import Device, Options, Pass, Remark
 from irpasses.runtime import reflection
 from irpasses.runtime.signature import Front
 from irpasses.runtime.sources import SourceLike, read_source
@@ -37,12 +38,12 @@ def checked_text(content: bytes, name: str) -> bytes:
     return isolated(partial(reading.as_text, content, name), name, "check that the file is whole")
 
 
-def lower_front(ir: bytes, name: str) -> Front:
+def lower_front(ir: bytes, name: str, options: Options) -> Front:
     """The rest is run too, untuned: it completes the signatures, and refuses what cannot be lowered."""
     module = llvm.read(ir, name)
-    pipeline.run(module, Options(), pipeline.FRONT)
+    pipeline.run(module, options, pipeline.FRONT)
     text = llvm.to_text(module)
-    pipeline.run(module, Options(), pipeline.BACK)
+    pipeline.run(module, options, pipeline.BACK)
     return Front(text, reflection.signatures(module))
 
 
@@ -66,6 +67,16 @@ def lower_back(front: Front, options: Options) -> tuple[Module, tuple[TunedEntry
         entries += (TunedEntry.untuned(kernel, size),)
     _keep_kernels(module, {entry.symbol for entry in entries})
     return module, entries
+
+
+def remarks(ir: bytes, name: str, options: Options) -> list[Remark]:
+    """Those about the tuned kernel."""
+
+    def after_each(step: Pass, module: Module, seconds: float) -> None:
+        if options.tuned_kernel and isinstance(step, WrapKernels):  # from here on, kernels have their final names
+            _keep_kernels(module, {options.tuned_kernel})
+
+    return pipeline.run(llvm.read(ir, name), options, after_each=after_each)
 
 
 def _keep_kernels(module: Module, names: set[str]) -> None:

@@ -11,15 +11,15 @@ import numpy as np
 from irpasses.runtime.errors import ArgumentError, refusal, wrong_kind
 from irpasses.runtime.signature import NUMBER_TYPE, Slot
 
+BFLOAT16 = np.dtype([("bfloat16", "u2")])
+"""NumPy has no such type, so this stands for that of any library."""
 DTYPES: dict[str, np.dtype[Any]] = {
     name: np.dtype(code)
     for name, code in (
         ("bool", "?"), ("char", "i1"), ("uchar", "u1"), ("short", "i2"), ("ushort", "u2"), ("int", "i4"),
         ("uint", "u4"), ("long", "i8"), ("ulong", "u8"), ("half", "f2"), ("float", "f4"), ("double", "f8"),
     )
-}  # fmt: skip
-BFLOAT16 = np.dtype([("bfloat16", "u2")])
-"""NumPy has no such type, so this stands for that of any library."""
+} | {"bfloat": BFLOAT16}  # fmt: skip
 
 
 def dtype_and_lanes(type_name: str) -> tuple[np.dtype[Any] | None, int]:
@@ -45,7 +45,7 @@ def element_alignment(slot: Slot) -> int:
 def packed_dtype(slot: Slot) -> np.dtype[Any] | None:
     """The dtype in which a back end packs the slot's Python number; None where it gets something else."""
     dtype, lanes = dtype_and_lanes(slot.type)
-    if slot.kind != "number" or lanes > 1 or slot.type == "half":
+    if slot.kind != "number" or lanes > 1 or slot.type in ("half", "bfloat"):
         return None
     return np.dtype(np.uint8) if slot.type == "bool" else dtype
 
@@ -96,11 +96,26 @@ def scalar_check(path: str, dtype: np.dtype[Any], knows_sign: bool = True) -> Ca
     return whole
 
 
+def _bfloat_check(path: str) -> Callable[[Any], int]:
+    """It gives the bits of the nearest bfloat16, which are the upper half of a float's."""
+    as_float = scalar_check(path, DTYPES["float"])
+
+    def bits(value: Any) -> int:
+        real = as_float(float(value) if type(value).__name__ == "bfloat16" else value)
+        if math.isfinite(real):
+            last_place = max(math.frexp(real)[1], -125) - 8
+            real = as_float(math.copysign(math.ldexp(round(math.ldexp(real, -last_place)), last_place), real))
+        return int(np.float32(real).view(np.uint32)) >> 16
+
+    return bits
+
+
 def bytes_check(path: str, type_name: str, knows_sign: bool = True) -> Callable[[Any], bytes]:
     """The same for a number or a vector, given as its bytes."""
     dtype, lanes = dtype_and_lanes(type_name)
     assert dtype is not None
-    check = scalar_check(path, dtype, knows_sign)
+    is_bfloat = dtype == BFLOAT16
+    check = _bfloat_check(path) if is_bfloat else scalar_check(path, dtype, knows_sign)
 
     def packed(value: Any) -> bytes:
         if isinstance(value, np.ndarray | np.void) and value.dtype.names:  # pyopencl's vector types
@@ -108,29 +123,6 @@ def bytes_check(path: str, type_name: str, knows_sign: bool = True) -> Callable[
         values = [value] if lanes == 1 else value
         if not isinstance(values, list | tuple | np.ndarray) or np.shape(values) != (lanes,):
             raise wrong_kind(path, value, f"a sequence of {lanes} numbers" if lanes > 1 else "a number")
-        return np.array([*map(check, values), 0][: stored_lanes(lanes)], dtype).tobytes()
-
-    return packed
-
-
-def struct_check(slot: Slot) -> Callable[[Any], bytes]:
-    """For a struct that is passed whole: its bytes, or its numbers in order."""
-
-    def packed(value: Any) -> bytes:
-        if isinstance(value, bytes) or (isinstance(value, np.ndarray | np.void) and value.dtype.kind == "V"):
-            data = value if isinstance(value, bytes) else value.tobytes()
-            if len(data) != slot.size:
-                raise refusal(slot.path, f"has {len(data)} bytes", f"pass a struct of {slot.size} bytes")
-            return data
-        values = value if isinstance(value, list | tuple) else [value]
-        if len(values) != len(slot.fields) or not all(name for _, name in slot.fields):
-            raise wrong_kind(
-                slot.path, value, f"a NumPy record of {slot.size} bytes, or its {len(slot.fields)} numbers"
-            )
-        whole = bytearray(slot.size)
-        for (offset, name), part in zip(slot.fields, values, strict=True):
-            data = bytes_check(slot.path, name, knows_sign=False)(part)
-            whole[offset : offset + len(data)] = data
-        return bytes(whole)
+        return np.array([*map(check, values), 0][: stored_lanes(lanes)], np.uint16 if is_bfloat else dtype).tobytes()
 
     return packed

@@ -9,30 +9,51 @@ import numpy as np
 
 from irpasses.runtime.arrays import Reading, is_instance
 from irpasses.runtime.binding import AnyLeaf, Binding, Leaf, PlainLeaf
+from irpasses.runtime.dtypes import Dtype, dtype_of
 from irpasses.runtime.errors import ArgumentError, refusal, wrong_kind
 from irpasses.runtime.images import image_leaf, sampler_leaf
 from irpasses.runtime.memory import global_leaf, local_leaf
-from irpasses.runtime.numbers import bytes_check, dtype_and_lanes, packed_dtype, scalar_check, struct_check
+from irpasses.runtime.numbers import bytes_check, dtype_and_lanes, packed_dtype, scalar_check
 from irpasses.runtime.signature import Slot
 from irpasses.runtime.stream import stream_leaf
+from irpasses.runtime.structs import struct_check
 
 _STEP = re.compile(r"[^.\[\]]+")
 _INIT_PARAMETER = re.compile(r"\.[^.]*$")
+_STREAM = "sycl::stream"
 # Python gives one value for each of these, not the parameters of its __init.
-_OUR_CLASSES = ("sycl::accessor", "sycl::local_accessor", "sycl::stream", "sycl::sampler")
+_OUR_CLASSES = ("sycl::accessor", "sycl::local_accessor", _STREAM, "sycl::sampler")
 
 
 class Parameters:
     """A struct or an array is given whole, as a sequence, a mapping or a record; or each leaf is given by itself."""
 
     def __init__(self, kernel: str, slots: Sequence[Slot]) -> None:
-        self._kernel = kernel
+        self._kernel, self._slots = kernel, slots
         self.leaves = [_leaf(path, group) for path, group in _grouped(slots)]
         self._tops = _children(self.leaves, 0)
         self.names = [name for name, _ in self._tops]
         is_plain = [leaf.path for leaf in self.leaves] == self.names or len(self._tops) != len(self.leaves)
         self.usual_count = len(self.leaves) if is_plain else None
         """So many values by position are one for each leaf as they stand."""
+
+    def bind(self, keys: Sequence[Any]) -> Binding:
+        """`keys` are what the leaves that have a reader have read."""
+        binding, remaining = Binding(), iter(keys)
+        for leaf in self.leaves:
+            binding.starts.append(len(binding.values))
+            if isinstance(leaf, Leaf):
+                leaf.bind(next(remaining), binding)
+            else:
+                binding.add()
+        return binding
+
+    def dtypes(self) -> dict[str, Dtype | None]:
+        firsts = {path: group[0] for path, group in _grouped(self._slots)}
+        opaque = {
+            path for path, slot in firsts.items() if slot.kind in ("image", "sampler") or slot.special_class == _STREAM
+        }
+        return {path: None if path in opaque else dtype_of(slot) for path, slot in firsts.items()}
 
     def values(self, positional: Sequence[Any], named: Mapping[str, Any]) -> Sequence[Any]:
         """One value for each leaf."""
@@ -69,10 +90,11 @@ def _grouped(slots: Sequence[Slot]) -> Iterator[tuple[str, list[Slot]]]:
 
 
 def _leaf(path: str, slots: list[Slot]) -> AnyLeaf:
-    slot, dimensions = slots[0], len(slots) - 1
+    strides = sum(".strides[" in slot.path.removeprefix(path) for slot in slots)
+    slot, dimensions = slots[0], len(slots) - 1 - strides
     makers: dict[str, Callable[[], AnyLeaf]] = {
-        "sycl::stream": lambda: stream_leaf(path),
-        "global": lambda: global_leaf(slot, path, dimensions),
+        _STREAM: lambda: stream_leaf(path),
+        "global": lambda: global_leaf(slot, path, dimensions, has_strides=strides > 0),
         "local": lambda: local_leaf(slot, path, dimensions),
         "image": lambda: image_leaf(slot, path, dimensions),
         "sampler": lambda: sampler_leaf(path),
@@ -130,6 +152,8 @@ def _spread(leaves: Sequence[AnyLeaf], depth: int, value: Any) -> list[Any]:
         return [value]
     children = _children(leaves, depth)
     names = [name for name, _ in children]
+    if names == ["real", "imag"] and isinstance(value, int | float | complex | np.number):
+        value = value.real, value.imag
     if isinstance(value, np.ndarray | np.void) and value.dtype.names and value.size == 1:
         value = {name: value[name].reshape(value.dtype[name].shape)[()] for name in value.dtype.names}
     if isinstance(value, Mapping) and sorted(value) == sorted(names):

@@ -9,17 +9,23 @@ from typing import TYPE_CHECKING, Any
 from irpasses.errors import LoweringError
 from irpasses.passes import Device as Tuning
 from irpasses.passes import Options
+from irpasses.runtime import sizes
 from irpasses.runtime.backend import BackendName, Device
 from irpasses.runtime.calls import Caller
-from irpasses.runtime.errors import UnsupportedQueryError
+from irpasses.runtime.dtypes import Dtype
+from irpasses.runtime.errors import LaunchError, UnsupportedQueryError
 from irpasses.runtime.kernel_info import KernelInfo
 from irpasses.runtime.placement import Placement
 from irpasses.runtime.scheduling import Scheduler
 from irpasses.runtime.signature import Signature
+from irpasses.runtime.sizes import Request, Size
 from irpasses.runtime.variants import PortableCode, Variants
+from irpasses.tuning.schedule import Schedule
 
 if TYPE_CHECKING:
     from irpasses.runtime.backends.opencl.queries import OpenCLKernel
+
+_MANY_GROUPS = 1 << 20
 
 
 class Kernel(Caller, KernelInfo):
@@ -52,6 +58,47 @@ class Kernel(Caller, KernelInfo):
         """The names of the values that a call takes, with structs spelled out: `("x", "limits.low")`."""
         return tuple(leaf.path for leaf in self._parameters.leaves)
 
+    @property
+    def dtypes(self) -> dict[str, Dtype | None]:
+        """For each of `parameters`, the NumPy dtype of its number or of its array's elements, where it has one."""
+        return self._parameters.dtypes()
+
+    def tune(self, /, *positional: Any, groups: Size, group_size: Size | None = None, **named: Any) -> Schedule:
+        """Time schedules on copies of this call's arrays, and keep the best for calls with its group size."""
+        from irpasses.runtime.search import Search
+
+        found: list[Schedule] = []
+        Caller(Search(self._scheduler, found), self._placement)(
+            *positional, groups=groups, group_size=group_size, **named
+        )
+        if not found:
+            raise LaunchError("a launch of no groups cannot be timed", "tune with a typical call")
+        self._prepared.clear()
+        return found[0]
+
+    def remarks(self, group_size: Size | None = None, schedule: Schedule | str | None = None) -> str:
+        """What `--remarks` says, and the schedule, for a call like the last one with that group size."""
+        scheduler = self._scheduler
+        if group_size is None and scheduler.latest:
+            request = scheduler.latest[next(reversed(scheduler.latest))]
+        else:
+            request = self._large_request(group_size)
+            request = scheduler.latest.get(request.group_size, request)
+        return scheduler.remarks(request._replace(schedule=None if schedule is None else str(schedule)))
+
+    def _large_request(self, group_size: Size | None) -> Request:
+        backend = self._placement.default
+        size = sizes.group_size_of(group_size, self.dimensions, self._signature, backend.device)
+        return Request(backend, (*[1] * (len(size) - 1), _MANY_GROUPS), size)
+
+    @property
+    def _scheduler(self) -> Scheduler:
+        if not isinstance(self._code, Scheduler):
+            raise UnsupportedQueryError(
+                f"pyopencl has built '{self.name}', so it has no schedule", "use irpasses.build"
+            )
+        return self._code
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Kernel) or "_opencl" not in vars(self).keys() & vars(other).keys():
             return self is other
@@ -72,7 +119,7 @@ def _untuned_in_opencl(variants: Variants, placement: Placement) -> "OpenCLKerne
     from irpasses.runtime.backends.opencl.queries import OpenCLKernel
 
     backend, symbol = placement.opencl, variants.signature.symbol
-    loaded = variants.loaded(backend, Options(tuned_kernel=symbol))
+    loaded = variants.loaded(backend, Options(tuned_kernel=symbol)).executables
     executable = next(executable for entry, executable in loaded.items() if entry.symbol == symbol)
     assert isinstance(executable, OpenCLExecutable)
     return OpenCLKernel(executable.new_kernel(), backend.queue)

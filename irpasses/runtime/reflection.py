@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from irpasses.analysis.flat import DIMENSIONS, ENTRY_OF, is_lowered
 from irpasses.frontend.clang import naming
-from irpasses.frontend.clang.arguments import SOURCE_ARGUMENTS, ir_number_name
+from irpasses.frontend.clang.arguments import SOURCE_ARGUMENTS, element_fields, ir_number_name
+from irpasses.frontend.clang.array_uses import NEEDS_CONTIGUOUS
 from irpasses.frontend.clang.wrappers import SOURCE_DIMENSIONS, SOURCE_NAME
 from irpasses.ir import Argument, ArrayType, Function, Module, PointerType, Space, StructType, Type
 from irpasses.ir.names import unquote
@@ -12,6 +13,7 @@ from irpasses.ir.pointers import allocated_type, is_alloca
 from irpasses.ir.text.tokens import byval_type
 from irpasses.ir.walks import reachable
 from irpasses.runtime.signature import NUMBER_TYPE, Signature, Slot
+from irpasses.spmd.fields import Field
 from irpasses.spmd.geometry import opencl_order
 
 
@@ -71,6 +73,8 @@ def _slot(module: Module, kernel: Function, position: int, argument: Argument) -
     if ours := described(SOURCE_ARGUMENTS):
         name, size, special_class = module.metadata.items(ours)[:3]
         slot = slot._replace(type=unquote(name), size=int(size.split()[1]), special_class=unquote(special_class))
+        needs_contiguous = argument.attributes.string(NEEDS_CONTIGUOUS) is not None
+        slot = slot._replace(fields=element_fields(module, ours), needs_contiguous=needs_contiguous)
     type_ = argument.type
     if "spirv.Sampler" in type_.text or "sampler_t" in spelled:
         return slot._replace(kind="sampler")
@@ -87,9 +91,9 @@ def _slot(module: Module, kernel: Function, position: int, argument: Argument) -
     return slot if slot.type else slot._replace(kind="number" if name else "unknown", type=name, knows_sign=False)
 
 
-def _numbers_in(module: Module, type_: Type, offset: int) -> Iterator[tuple[int, str]]:
+def _numbers_in(module: Module, type_: Type, offset: int) -> Iterator[Field]:
     if isinstance(type_, StructType | ArrayType):
         for member, start in module.layout.members(type_):
             yield from _numbers_in(module, member, offset + start)
     else:
-        yield offset, ir_number_name(type_)
+        yield Field(f"@{offset}", ir_number_name(type_), offset, module.layout.size_of(type_))

@@ -1,11 +1,15 @@
-"""Which schedule a call uses."""
+"""Which schedule a call uses: the caller's, else one that has been measured to be the best, else the cost model's."""
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cached_property, partial
 
 from irpasses.errors import LoweringError
+from irpasses.passes import Options, Remark
+from irpasses.runtime import cache
 from irpasses.runtime.backend import Launch
 from irpasses.runtime.sizes import Request
+from irpasses.runtime.trials import Trial
 from irpasses.runtime.variants import Variants
 from irpasses.tuning.schedule import Schedule, plain
 
@@ -13,13 +17,81 @@ from irpasses.tuning.schedule import Schedule, plain
 class Scheduler:
     def __init__(self, variants: Variants) -> None:
         self.variants, self.signature = variants, variants.signature
+        self._measured: dict[tuple[object, ...], str] = {}
+        self.latest: dict[tuple[int, ...], Request] = {}
+        """The call that was last prepared at each group size, the newest last."""
+
+    @cached_property
+    def with_strides(self) -> "Scheduler":
+        return Scheduler(self.variants.with_strides())
 
     def prepare(self, request: Request, settle: Callable[[Launch], None]) -> Launch:
+        self.latest.pop(request.group_size, None)
+        self.latest[request.group_size] = request
+        launch, options, errors = self._first_that_works(request)
+        if errors or options.device == "any" or request.schedule is not None or self.measured(request) is not None:
+            return launch
+        rival = str(plain(options.device))
+
+        def decide(winner: Launch, rival_won: bool | None) -> None:
+            if self.measured(request) is not None:  # by another trial, meanwhile
+                winner = self._first_that_works(request)[0]
+            elif rival_won is not None:
+                self.keep(request, rival if rival_won else "")
+            settle(winner)
+
+        return Trial(launch, partial(self._rival, request, options, rival), request.backend.elapsed, decide)
+
+    def _first_that_works(self, request: Request) -> tuple[Launch, Options, list[LoweringError]]:
+        """With the errors of those before it. A schedule of the caller's has no fallback."""
         variants = self.variants
         if request.schedule is not None:
-            return variants.launch(request, variants.options(request, str(Schedule.parse(request.schedule))))
-        with suppress(LoweringError):
-            return variants.launch(request, variants.options(request, ""))
-        with suppress(LoweringError):
-            return variants.launch(request, variants.options(request, str(plain(variants.tuning_on(request.backend)))))
-        return variants.launch(request, variants.options(request, "", "any"))
+            choices = [variants.options(request, str(Schedule.parse(request.schedule)))]
+        else:
+            schedules = self.measured(request) or "", "", str(plain(variants.tuning_on(request.backend)))
+            choices = [*(variants.options(request, text) for text in schedules), variants.options(request, "", "any")]
+        errors: list[LoweringError] = []
+        for options in dict.fromkeys(choices):
+            try:
+                return variants.launch(request, options), options, errors
+            except LoweringError as error:
+                errors.append(error)
+        raise errors[-1].with_traceback(None)
+
+    def _rival(self, request: Request, model: Options, schedule: str) -> Launch | None:
+        options = self.variants.options(request, schedule)
+        if self.measured(request) is None:
+            with suppress(LoweringError):
+                if self.variants.digest(request, options) != self.variants.digest(request, model):
+                    return self.variants.launch(request, options)
+            self.keep(request, "")
+        return None
+
+    def measured(self, request: Request) -> str | None:
+        key = self._key(request)
+        if key not in self._measured and (kept := cache.lookup(key, str)) is not None:
+            self._measured[key] = kept
+        return self._measured.get(key)
+
+    def keep(self, request: Request, schedule: str) -> None:
+        self._measured[self._key(request)] = schedule
+        cache.store(self._key(request), schedule)
+
+    def _key(self, request: Request) -> tuple[object, ...]:
+        variants, backend = self.variants, request.backend
+        launch = variants.tuning_on(backend), request.group_size, request.distinct_arrays
+        return "schedule", variants.code.identity, self.signature.symbol, backend.name, backend.identity, *launch
+
+    def remarks(self, request: Request) -> str:
+        from irpasses.runtime import lowering
+
+        _, options, errors = self._first_that_works(request)
+        code, measured = self.variants.code, self.measured(request)
+        remarks = lowering.remarks(code.readable_ir, code.name, code.complete(request.backend, options))
+        messages = [f"a schedule was given up: {error.cause}" for error in errors]
+        used = self.variants.entry(request, options)[0].schedule or options.schedule
+        source = "supplied" if request.schedule is not None else "measured" if measured is not None else "estimated"
+        if options.device != "any" and used:
+            messages.append(f"the schedule is '{used}' ({'a fallback' if errors else source})")
+        remarks += (Remark(f"{code.name}: {self.signature.symbol}", "schedule", message) for message in messages)
+        return "".join(f"{remark}\n" for remark in remarks)

@@ -4,9 +4,10 @@ import re
 from typing import Literal, NamedTuple
 
 from irpasses.spmd.entries import TunedEntry
+from irpasses.spmd.fields import Field
 
 Kind = Literal["number", "global", "local", "image", "sampler", "struct", "unknown"]
-NUMBER_TYPE = re.compile(r"(bool|u?char|u?short|u?int|u?long|half|float|double)(2|3|4|8|16)?")
+NUMBER_TYPE = re.compile(r"(bool|u?char|u?short|u?int|u?long|half|bfloat|float|double)(2|3|4|8|16)?")
 
 
 class Slot(NamedTuple):
@@ -20,8 +21,10 @@ class Slot(NamedTuple):
     is_const: bool = False
     knows_sign: bool = True
     special_class: str = ""
-    fields: tuple[tuple[int, str], ...] = ()
-    """The offset and the type of each number in a struct that is passed whole."""
+    fields: tuple[Field, ...] = ()
+    """Those of the element. For a struct that is passed whole, each of its numbers, without names."""
+    needs_contiguous: bool = False
+    """Whether the kernel reaches an accessor's elements without its strides too."""
 
 
 class Signature(NamedTuple):

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
 
 from irpasses.errors import LoweringError
 from irpasses.passes import Device as Tuning
@@ -12,31 +14,49 @@ from irpasses.runtime.signature import Binary, Front, Signature
 from irpasses.runtime.sizes import Request
 from irpasses.spmd.entries import TunedEntry, best_entry
 
-_Loaded = dict[TunedEntry, Executable]
+
+class _Loaded(NamedTuple):
+    digest: str
+    executables: dict[TunedEntry, Executable]
 
 
 class PortableCode:
     """A program's IR, and the result of the passes that are the same for every device."""
 
-    def __init__(self, ir: bytes, name: str, may_be_corrupt: bool) -> None:
-        self.ir, self.name, self.digest = ir, name, cache.digest(ir)
+    def __init__(self, ir: bytes, name: str, may_be_corrupt: bool, has_strides: bool = False) -> None:
+        self.ir, self.name, self._may_be_corrupt, self._has_strides = ir, name, may_be_corrupt, has_strides
+        self.identity = cache.digest(ir), has_strides
 
         def lower() -> Front:
             from irpasses.runtime import lowering
 
-            return lowering.lower_front(lowering.checked_text(ir, name) if may_be_corrupt else ir, name)
+            return lowering.lower_front(self.readable_ir, name, Options(strided_accessors=has_strides))
 
-        self.front = cache.cached(("front", self.digest), Front, lower)
+        self.front = cache.cached(("front", self.identity), Front, lower)
+
+    @property
+    def readable_ir(self) -> bytes:
+        from irpasses.runtime import lowering
+
+        return lowering.checked_text(self.ir, self.name) if self._may_be_corrupt else self.ir
+
+    @cached_property
+    def with_strides(self) -> "PortableCode":
+        return PortableCode(self.ir, self.name, self._may_be_corrupt, has_strides=True)
+
+    def complete(self, backend: Backend, options: Options) -> Options:
+        """Keys leave the target out, as it takes time to make."""
+        return replace(options, target=backend.target, strided_accessors=self._has_strides)
 
     def loaded(self, backend: Backend, options: Options, load: Callable[[Binary], cache.Loaded]) -> cache.Loaded:
         def compile_it() -> Binary:
             from irpasses.runtime import lowering
 
-            complete = replace(options, target=backend.target)
+            complete = self.complete(backend, options)
             module, entries = lowering.lower_back(self.front, complete)
             return Binary(backend.compile(module, complete), entries)
 
-        key = self.digest, backend.name, backend.identity, vars(options) | {"target": None}
+        key = self.identity, backend.name, backend.identity, vars(options) | {"target": None}
         return cache.cached_and_loaded(key, Binary, compile_it, load)
 
 
@@ -46,12 +66,18 @@ class Variants:
         self.code, self.signature, self._tuning = code, signature, tuning
         self._loaded: dict[tuple[Backend, Options], _Loaded | LoweringError] = {}
 
+    def with_strides(self) -> "Variants":
+        code = self.code.with_strides
+        return Variants(
+            code, next(own for own in code.front.kernels if own.symbol == self.signature.symbol), self._tuning
+        )
+
     def tuning_on(self, backend: Backend) -> Tuning:
         tuning = self._tuning or backend.tuning
         return "any" if tuning == "gpu" and not self.signature.is_hierarchical else tuning
 
     def options(self, request: Request, schedule: str, tuning: Tuning | None = None) -> Options:
-        """Without the target, which takes time to make. Untuned code that a driver compiles suits every call."""
+        """Untuned code that a driver compiles suits every call."""
         tuning, kernel = tuning or self.tuning_on(request.backend), self.signature.symbol
         if tuning == "any" and request.backend.name != "native":
             return Options(tuned_kernel=kernel)
@@ -69,17 +95,22 @@ class Variants:
 
     def entry(self, request: Request, options: Options) -> tuple[TunedEntry, Executable]:
         backend, wanted = request.backend, (*request.group_size[::-1], 1, 1)[:3]
-        loaded = self.loaded(backend, options)
+        loaded = self.loaded(backend, options).executables
         gpu_units = backend.device.max_compute_units if backend.tuning == "gpu" else 0
         entry = best_entry((e for e in loaded if e.group_size in ((), wanted)), request.groups, gpu_units)
         assert entry
         return entry, loaded[entry]
 
+    def digest(self, request: Request, options: Options) -> str:
+        """Schedules that come to the same code have the same one."""
+        return self.loaded(request.backend, options).digest
+
     def loaded(self, backend: Backend, options: Options) -> _Loaded:
         """A failure is remembered too, since callers go on to other options."""
 
         def load(binary: Binary) -> _Loaded:
-            return {entry: backend.load(binary.code, entry, self.signature.slots) for entry in binary.entries}
+            executables = {entry: backend.load(binary.code, entry, self.signature.slots) for entry in binary.entries}
+            return _Loaded(cache.digest(binary.code), executables)
 
         if (backend, options) not in self._loaded:
             try:

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from irpasses.frontend.clang.fields import Field, fields_of, read_fields, write_fields
+from irpasses.frontend.clang.fields import fields_of, read_fields, write_fields
 from irpasses.frontend.clang.source_types import SourceType, number_name
 from irpasses.ir import FloatType, Function, Module, PointerType, Space, Type, VectorType
 from irpasses.ir.metadata import string_node
 from irpasses.ir.types import SAMPLER, scalar_of
+from irpasses.spmd.fields import Field
 
 IMAGE = Type('target("spirv.Image", void, 1, 0, 0, 0, 0, 0, 0)')
 SOURCE_ARGUMENTS = "sycl_lower.arguments"

@@ -1,24 +1,10 @@
 """The layout of the structs that a kernel's pointers point to, as the argument metadata records it."""
 
-from typing import NamedTuple
-
 from irpasses.frontend.clang.source_types import SourceType, is_union, members_of
 from irpasses.ir import Module
 from irpasses.ir.metadata import Metadata, string_node
 from irpasses.ir.names import unquote
-
-
-class Field(NamedTuple):
-    """A member of a struct. Those of base classes count as its own. Offsets and sizes are in bytes."""
-
-    name: str
-    type: str
-    """OpenCL's name of a number or a vector, or `struct NAME`; "" for raw bytes: unions, bit-fields and pointers."""
-    offset: int
-    size: int
-    """Of one element, if it is an array."""
-    shape: tuple[int, ...] = ()
-    fields: tuple["Field", ...] = ()
+from irpasses.spmd.fields import Field
 
 
 def fields_of(module: Module, type_: SourceType, offset: int = 0) -> tuple[Field, ...]:

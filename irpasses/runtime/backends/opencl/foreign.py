@@ -40,6 +40,10 @@ class ForeignKernel:
         executable.local_bytes = kernel.local_bytes(None)
         return executable
 
+    @property
+    def with_strides(self) -> "ForeignKernel":
+        return self
+
     def prepare(self, request: Request, settle: Callable[[Launch], None]) -> Launch:
         return sizes.prepare(request, TunedEntry.untuned(self.signature.symbol, ()), self._executable)
 
