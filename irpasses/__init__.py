@@ -10,6 +10,7 @@ from irpasses.version import __version__
 
 TYPE_CHECKING = False  # importing typing would slow the launcher down
 if TYPE_CHECKING:
+    from irpasses.runtime.backends.opencl.devices import opencl_devices
     from irpasses.runtime.builder import build
     from irpasses.runtime.errors import ArgumentError, CompileError, KernelError, LaunchError, UnsupportedQueryError
     from irpasses.runtime.images import Sampler
@@ -33,10 +34,12 @@ __all__ = [
     "__version__",
     "build",
     "lower",
+    "opencl_devices",
 ]
 _HOMES = {
     "build": "runtime.builder",
     "lower": "runtime.lowering",
+    "opencl_devices": "runtime.backends.opencl.devices",
     "Kernel": "runtime.program",
     "Program": "runtime.program",
     "Sampler": "runtime.images",

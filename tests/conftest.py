@@ -1,7 +1,8 @@
 """Markers and fixtures for tests that need a tool.
 
-A test is marked by `@pytest.mark.<tool>`, or by using the tool's fixture. Where the tool is absent the test is left
-out, and the summary says so; with `--require-tools`, that or any skip is an error.
+A test is marked by `@pytest.mark.<tool>`, or by using the tool's fixture; `-m tool` selects all such tests. Where the
+tool is absent the test is left out, and the summary says so; with `--require-tools`, that is an error. So is any skip.
+The marker `opencl` stands for a default OpenCL device that works, and `wheel` for the PoCL of the extra `cpu`.
 """
 
 import os
@@ -9,32 +10,48 @@ from collections import Counter
 
 import pytest
 import toolchain
-from toolchain import TOOLS
+from toolchain import DEVICES, TOOLS, device_fault
 
 os.environ["PATH"] = toolchain.PATH
+if TOOLS["pocl"]:
+    os.environ.setdefault("OCL_ICD_VENDORS", TOOLS["pocl"])
+_UNKNOWN_CPU = "unknown target CPU"
+"""The wheel's LLVM is of 2022. On a newer CPU, nothing can be installed to make it work."""
 _LEFT_OUT = pytest.StashKey[Counter]()
 
 
 def pytest_addoption(parser):
-    parser.addoption("--require-tools", action="store_true", help="fail if a tool is absent or a test is skipped")
+    parser.addoption("--require-tools", action="store_true", help="fail if a tool is absent")
 
 
 def pytest_configure(config):
     config.stash[_LEFT_OUT] = Counter()
-    for tool in TOOLS:
+    config.addinivalue_line("markers", "tool: needs some tool")
+    for tool in [*TOOLS, *DEVICES]:
         config.addinivalue_line("markers", f"{tool}: needs {tool}")
-    absent = [tool for tool, path in TOOLS.items() if not path]
-    if absent and config.getoption("--require-tools"):
-        raise pytest.UsageError(f"not found: {', '.join(absent)}; run tools/install-toolchain")
+    if config.getoption("--require-tools"):
+        absent = [tool for tool in [*TOOLS, *DEVICES] if not _is_present(tool)]
+        if _UNKNOWN_CPU in device_fault("wheel"):
+            absent.remove("wheel")
+        if absent:
+            remedy = "run tools/install-toolchain and tools/make-venv cpu,test"
+            raise pytest.UsageError(f"absent, or not working: {', '.join(absent)}; {remedy}")
+
+
+def _is_present(tool):
+    return not device_fault(tool) if tool in DEVICES else bool(TOOLS[tool])
 
 
 @pytest.hookimpl(tryfirst=True)  # before -m looks at the markers
 def pytest_collection_modifyitems(config, items):
     kept, left_out = [], []
     for item in items:
-        for tool in TOOLS.keys() & set(getattr(item, "fixturenames", ())):
+        for tool in {*TOOLS, *DEVICES}.intersection(getattr(item, "fixturenames", ())):
             item.add_marker(tool)
-        absent = [tool for tool, path in TOOLS.items() if not path and item.get_closest_marker(tool)]
+        needed = [tool for tool in [*TOOLS, *DEVICES] if item.get_closest_marker(tool)]
+        if needed:
+            item.add_marker("tool")
+        absent = [tool for tool in needed if not _is_present(tool)]
         config.stash[_LEFT_OUT].update(absent[:1])
         (left_out if absent else kept).append(item)
     config.hook.pytest_deselected(items=left_out)
@@ -42,9 +59,9 @@ def pytest_collection_modifyitems(config, items):
 
 
 @pytest.hookimpl(wrapper=True)
-def pytest_runtest_makereport(item):
+def pytest_runtest_makereport():
     report = yield
-    if report.skipped and item.config.getoption("--require-tools"):
+    if report.skipped:
         report.outcome, report.longrepr = "failed", f"no test may be skipped: {report.longrepr}"
     return report
 
@@ -52,7 +69,7 @@ def pytest_runtest_makereport(item):
 def pytest_terminal_summary(terminalreporter, config):
     if left_out := config.stash[_LEFT_OUT]:
         counts = ", ".join(f"{count} need {tool}" for tool, count in left_out.most_common())
-        terminalreporter.write_line(f"Not run: {counts}. tools/install-toolchain installs these.", yellow=True)
+        terminalreporter.write_line(f"Not run: {counts}. tools/install-toolchain installs the tools.", yellow=True)
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -85,8 +102,18 @@ def pocl_env(pocl):
 
 
 @pytest.fixture(scope="session")
-def wheel_env():
+def wheel():
+    """Marks the tests that use it."""
+
+
+@pytest.fixture(scope="session")
+def wheel_env(wheel):
     return toolchain.wheel_environment()
+
+
+@pytest.fixture(scope="session")
+def broken_device_env(pocl):
+    return toolchain.broken_device_environment()
 
 
 @pytest.fixture(

@@ -6,7 +6,9 @@ and the rest on `PATH`.
 
 import os
 import shutil
+import subprocess
 import sys
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -52,5 +54,25 @@ def pocl_environment():
 
 
 def wheel_environment():
-    """For the older PoCL that pip installs, which pyopencl finds by itself. It is the README's device."""
+    """For the older PoCL of the extra `cpu`, which pyopencl finds by itself."""
     return pocl_environment() | {"OCL_ICD_VENDORS": str(ROOT / "tools")}  # any folder that lists no driver
+
+
+def broken_device_environment():
+    """Every OpenCL device fails to build anything, on any CPU."""
+    environment = pocl_environment() | {"PYOPENCL_BUILD_OPTIONS": "-Dkernel=broken"}
+    del environment["PYOPENCL_CTX"]
+    return environment
+
+
+@cache
+def device_fault(name):
+    """Why a device of `DEVICES` cannot be used; "" if it can. Another process asks, as a driver may crash."""
+    code = "import irpasses; print(min(irpasses.opencl_devices().values(), default='no device'))"
+    environment = DEVICES[name]() | {"SYCL_LOWER_CACHE": ""}
+    done = subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True, text=True)
+    return done.stderr if done.returncode else done.stdout.strip()
+
+
+DEVICES = {"opencl": os.environ.copy, "wheel": wheel_environment}
+"""Tools that must be tried to know whether they work."""

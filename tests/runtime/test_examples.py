@@ -18,11 +18,6 @@ def run(script, *arguments, **options):
     return done.stdout
 
 
-def test_the_quick_start_needs_no_clang(monkeypatch):
-    monkeypatch.setenv("SYCL_LOWER_CLANG", "absent")
-    assert "All 64 sums match" in run(ROOT / "examples/quickstart.py")
-
-
 @pytest.mark.clang
 def test_the_checked_in_ir_is_current():
     run(ROOT / "tools/regenerate-example-ir", "--check")

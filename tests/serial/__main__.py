@@ -16,7 +16,7 @@ def _outcomes(arguments):
     if arguments.command == "record":
         for program in arguments.names or sorted(CONFORMANCE.glob("*.cpp")):
             try:
-                record(program, arguments.folder, arguments.clang)
+                record(program, arguments.folder)
                 yield Path(program).stem, []
             except RecordingError as error:
                 yield Path(program).stem, [str(error)]
@@ -24,7 +24,10 @@ def _outcomes(arguments):
     for name in arguments.names or sorted(path.stem for path in arguments.folder.glob("*.launches")):
         for tuning in arguments.device or TUNINGS:
             try:
-                yield f"{name} {tuning}", replay(arguments.folder / f"{name}.launches", tuning, form=arguments.form)
+                faults = replay(
+                    arguments.folder / f"{name}.launches", tuning, backend=arguments.backend, form=arguments.form
+                )
+                yield f"{name} {tuning}", faults
             except LoweringError as error:
                 yield f"{name} {tuning}", [str(error)]
 
@@ -35,8 +38,8 @@ def main():
     parser.add_argument("folder", type=Path, help="where the recordings are")
     parser.add_argument("names", nargs="*", help="programs to record, or recordings to replay (default: all)")
     parser.add_argument("--device", action="append", choices=TUNINGS, help="a tuning to replay with (default: each)")
+    parser.add_argument("--backend", help="where to replay (default: where a call with host arrays runs)")
     parser.add_argument("--form", help="what the driver is given (default: the best that it takes)")
-    parser.add_argument("--clang", default="clang++-22")
     passed = []
     for name, faults in _outcomes(parser.parse_intermixed_args()):
         print("FAIL" if faults else "PASS", name, *(f"\n    {fault}" for fault in faults), flush=True)

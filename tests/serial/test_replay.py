@@ -1,5 +1,6 @@
 """The kernels of every conformance program, through stock clang and `irpasses.build`, against serial loops."""
 
+import os
 import re
 import subprocess
 import sys
@@ -8,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import irpasses
+from irpasses.hardware.host import host_levels
 
 from .record import CONFORMANCE, record
 
@@ -19,10 +21,10 @@ SYNCHRONISES_GROUPS = "last_group_done"
 
 
 @pytest.fixture(scope="module")
-def recordings(clang, tmp_path_factory):
+def recordings(tmp_path_factory):
     folder = tmp_path_factory.mktemp("recordings")
     for program in PROGRAMS:
-        assert record(program, folder, clang) == "PASS\n"
+        assert record(program, folder) == "PASS\n"
     return folder
 
 
@@ -31,8 +33,9 @@ def replayed(folder, *arguments, under=(), env=None):
     return subprocess.run(command, cwd=ROOT, env=env, capture_output=True, text=True)
 
 
-def assert_all_passed(done, programs=PROGRAMS):
-    assert done.stdout.endswith(f"{3 * len(programs)} of {3 * len(programs)} passed\n"), done.stdout + done.stderr
+def assert_all_passed(done, programs=PROGRAMS, tunings=3):
+    count = tunings * len(programs)
+    assert done.stdout.endswith(f"{count} of {count} passed\n"), done.stdout + done.stderr
 
 
 @pytest.fixture
@@ -41,14 +44,25 @@ def under_oclgrind(oclgrind, monkeypatch):
     return [oclgrind, *OCLGRIND_CHECKS]
 
 
+def test_every_kernel_natively(recordings):
+    """Tuned and untuned, with all that this CPU has."""
+    done = replayed(recordings, "--backend=native", "--device=cpu", "--device=any")
+    assert_all_passed(done, tunings=2)
+
+
+@pytest.mark.parametrize("level", [level for level in ("x86-64", "x86-64-v3") if level in host_levels()[:-1]])
+def test_every_kernel_natively_with_narrower_vectors(level, recordings):
+    done = replayed(recordings, "--backend=native", "--device=cpu", env=os.environ | {"SYCL_LOWER_CPU": level})
+    assert_all_passed(done, tunings=1)
+
+
 def test_every_kernel_in_every_tuning(recordings, device_env):
     assert_all_passed(replayed(recordings, env=device_env))
 
 
 def test_every_kernel_on_the_device_that_pip_installs(recordings, wheel_env):
     """In the tuning that `irpasses.build` gives it, as its compiler is slow."""
-    done = replayed(recordings, "--device=cpu", env=wheel_env)
-    assert done.stdout.endswith(f"{len(PROGRAMS)} of {len(PROGRAMS)} passed\n"), done.stdout + done.stderr
+    assert_all_passed(replayed(recordings, "--device=cpu", env=wheel_env), tunings=1)
 
 
 def test_oclgrind_reports_nothing(recordings, under_oclgrind):

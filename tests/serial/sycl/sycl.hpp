@@ -99,11 +99,11 @@ inline constexpr mode_tag<access_mode::read_write> read_write;
 // The header's accessors are made by the kernel's entry. These add the constructors that host code calls.
 template <class T, int N = 1, access_mode Mode = access_mode::read_write> struct buffer_accessor : accessor<T, N, Mode> {
   buffer_accessor(buffer<T, N> &source, handler &, mode_tag<Mode> = {}) {
-    this->data = source.data, this->extents = source.shape;
+    this->make_contiguous(source.data, source.shape);
   }
 };
 template <class T, int N = 1> struct allocated_accessor : local_accessor<T, N> {
-  allocated_accessor(range<N> shape, handler &) { this->data = new T[shape.size()], this->extents = shape; }
+  allocated_accessor(range<N> shape, handler &) { this->make_contiguous(new T[shape.size()], shape); }
 };
 
 } // namespace sycl

@@ -68,6 +68,11 @@ def fault_of(device: cl.Device, asks_again: bool = False) -> str:
     return fault
 
 
+def opencl_devices() -> dict[cl.Device, str]:
+    """Every OpenCL device, with the reason why it cannot build a trivial program, or "" if it can."""
+    return {device: fault_of(device) for _, device in all_devices()}
+
+
 def default_queue() -> cl.CommandQueue:
     """All programs for a device share it."""
     device = default_device()
