@@ -3,7 +3,6 @@
 import sys
 from argparse import ArgumentParser, Namespace
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
@@ -103,12 +102,12 @@ def _input_ir(arguments: Namespace) -> bytes:
     language = arguments.language or language_by_suffix(arguments.input) or "llvm"
     if language == "llvm":
         return read_input(arguments.input)
-    from irpasses.runtime.clang import Clang, Compilation
+    from irpasses.runtime.clang import Clang, Compilation, import_passes
 
     given = read_input(STREAM) if arguments.input == STREAM else Path(arguments.input)
     clang = Clang.find(arguments.clang, language)
     compilation = Compilation(clang, read_source(given, language), arguments.clang_options)
-    compiled = compilation.compile(meanwhile=lambda: import_module("irpasses.pipeline"))
+    compiled = compilation.compile(meanwhile=import_passes)
     if compiled.warnings:
         print(compiled.warnings, file=sys.stderr)
     return compiled.bitcode

@@ -5,6 +5,7 @@ import platform
 import shutil
 import subprocess
 from collections.abc import Callable, Sequence
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -58,6 +59,10 @@ class Clang(NamedTuple):
     @property
     def is_zig(self) -> bool:
         return os.path.basename(self.path) == "zig"
+
+    @property
+    def is_packaged(self) -> bool:
+        return self.path in _packaged_zig()
 
     @property
     def program(self) -> list[str]:
@@ -132,6 +137,12 @@ class Compilation(NamedTuple):
     def _run(self, flags: list[str], meanwhile: Callable[[], object] = lambda: None) -> Finished:
         text = b"" if self.source.path else self.source.content
         return _run([*self.command, *flags, "-o", "-", self.source.path or "-"], text, meanwhile)
+
+
+def import_passes() -> None:
+    """What comes after a compile. Importing it takes as long as clang does, so both happen at once."""
+    import_module("irpasses.pipeline")
+    import_module("networkx")
 
 
 def _packaged_zig() -> list[str]:

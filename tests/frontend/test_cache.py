@@ -46,6 +46,7 @@ def entries(folder):
     return [path for path in folder.rglob("*") if path.is_file()]
 
 
+HIDEABLE = f"#include <cstddef>\n#ifndef VALUE\n{OLD}#endif{USE}"
 INCLUDES = '#include "v.h"'
 CHANGES = {
     "edited header": (INCLUDES, [], {"v.h": OLD}, {"v.h": NEW}),
@@ -53,6 +54,15 @@ CHANGES = {
     "hidden by -iquote": (INCLUDES, ["-iquote", "a", "-isystem", "b"], {"b/v.h": OLD}, {"a/v.h": NEW}),
     "hidden beside another header": ('#include "a/w.h"', ["-Ib"], {"a/w.h": INCLUDES, "b/v.h": OLD}, {"a/v.h": NEW}),
     "__has_include": (f'#if __has_include("v.h")\n{NEW}#else\n{OLD}#endif', [], {}, {"v.h": ""}),
+    "a spliced directive": ('#inc\\\nlude "v.h"', [], {"v.h": OLD}, {"v.h": NEW}),
+    "a pasted test": (
+        f'#define HAS(a, b) a##b("v.h")\n#if HAS(__has_inc, lude)\n{NEW}#else\n{OLD}#endif',
+        [],
+        {},
+        {"v.h": ""},
+    ),
+    "a library's header hidden by -I": ("", ["-Ia"], {"k.cpp": HIDEABLE}, {"a/cstddef": NEW}),
+    "edited source": ("", [], {"k.cpp": OLD + USE}, {"k.cpp": NEW + USE}),
     "#embed": ('constexpr int VALUE = 1111 * (\n#embed "v" limit(1)\n- 48);', ["-w"], {"v": "1"}, {"v": "2"}),
     "forced header": ("", ["-include", "v.h"], {"v.h": OLD}, {"v.h": NEW}),
     "nested response file": ("", ["@a"], {"a": "@b", "b": "-DVALUE=1111"}, {"b": "-DVALUE=2222"}),
@@ -68,6 +78,19 @@ def test_a_change_is_noticed(change, compiles):
     assert "i32 1111" in compiled(options=options) and len(compiles) == 1
     write(after)
     assert "i32 2222" in compiled(options=options)
+
+
+def test_a_source_with_only_the_librarys_headers_is_not_preprocessed(compiles, monkeypatch):
+    monkeypatch.delattr(Compilation, "preprocess")
+    for value in (1111, 2222, 1111):
+        assert f"i32 {value}" in compiled("#include <cstdint>\n#include <sys/types.h>" + USE, [f"-DVALUE={value}"])
+    assert len(compiles) == 2
+
+
+def test_a_header_that_is_named_by_its_whole_path(tmp_path):
+    for text, value in ((OLD, 1111), (NEW, 2222)):
+        write({"v.h": text})
+        assert f"i32 {value}" in compiled(f"#include <{tmp_path}/v.h>" + USE)
 
 
 def test_a_header_above_a_linked_folder(each_clang, compiles):
@@ -108,13 +131,14 @@ def test_what_a_wrapper_of_the_compiler_adds(clang, monkeypatch):
         assert f"i32 {value}" in compiled(USE, clang="./wrapper")
 
 
-def test_an_edit_while_the_compiler_starts(monkeypatch):
-    write({"k.cpp": INCLUDES + USE, "v.h": OLD})
+@pytest.mark.parametrize(("file", "rest"), [("v.h", ""), ("k.cpp", USE)])
+def test_an_edit_while_the_compiler_starts(file, rest, monkeypatch):
+    write({"k.cpp": INCLUDES + USE} | {file: OLD + rest})
     compile = Compilation.compile
     with monkeypatch.context() as patch:
-        patch.setattr(Compilation, "compile", lambda self, meanwhile: write({"v.h": NEW}) or compile(self))
+        patch.setattr(Compilation, "compile", lambda self, meanwhile: write({file: NEW + rest}) or compile(self))
         assert "i32 2222" in compiled()
-    write({"v.h": OLD})
+    write({file: OLD + rest})
     assert "i32 1111" in compiled()
 
 
