@@ -1,38 +1,21 @@
-"""Runs kernels in a child process for each OpenCL driver: they cannot share one, and may crash or hang."""
+"""A child process for each device: drivers cannot share one, and LLVM, a driver or a kernel may crash or hang."""
 
 import os
+import signal
 import subprocess
 import sys
-from multiprocessing.connection import Connection, Pipe
+from multiprocessing.connection import Pipe
 from tempfile import TemporaryDirectory, TemporaryFile
-from typing import NamedTuple
 
-import numpy as np
+from irpasses.errors import LoweringError
 
-from tests import toolchain
+from .back_ends import environment_of
 
-_SERVER = "tests.differential.device"
-_PATIENCE = 60
+_WORKER = f"{__package__}.worker"
+_PATIENCE = 300
 # Oclgrind takes two items' writes of the same value for harmless unless it is told otherwise.
 _OCLGRIND = ("oclgrind", "--data-races", "--uniform-writes", "--max-errors", "1000000", "--local-mem-size", "262144")
 _LONGEST_REPORT = 1200
-_ENVIRONMENTS = {
-    "intel": toolchain.dpcpp_environment,
-    "pocl": toolchain.pocl_environment,
-    "wheel": toolchain.wheel_environment,
-    "oclgrind": toolchain.pocl_environment,
-    "gpu": os.environ.copy,
-}
-DRIVERS = tuple(_ENVIRONMENTS)
-
-
-class Launch(NamedTuple):
-    symbol: str
-    global_size: tuple[int, ...]
-    local_size: tuple[int, ...]
-    memory: tuple[np.ndarray, ...]
-    buffers: tuple[int, ...]
-    numbers: tuple[np.generic, ...]
 
 
 class DeviceError(Exception):
@@ -40,19 +23,19 @@ class DeviceError(Exception):
 
 
 class Device:
-    def __init__(self, name):
-        self.name = name
+    def __init__(self, back_end):
+        self._back_end, self._is_simulated = back_end, back_end.startswith("oclgrind")
         self._child = None
+        self.report = ""
+        """What Oclgrind has said of the last request."""
 
     def _start(self):
-        env = _ENVIRONMENTS[self.name]()
-        env["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, sys.path))
         self._pipe, theirs = Pipe()
         self._log, self._folder = TemporaryFile(), TemporaryDirectory()  # noqa: SIM115
         self._child = subprocess.Popen(
-            [*(_OCLGRIND if self.name == "oclgrind" else ()), sys.executable, "-m", _SERVER, str(theirs.fileno())],
+            [*_OCLGRIND * self._is_simulated, sys.executable, "-m", _WORKER, str(theirs.fileno())],
             cwd=self._folder.name,  # PoCL leaves graphs there when it aborts
-            env=env | {"POCL_KERNEL_CACHE": "0", "OCLGRIND_NUM_THREADS": "1"},
+            env=environment_of(self._back_end) | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
             pass_fds=[theirs.fileno()],
             stderr=self._log,
         )
@@ -67,65 +50,24 @@ class Device:
             self._folder.cleanup()
             self._child = None
 
-    def _ask(self, request):
+    def call(self, function, *arguments):
+        """The result of the function of this name in `worker`."""
         if not self._child:
             self._start()
-        self._pipe.send(request)
         try:
-            answer = self._pipe.recv() if self._pipe.poll(_PATIENCE) else "the driver hangs"
+            self._pipe.send((function, arguments))
+            answer = self._pipe.recv() if self._pipe.poll(_PATIENCE) else DeviceError("it hangs")
         except (EOFError, ConnectionError):
-            answer = "the driver crashed"
+            status = self._child.wait()
+            answer = DeviceError(signal.strsignal(-status) if status < 0 else f"exit status {status}")
         self._log.seek(0)
-        said = self._log.read().decode(errors="replace")
+        said = self._log.read().decode(errors="replace").strip()[:_LONGEST_REPORT]
         self._log.seek(0)
         self._log.truncate()
-        if isinstance(answer, str):
+        if isinstance(answer, DeviceError):
             self.close()
-            raise DeviceError(f"{answer}\n{said[:_LONGEST_REPORT].strip()}")
-        return answer, said.strip()[:_LONGEST_REPORT] if self.name == "oclgrind" else ""
-
-    def load(self, code, form):
-        self._ask((code, form))
-        self._loaded = code, form
-
-    def run(self, launch):
-        """The memory afterwards, and what Oclgrind has reported."""
-        if not self._child:
-            self.load(*self._loaded)
-        return self._ask(tuple(launch))
-
-
-def _serve(pipe):
-    import pyopencl as cl
-
-    from irpasses.errors import LoweringError
-    from irpasses.runtime.backends.opencl import devices, driver
-
-    device = devices.default_device()
-    context = cl.Context([device])
-    queue = cl.CommandQueue(context)
-
-    def run(program, launch):
-        buffers = [cl.Buffer(context, cl.mem_flags.COPY_HOST_PTR, hostbuf=array) for array in launch.memory]
-        kernel = cl.Kernel(program, launch.symbol)
-        for position, argument in enumerate([*(buffers[index] for index in launch.buffers), *launch.numbers]):
-            kernel.set_arg(position, argument)
-        cl.enqueue_nd_range_kernel(queue, kernel, launch.global_size, launch.local_size)
-        results = [np.empty_like(array) for array in launch.memory]
-        for result, buffer in zip(results, buffers, strict=True):
-            cl.enqueue_copy(queue, result, buffer)
-        return results
-
-    while request := pipe.recv():
-        try:
-            if isinstance(request[0], bytes):
-                program, answer = driver.build_program(context, device, *request), None
-            else:
-                answer = run(program, Launch(*request))
-        except (cl.Error, LoweringError) as error:
-            answer = str(error)[:2000]
-        pipe.send(answer)
-
-
-if __name__ == "__main__":
-    _serve(Connection(int(sys.argv[1])))
+            raise DeviceError(f"{answer}\n{said}")
+        if isinstance(answer, LoweringError):
+            raise answer
+        self.report = said if self._is_simulated else ""
+        return answer

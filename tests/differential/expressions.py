@@ -2,11 +2,26 @@
 
 from math import prod
 
-from .scope import UNSIGNED
+from .scope import FLOAT_TYPES, UNSIGNED
 from .text import replaceable
 
-INDEX_TYPES = ("int", "int", UNSIGNED, UNSIGNED, "size_t", "size_t", "long", "short", "unsigned char", "signed char")
+INDEX_TYPES = (
+    "int",
+    "int",
+    UNSIGNED,
+    UNSIGNED,
+    "size_t",
+    "size_t",
+    "long",
+    "short",
+    "unsigned char",
+    "signed char",
+    "unsigned short",
+)
 EDGES = (0xFFFFFFFF, 0xFFFFFFFC, 0xFFFFFFF3, 0x7FFFFFFD, 0x80000000, 0x80000005, 0xFFFB, 0x7FFC, 253, 125)
+UNARY_MATHS = ("sin", "sin", "cos", "tan", "exp", "exp2", "log", "log2", "sqrt", "rsqrt", "cbrt", "tanh", "atan", "erf")
+BINARY_MATHS = ("pow", "atan2", "hypot")
+_INTEGER_TYPES = tuple(dict.fromkeys(INDEX_TYPES))
 _COMPARISONS = ("<", "<", "<", "<=", ">", ">=", "==", "!=")
 
 
@@ -14,6 +29,7 @@ def number(scope, depth=2):
     rules = {_constant: 1, _value: 3, _load: 5}
     if depth > 0:
         rules |= {_binary: 7, _division: 1, _choice: 1.5, _resized: 1, _float: 1, _call: 1.5, _affine_number: 1.5}
+        rules |= {_mixed_types: 2, _bit_function: 0.5, _rounded: 1.5, _maths: 0.8}
     return replaceable(scope.unit.first_of(rules, scope, depth - 1))
 
 
@@ -26,7 +42,9 @@ def uniform(scope, depth=0):
 
 
 def converted(type_, value):
-    return f"float({value} & 1023u)" if type_ == "float" else value if type_ == UNSIGNED else f"({type_})({value})"
+    if type_ in FLOAT_TYPES:
+        return f"{type_}({value} & 1023u)"
+    return value if type_ == UNSIGNED else f"({type_})({value})"
 
 
 def _constant(scope, depth):
@@ -68,6 +86,52 @@ def _float(scope, depth):
     x, y = (converted("float", number(scope, depth)) for _ in range(2))
     forms = f"{x} * 0.5f + {y}", f"sycl::fabs({x} - {y})", f"sycl::fmin({x}, {y})", f"sycl::floor({x} * 0.25f) * {y}"
     return f"unsigned({scope.unit.pick(*forms)})"
+
+
+def _mixed_types(scope, depth):
+    """Operands of any two integer types, in operations that cannot overflow."""
+    unit, types = scope.unit, [scope.unit.pick(*_INTEGER_TYPES) for _ in range(3)]
+    x, y = (f"({type_}){number(scope, depth)}" for type_ in types[:2])
+    forms = [
+        f"{x} {unit.pick('&', '|', '^', '<', '>=')} {y}",
+        f"{x} {unit.pick('/', '%', '>>')} {unit.pick(1, 3, 4, 7, 8)}",
+        f"sycl::{unit.pick('min', 'max')}(({types[2]}){x}, ({types[2]}){y})",
+        f"(size_t){x} {unit.pick('*', '+', '-')} (size_t){y} >> {unit.pick(0, 7, 32)}",
+        f"(short){x} {unit.pick('*', '+', '-')} (signed char){y}",
+    ]
+    return f"unsigned(({types[2]})({unit.pick(*forms)}))"
+
+
+def _bit_function(scope, depth):
+    x, y = number(scope, depth), number(scope, depth)
+    forms = f"popcount({x})", f"clz({x} | 1u)", f"ctz({x} | 64u)", f"bswap32({x})", f"rotateleft32({x}, {y})"
+    return f"unsigned(__builtin_{scope.unit.pick(*forms)})"
+
+
+def _rounded(scope, depth):
+    """Operations that IEEE 754 defines exactly, on values that may be special."""
+    unit, type_, other = scope.unit, scope.unit.pick(*FLOAT_TYPES), scope.unit.pick(*FLOAT_TYPES)
+    x, y = (f"any_value<{type_}>({number(scope, depth)})" for _ in range(2))
+    forms = [
+        f"{x} {unit.pick('+', '-')} {y}",
+        f"times({x}, {y})",
+        f"{x} {unit.pick(*_COMPARISONS)} {y} ? {x} : {type_}(-{y})",
+        f"any_value<{other}>({number(scope, depth)})",
+        f"sycl::{unit.pick('floor', 'ceil', 'trunc', 'rint', 'round', 'fabs')}({'float' * (type_ == 'Half')}({x}))",
+        f"({unit.pick(*_INTEGER_TYPES)}){number(scope, depth)}",
+    ]
+    if type_ != "Half":
+        forms += f"sycl::fma({x}, {y}, {type_}(0.1f))", f"sycl::{unit.pick('fmin', 'fmax')}({x}, {y}) + {type_}(0)"
+    if type_ == "double":
+        forms += f"{x} / {y}", f"sycl::sqrt({x})"
+    return f"encoding({type_}({unit.pick(*forms)}))"
+
+
+def _maths(scope, depth):
+    unit, type_ = scope.unit, scope.unit.pick("float", "float", "double")
+    x, y = (f"argument<{type_}>({number(scope, depth)})" for _ in range(2))
+    call = f"{unit.pick(*UNARY_MATHS)}({x})" if unit.chance(0.8) else f"{unit.pick(*BINARY_MATHS)}({x}, {y})"
+    return f"roughly(sycl::{call})"
 
 
 def _call(scope, depth):
@@ -132,12 +196,28 @@ def any_index(scope, view, depth=0):
     unit, length = scope.unit, view.length
     if length == 1 or depth < -2 or unit.chance(0.15):
         return unit.pick(0, unit.random.randrange(length))
+    if scope.is_item and length == unit.shape.length and unit.chance(0.25):
+        return _cast_index(scope)
     if scope.is_item and length == unit.shape.length and unit.chance(0.5):
         mixed = f"i + it.get_physical_local_id({unit.shape.dimensions - 1})"
         return unit.pick(mixed, "i", "i", "i + 1", "count - 1 - i", f"{length - 1} - i", "2 * i + 1", "i ^ 1", "i / 2")
     if unit.chance(0.3):
         return f"sycl::min(sycl::max({affine(scope, 'int')}, 0), {length - 1})"
     return f"{affine(scope, unit.pick(*INDEX_TYPES)) if unit.chance(0.5) else number(scope, depth)} & {length - 1}"
+
+
+def _cast_index(scope):
+    """Arithmetic on an id under a cast, with no mask after it. `i` and `x` are below half the length."""
+    unit, length = scope.unit, scope.unit.shape.length
+    own, small = unit.pick("i", "x", f"it.get_local_id({unit.shape.dimensions - 1})"), unit.random.randrange(9)
+    scaled = f"{own} {unit.pick('/ 2', '/ 3', '/ 8', '>> 1', '>> 4', '% 8', '% 5', '& 12', '/ 4 * 4', '^ 1')}"
+    forms = [f"({unit.pick(*INDEX_TYPES[:8], 'unsigned char', 'unsigned short')})(({scaled}) + {small})"] * 2
+    if length >= 256:
+        wrapping = f"{own} * {unit.pick(1, 1, 2, 3, 5)} + {unit.pick(small, 100, 250, 'u')}"
+        forms += f"(unsigned char)({wrapping})", f"(signed char)({wrapping}) + 128"
+    if length >= 512:
+        forms.append(f"(short)({own} + 32700) % 256 + 255")
+    return unit.pick(*forms)
 
 
 def _own_indices(scope):

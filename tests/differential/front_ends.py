@@ -10,6 +10,8 @@ from irpasses.include import CLANG_FLAGS, INCLUDE_DIR
 from tests import toolchain
 from tests.serial.record import SHIM
 
+from .device import DeviceError
+
 _COMMON = ("-std=c++20", "-w", "-Wno-c++11-narrowing", "-I", str(Path(__file__).parent))
 # The traps show that the generator keeps its promise of no undefined behaviour.
 _SERIAL = ("-DSERIAL", "-Xclang", "-fsycl-is-host", "-I", str(SHIM), "-I", str(INCLUDE_DIR))
@@ -19,14 +21,10 @@ _TRAPS = (
 )
 
 
-class CommandError(Exception):
-    pass
-
-
 def _run(command, given=b"", env=None):
     done = subprocess.run(command, input=given, capture_output=True, env=env, timeout=600)
     if done.returncode:
-        raise CommandError(f"{command[0]} ended with {done.returncode}\n{done.stderr.decode()[:3000]}")
+        raise DeviceError(f"{command[0]} ended with {done.returncode}\n{done.stderr.decode()[:3000]}")
     return done.stdout
 
 
@@ -46,7 +44,8 @@ def _launch(program):
     shape = program.shape
     ranges = (f"sycl::range<{len(sizes)}>({', '.join(map(str, sizes))})" for sizes in (shape.groups, shape.group_size))
     return (
-        f"  run<of_{program.name}::{program.name}, {program.element_type}>(queue, {', '.join(ranges)}, "
+        f"  run<of_{program.name}::{program.name}, {program.element_type}, {int(program.is_nd_range)}>("
+        f"queue, {', '.join(ranges)}, "
         f"{program.memory[0].size}, {int(program.b_is_a)}, {program.u}u, {program.n});\n"
     )
 
@@ -68,7 +67,6 @@ def _results(programs, compiler, env=None):
 
 
 def serial_results(programs):
-    """The memory that each program leaves when its regions are plain loops."""
     return _results(programs, [toolchain.TOOLS["clang"], *_SERIAL, *_TRAPS])
 
 

@@ -97,7 +97,7 @@ def item_lambda(scope, write_body, may_copy=False):
     plain_scalars = [view.element for view in scope.views if view.objects == {view.element}]
     copied = [name for name in plain_scalars if may_copy and region.uses.get(name) == READ and unit.chance(0.3)]
     return (
-        f"[{', '.join(['&', *copied])}](sycl::h_item<{len(dimensions)}> it) "
+        f"[{', '.join(['&', *copied])}]({'Item' if unit.is_nd_range else 'sycl::h_item'}<{len(dimensions)}> it) "
         f"{{\n{head}{''.join(map(optional, region.preamble))}{body}}}"
     )
 
@@ -119,6 +119,8 @@ def random_body(scope):
 
 
 def open_region(scope, body):
+    if scope.unit.is_nd_range:
+        return f"phase(item, {body});"
     return f"g.parallel_for_work_item({_logical_range(scope) if scope.unit.chance(0.35) else ''}{body});"
 
 
@@ -191,11 +193,12 @@ def report(scope, view, out):
     """Make the value of `view` show in `out`."""
     if not view.needs_item and (view.length <= 4 or view.objects & out.objects or scope.unit.chance(0.3)):
         return f"for (int e = 0; e < {view.length}; ++e) out[0] = out[0] * 31u + unsigned({view.at('e')});"
+    body = item_lambda(scope.inner(views=[]), lambda inner: fold(view, own_element(inner, out)))
+    return f"g.parallel_for_work_item({body});"
 
-    def body(inner):
-        element, step = own_element(inner, out), "1" if view.needs_item else "count"
-        start = 0 if view.needs_item else "i"
-        fold = f"{element} = {element} * 31u + unsigned({view.at('e')});"
-        return f"for (int e = {start}; e < {view.length}; e += {step}) {fold}\n"
 
-    return f"g.parallel_for_work_item({item_lambda(scope.inner(views=[]), body)});"
+def fold(view, element):
+    """An item's share of `view` goes into its own `element`."""
+    start, step = (0, 1) if view.needs_item else ("i", "count")
+    add = f"{element} = {element} * 31u + unsigned({view.at('e')});"
+    return f"for (int e = {start}; e < {view.length}; e += {step}) {add}\n"

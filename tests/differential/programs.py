@@ -8,9 +8,8 @@ from random import Random
 from typing import NamedTuple
 
 import numpy as np
-from hypothesis import strategies
 
-from . import groups, items
+from . import groups, items, nd_range
 from .expressions import EDGES
 from .scope import UNSIGNED, Scope, Unit, array
 from .statements import statements
@@ -22,10 +21,17 @@ GROUP_SIZES = (
     *((2, 2, 2), (2, 3, 9), (4, 4, 4), (2, 4, 16), (4, 2, 16), (3, 1, 8)),
 )
 _GROUP_COUNTS = {1: (8,), 2: (2, 4), 3: (2, 1, 4)}
-_DTYPES = {"float": "f4", "unsigned char": "u1", "short": "i2", "size_t": "u8"}
+_DTYPES = {
+    "float": "f4",
+    "unsigned char": "u1",
+    "short": "i2",
+    "size_t": "u8",
+    "signed char": "i1",
+    "Half": "f2",
+    "double": "f8",
+}
 _LAUNCH = re.compile(r"// Groups of ([\dx]+), u = (\w+), n = (-?\d+)(, b = a)?")
 BUFFERS = ("a", "b", "typed", "out", "totals")
-batch_numbers = strategies.integers(0, 10**9)
 
 
 class Shape(NamedTuple):
@@ -88,6 +94,10 @@ class Program:
         """Of the parameter `typed`."""
         return re.search(rf"({'|'.join(_DTYPES)}) \*typed", self.marked_text)[1]
 
+    @cached_property
+    def is_nd_range(self):
+        return "sycl::nd_item" in self.marked_text
+
     @property
     def memory(self):
         """What each of `BUFFERS` holds at first."""
@@ -96,13 +106,13 @@ class Program:
         return [*(numbers.integers(0, 1000, count).astype(dtype) for dtype in dtypes), np.zeros(256, "u4")]
 
 
-def batch(number, size):
+def programs_of(number, size):
     shape = Shape(Random(number).choice(GROUP_SIZES))
     return [program(number, index, shape) for index in range(size)]
 
 
 def program(number, index, shape):
-    unit = Unit(f"{number} {index}", shape)
+    unit = Unit(f"{number} {index}", shape, is_nd_range=index % 4 == 3)
     length, typed, shift = shape.length, unit.pick(*_DTYPES), unit.pick(0, 0, 1, 5)
     if unit.chance(0.4):
         unit.fuel = 3
@@ -113,16 +123,27 @@ def program(number, index, shape):
     views += unit.pick([], [out], [out, array("typed", typed, length, ["typed"])])
     ids = ["g.get_group_linear_id()", f"g.get_group_id({shape.dimensions - 1})"]
     scope = Scope(unit, [*views], ["u", "n", "g.get_local_range(0)"], ids, exits=("return;",))
-    body = "".join(optional(unit.first_of(groups.DECLARATIONS, scope, None)) for _ in range(unit.pick(1, 2, 3, 4)))
-    while unit.fuel > 0:
-        body += statements(scope, groups.group_rules)
-    body += "".join(optional(items.report(scope, view, out)) for view in dict.fromkeys(scope.views[len(views) :]))
+    first, last, body = f"sycl::group<{shape.dimensions}> g", "", ""
+    if unit.is_nd_range:
+        first, last, body = (
+            f"sycl::nd_item<{shape.dimensions}> item",
+            ", Local local",
+            "const auto g = item.get_group();\n",
+        )
+    body += f"const size_t start = g.get_group_linear_id() * {shape.stride};\n"
+    body += f"a += start, b += start + {shift}, typed += start, out += start;\n"
+    body += (nd_range.body if unit.is_nd_range else _hierarchical_body)(scope, out)
     text = (
-        f"{''.join(unit.functions)}KERNEL void k{number}_{index}("
-        f"sycl::group<{shape.dimensions}> g, unsigned *a, unsigned *b, "
-        f"{typed} *typed, unsigned *out, unsigned *totals, const unsigned u, const int n) {{\n"
-        f"const size_t start = g.get_group_linear_id() * {shape.stride};\n"
-        f"a += start, b += start + {shift}, typed += start, out += start;\n{body}}}"
+        f"{''.join(unit.functions)}KERNEL void k{number}_{index}({first}, unsigned *a, unsigned *b, {typed} *typed, "
+        f"unsigned *out, unsigned *totals, const unsigned u, const int n{last}) {{\n{body}}}"
     )
     # Debug info doubles the time that lowering takes.
     return Program(text, shape, unit.pick(*EDGES, 2, 9), unit.random.randint(-3, 20), unit.chance(0.5), number % 4 == 0)
+
+
+def _hierarchical_body(scope, out):
+    unit, given = scope.unit, len(scope.views)
+    body = "".join(optional(unit.first_of(groups.DECLARATIONS, scope, None)) for _ in range(unit.pick(1, 2, 3, 4)))
+    while unit.fuel > 0:
+        body += statements(scope, groups.group_rules)
+    return body + "".join(optional(items.report(scope, view, out)) for view in dict.fromkeys(scope.views[given:]))

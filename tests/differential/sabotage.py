@@ -21,7 +21,7 @@ class _DropsGuard(PlaceBarriers):
         super().apply(module)
         for kernel in flat_kernels(module):
             for guard in list(kernel.guards)[-1:]:
-                guard.terminator.operands[0] = integer(I1, 1)
+                guard.terminator.condition = integer(I1, 1)
 
 
 class _DropsBroadcast(GuardSideEffects):
@@ -34,14 +34,14 @@ class _DropsBroadcast(GuardSideEffects):
 
 
 def _place(split):
-    return lambda value: (split.flow.rank[value.block], value.block.instructions.index(value))
+    return lambda value: (split.flow.rank[value.block], value.block.position(value))
 
 
 FAULTS = {"barrier": _DropsBarrier, "guard": _DropsGuard, "broadcast": _DropsBroadcast}
 
 
-def pipeline_without(part, is_checked):
+def front_without(part, is_checked):
     """It drops one barrier, guard or broadcast from each kernel that has one."""
     faulty = FAULTS[part]
-    passes = [faulty if issubclass(faulty, step) else step for step in pipeline.PASSES]
+    passes = [faulty if issubclass(faulty, step) else step for step in pipeline.FRONT]
     return [step for step in passes if is_checked or step is not CheckLowering]

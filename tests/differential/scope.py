@@ -10,7 +10,8 @@ from random import Random
 
 READ = "read"
 UNSIGNED = "unsigned"
-ELEMENT_TYPES = (*[UNSIGNED] * 6, "int", "float", "size_t", "unsigned char", "short")
+FLOAT_TYPES = ("float", "double", "Half")
+ELEMENT_TYPES = (*[UNSIGNED] * 8, *FLOAT_TYPES, "int", "size_t", "unsigned char", "signed char", "short")
 
 
 @dataclass(frozen=True)
@@ -62,8 +63,8 @@ class Region:
 class Unit:
     """What all scopes of one program share."""
 
-    def __init__(self, seed, shape):
-        self.random, self.shape = Random(seed), shape
+    def __init__(self, seed, shape, is_nd_range):
+        self.random, self.shape, self.is_nd_range = Random(seed), shape, is_nd_range
         self.functions = []
         self.pure_functions = []
         self.group_functions = []
@@ -120,6 +121,8 @@ class Scope:
         return self.unit.shuffled([view for view in views if type_ in (None, view.type)])
 
     def may_write_anywhere(self, view):
+        if not self.region and self.has_group and self.unit.is_nd_range:
+            return False  # every item runs this code
         if not (self.region and view.objects):
             return True
         return bool(self.only_item) and self.region.claim(view, self.only_item)

@@ -1,53 +1,67 @@
 """A seeded share of the generated programs, and proof that the comparison and the checker notice a fault."""
 
-import pytest
+import subprocess
+import sys
 
-from . import text
-from .campaign import draw_batch_numbers, targets_for
-from .compare import BACK_ENDS, DPCPP, MODES, Comparison
-from .programs import Program, Shape, batch, program
-from .sabotage import FAULTS, pipeline_without
+import pytest
+import toolchain
+
+from . import back_ends, text
+from .back_ends import DPCPP, MODES, Trial, trials_for
+from .batches import Batch, SavedBatch
+from .programs import Program, Shape, program, programs_of
+from .sabotage import FAULTS, front_without
 
 pytestmark = pytest.mark.clang
 SEED = 1
 # Large enough for the GPU's entries, in one and two dimensions; and one that no vector divides.
 SHAPES = [Shape((128,)), Shape((4, 16)), Shape((2, 3, 9))]
-NUMBERS = draw_batch_numbers(len(SHAPES), SEED)
 
 
-def assert_agree(programs, targets):
-    with Comparison() as comparison:
-        failures = comparison.failures(programs, targets)
-        assert not failures, "\n".join([*map(str, failures), str(comparison.shrink(failures[0]))])
-    assert comparison.runs.total() >= len(programs)
+def assert_agree(comparison, batch, trials):
+    comparison.runs.clear()
+    failures = comparison.failures(batch, trials)
+    assert not failures, "\n".join([*map(str, failures), str(comparison.shrink(failures[0]))])
+    assert comparison.runs.total() >= len(batch.programs)
 
 
 @pytest.mark.dpcpp
 @pytest.mark.pocl
 @pytest.mark.oclgrind
 @pytest.mark.parametrize("turn", range(len(SHAPES)))
-def test_every_mode_agrees_with_serial_loops(turn):
-    programs = [program(NUMBERS[turn], index, SHAPES[turn]) for index in range(3)]
-    assert_agree(programs, targets_for(turn, MODES, BACK_ENDS))
+def test_every_mode_agrees_with_serial_loops(comparison, turn):
+    batch = Batch(turn, [program(SEED + turn, index, SHAPES[turn]) for index in (1, 2, 3)])
+    assert_agree(comparison, batch, trials_for(turn, MODES, back_ends.on_this_cpu()))
 
 
 @pytest.mark.dpcpp
-def test_a_dpcpp_build_agrees_with_serial_loops():
-    assert_agree(batch(NUMBERS[0], 4), [("any", DPCPP)])
+def test_a_dpcpp_build_agrees_with_serial_loops(comparison):
+    assert_agree(comparison, Batch(SEED, programs_of(SEED, 4)), [Trial("any", DPCPP)])
 
 
 @pytest.mark.oclgrind
 @pytest.mark.parametrize("part", FAULTS)
-def test_a_dropped_part_is_caught_by_the_comparison_and_by_the_checker(part):
-    programs, target = [program(7, index, Shape((12,))) for index in (5, 6, 9, 23)], [("any", "oclgrind-cl")]
-    with Comparison(pipeline_without(part, is_checked=False)) as unchecked:
-        failures = unchecked.failures(programs, target)
+def test_a_dropped_part_is_caught_by_the_comparison_and_by_the_checker(comparison, part):
+    programs, trials = [program(7, index, Shape((12,))) for index in (5, 6, 9, 22)], [Trial("any", "oclgrind-cl")]
+    failures = comparison.failures(Batch(7, programs), trials, front_without(part, is_checked=False))
     assert failures and all(failure.kind in ("wrong values", "report") for failure in failures)
     caught = [failure.program for failure in failures[:2]]
-    with Comparison(pipeline_without(part, is_checked=True)) as checked:
-        refusals = checked.failures(caught, target)
+    refusals = comparison.failures(Batch(7, caught), trials, front_without(part, is_checked=True))
     assert [(refusal.program, refusal.kind) for refusal in refusals] == [(one, "refused") for one in caught]
     assert not any("internal error" in refusal.detail for refusal in refusals)
+
+
+def test_a_saved_batch_runs_without_a_compiler_and_notices_a_difference(tmp_path):
+    batch = Batch(SEED, [program(SEED, 0, Shape((8,)))])
+    batch.save(tmp_path)
+    hidden = "import sys; sys.modules['ziglang'] = None; from tests.differential.__main__ import main; exit(main())"
+    command = [sys.executable, "-c", hidden, "--replay", tmp_path, "--modes", "cpu-entry"]
+    done = subprocess.run(command, cwd=toolchain.ROOT, env={"PATH": ""}, capture_output=True, text=True)
+    assert not done.returncode and "1 of 1 programs agree" in done.stdout, done.stdout + done.stderr
+    (only,) = batch.programs
+    memory = [array.copy() for array in batch.expected[only.name]]
+    memory[3][5] ^= 1
+    assert SavedBatch(tmp_path / f"{SEED}.batch").difference(only, memory) == "in 'out'"
 
 
 def test_shrinking_keeps_what_fails_and_the_declarations_that_it_needs():
@@ -57,6 +71,6 @@ def test_shrinking_keeps_what_fails_and_the_declarations_that_it_needs():
 
 
 def test_a_printed_program_reads_back():
-    [original] = batch(3, 1)
+    [original] = programs_of(3, 1)
     read = Program.parse(str(original))
     assert (read.shape, read.u, read.n, read.b_is_a) == (original.shape, original.u, original.n, original.b_is_a)
