@@ -8,7 +8,7 @@ from random import Random
 
 import numpy as np
 
-from .programs import BUFFERS, programs_of
+from .programs import BUFFERS, Program, programs_of
 
 
 class Batch:
@@ -36,7 +36,7 @@ class Batch:
 
     def save(self, folder):
         checksums = {name: list(map(zlib.crc32, memory)) for name, memory in self.expected.items()}
-        content = pickle.dumps((self.number, self.programs, self.bitcode, checksums))
+        content = pickle.dumps((self.number, [*map(str, self.programs)], self.bitcode, checksums))
         (folder / f"{self.number}.batch").write_bytes(lzma.compress(content, preset=2))
 
 
@@ -44,7 +44,8 @@ class SavedBatch(Batch):
     """It keeps only a checksum of each buffer."""
 
     def __init__(self, path):
-        self.number, self.programs, self.bitcode, self._checksums = pickle.loads(lzma.decompress(path.read_bytes()))
+        self.number, texts, self.bitcode, self._checksums = pickle.loads(lzma.decompress(path.read_bytes()))
+        self.programs = [*map(Program.parse, texts)]
 
     def difference(self, program, results):
         pairs = zip(BUFFERS, results, self._checksums[program.name], strict=True)

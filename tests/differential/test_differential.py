@@ -42,7 +42,7 @@ def test_a_dpcpp_build_agrees_with_serial_loops(comparison):
 @pytest.mark.oclgrind
 @pytest.mark.parametrize("part", FAULTS)
 def test_a_dropped_part_is_caught_by_the_comparison_and_by_the_checker(comparison, part):
-    programs, trials = [program(7, index, Shape((12,))) for index in (5, 6, 9, 22)], [Trial("any", "oclgrind-cl")]
+    programs, trials = [program(7, index, Shape((12,))) for index in (0, 2, 6, 12)], [Trial("any", "oclgrind-cl")]
     failures = comparison.failures(Batch(7, programs), trials, front_without(part, is_checked=False))
     assert failures and all(failure.kind in ("wrong values", "report") for failure in failures)
     caught = [failure.program for failure in failures[:2]]

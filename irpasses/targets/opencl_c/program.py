@@ -1,5 +1,6 @@
 """A whole program: constants, and each kernel with its attributes, parameters and memory."""
 
+import math
 from textwrap import fill, indent
 
 from irpasses.ir import (
@@ -13,14 +14,16 @@ from irpasses.ir import (
     GlobalRef,
     GlobalVariable,
     Instruction,
+    IntType,
     Module,
     Space,
     Type,
     Value,
     int_value,
+    integer,
 )
 from irpasses.ir.names import unquote
-from irpasses.ir.numbers import DOUBLE
+from irpasses.ir.numbers import DOUBLE, bits_of, constant_members, float_bits, float_value, is_float
 from irpasses.ir.source import display_name
 from irpasses.ir.text.tokens import byval_type, parse_type
 from irpasses.ir.types import SAMPLER, is_image, scalar_of, space_of
@@ -94,13 +97,17 @@ class _Program:
         ]
 
     def _constant(self, variable: GlobalVariable) -> str:
-        declaration = _array(
-            self.shared, self.names, variable.ref, variable.value_type, int(variable.placement["align"])
-        )
-        members = variable.initializer.operands if isinstance(variable.initializer, Aggregate) else ()
-        texts = [literal(member, c_type(member.type)).text for member in members if isinstance(member, Constant)]
-        # Only the macro is a constant expression in every compiler.
-        listed = ", ".join("NAN" if text.startswith("as_") else text for text in texts) or "0"
+        array, pointer = variable.value_type, variable.ref
+        assert isinstance(array, ArrayType) and isinstance(variable.initializer, Aggregate | Constant)
+        members = [member for member in constant_members(variable.initializer) if isinstance(member, Constant)]
+        # OpenCL C has no constant expression for a NaN, so such a table holds encodings.
+        has_nan = is_float(array.element) and any(math.isnan(float_value(member)) for member in members)
+        declared = ArrayType(array.count, IntType(bits_of(array.element))) if has_nan else array
+        declaration = _array(self.shared, self.names, pointer, declared, int(variable.placement["align"]))
+        if has_nan:
+            members = [integer(declared.element, float_bits(member)) for member in members]
+            self.shared[pointer] = self.shared[pointer].cast(c_type(array.element)._replace(space=Space.CONSTANT))
+        listed = ", ".join(literal(member, c_type(member.type)).text for member in members)
         lines = indent(fill(listed, LINE_WIDTH - len(INDENT), break_on_hyphens=False), INDENT)
         return f"{declaration} = {{\n{lines}\n}};"
 
