@@ -1,7 +1,6 @@
 """The back ends that programs run on, and the modes that each takes."""
 
 import os
-from functools import cache
 from random import Random
 from typing import NamedTuple
 
@@ -37,11 +36,10 @@ def on_this_cpu():
     return [*native(), *OPENCL, *[WHEEL] * _wheel_builds()]
 
 
-@cache
 def _wheel_builds():
     from tests import toolchain
 
-    return not toolchain.wheel_fault()
+    return not toolchain.device_fault("wheel")
 
 
 def takes(back_end, mode):
