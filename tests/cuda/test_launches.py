@@ -22,7 +22,8 @@ OK = driver.CUresult.CUDA_SUCCESS
 ONE_GROUP = Grid((1,), (32,), 0)
 POINTERS = [Slot("x", "global", "float"), Slot("y", "global", "float")]
 _IGNORED = """cuDeviceGet cuDevicePrimaryCtxRetain cuKernelGetFunction cuFuncGetAttribute cuFuncSetAttribute
-    cuCtxPushCurrent cuCtxPopCurrent cuCtxSynchronize cuStreamSynchronize cuEventSynchronize cuMemFreeAsync"""
+    cuCtxPushCurrent cuCtxPopCurrent cuCtxSynchronize cuStreamSynchronize cuEventSynchronize cuMemFreeAsync
+    cuStreamIsCapturing cuThreadExchangeStreamCaptureMode"""
 
 
 class Gpu:
@@ -148,11 +149,11 @@ def test_host_arrays_that_overlap_share_a_copy_and_only_results_come_back(gpu):
 
 def test_a_report_is_raised_once_by_the_wait_or_by_the_next_call(gpu):
     def fail(*hidden):
-        ctypes.memmove(hidden[-1], report := b"\1\0\0\0k.cpp:3\nassertion `n` failed", len(report))
+        ctypes.memmove(hidden[-1], report := b"\1\0\0\0k.cpp:3: assertion `n` failed", len(report))
 
     gpu.formats, gpu.kernel, launch = "I I I I I Q", fail, gpu.prepare([])
     event = launch([], [], (), None)
-    with pytest.raises(KernelError, match=r"k\.cpp:3: error: assertion `n` failed"):
+    with pytest.raises(KernelError, match=r"k\.cpp:3: assertion `n` failed"):
         event.wait()
     event.wait()
     launch([], [], (), None)

@@ -2,19 +2,17 @@
 
 import math
 
-from irpasses.ir import I32, VOID, Call, Function, Instruction, Module, StructType, int_value
+from irpasses.ir import I32, VOID, Call, Function, Instruction, Module, StructType
 from irpasses.ir.code import Code, Term, rewrite
 from irpasses.ir.names import qualified_name
 from irpasses.ir.numbers import FLOAT, bits_of, lanes_of
 from irpasses.ir.types import scalar_of, shaped_like
 from irpasses.spmd.builtins import FAILURE
 from irpasses.targets.builtins.library import library
-from irpasses.targets.builtins.printing import PRINTF, literal, string_at
+from irpasses.targets.builtins.printing import PRINTF, literal
+from irpasses.targets.failures import FAILING, failure_message
 from irpasses.targets.formulas import write_out
 from irpasses.targets.kernels import KernelPass
-
-_ASSERTIONS = ("__assert_fail", "__devicelib_assert_fail")
-_TRAPS = ("llvm.trap", "llvm.debugtrap", "llvm.ubsantrap")
 
 
 class LowerFailures(KernelPass):
@@ -23,7 +21,7 @@ class LowerFailures(KernelPass):
     name = "lower-failures"
 
     def apply_to(self, module: Module, kernel: Function) -> None:
-        if not module.functions.keys().isdisjoint(_ASSERTIONS + _TRAPS):
+        if not module.functions.keys().isdisjoint(FAILING):
             rewrite(module, kernel, _lower_failure)
 
 
@@ -40,14 +38,9 @@ class WriteOutLibrary(KernelPass):
 
 
 def _lower_failure(code: Code, call: Instruction) -> Term | None:
-    if not isinstance(call, Call) or call.callee not in _ASSERTIONS + _TRAPS:
+    if not isinstance(call, Call) or call.callee not in FAILING:
         return None
-    message = b"the kernel trapped"
-    if call.callee in _ASSERTIONS:
-        condition, file = (string_at(code.module, argument) for argument in call.arguments[:2])
-        line = int_value(call.arguments[2])
-        place = b"%s:%d: " % (file, line) if file and line else b""
-        message = place + (b"assertion `%s` failed" % condition if condition else b"an assertion failed")
+    message = failure_message(code.module, call)
     return code.call(FAILURE, VOID, literal(code, message), attributes=("nounwind", "cold"))
 
 

@@ -13,7 +13,7 @@ LOCAL_ALIGNMENT = 128
 """Under CUDA a local argument is a 32-bit offset into dynamic shared memory, in units of so many bytes."""
 
 REPORT_BYTES, REPORT_TEXT_OFFSET = 2048, 4
-"""The first item whose assertion fails sets a report's first word, and writes its place, a newline and the cause."""
+"""The first item whose assertion fails sets a report's first word, and writes its message."""
 
 _Value = TypeVar("_Value")
 

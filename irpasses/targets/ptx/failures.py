@@ -1,15 +1,14 @@
 """Tells the host of a failed assertion. CUDA's own way would leave the device unusable for the rest of the process."""
 
-from irpasses.ir import I8, I32, Call, Function, Instruction, Module, Space, int_value
+from irpasses.ir import I8, I32, Call, Function, Instruction, Module, Space
 from irpasses.ir.code import Code, Term, nothing, rewrite
 from irpasses.passes import Options
 from irpasses.targets.builtins import atomics
-from irpasses.targets.builtins.printing import literal, string_at
+from irpasses.targets.builtins.printing import literal
+from irpasses.targets.failures import FAILING, failure_message
 from irpasses.targets.kernels import KernelPass
 from irpasses.targets.ptx import REPORT_BYTES, REPORT_TEXT_OFFSET
 from irpasses.targets.ptx.launch import add_hidden_parameters, hidden_parameters
-
-_TRAPS = ("llvm.trap", "llvm.ubsantrap")
 
 
 class ReportFailures(KernelPass):
@@ -27,10 +26,10 @@ class ReportFailures(KernelPass):
 
 
 def _report(code: Code, call: Instruction) -> Term | None:
-    if not isinstance(call, Call) or call.callee not in ("__assert_fail", *_TRAPS):
+    if not isinstance(call, Call) or call.callee not in FAILING:
         return None
     report = code.term(hidden_parameters(code.function).report)
-    text = _text_of(code.module, call)[: REPORT_BYTES - REPORT_TEXT_OFFSET]
+    text = failure_message(code.module, call)[: REPORT_BYTES - REPORT_TEXT_OFFSET]
 
     def copy_byte(index: Term) -> list[Term]:
         byte = literal(code, text, Space.GLOBAL).plus_bytes(index).load(I8)
@@ -46,10 +45,3 @@ def _report(code: Code, call: Instruction) -> Term | None:
     if call.block.terminator.opcode == "unreachable":
         call.block.terminator.opcode = "ret"
     return nothing(code)
-
-
-def _text_of(module: Module, call: Call) -> bytes:
-    if call.callee in _TRAPS:
-        return b"\nthe kernel reached a trap"
-    condition, file = (string_at(module, pointer) or b"?" for pointer in call.arguments[:2])
-    return b"%s:%d\nassertion `%s` failed" % (file, int_value(call.arguments[2]) or 0, condition)

@@ -1,6 +1,7 @@
 """When a launch ran, and whether an assertion failed in it."""
 
 from collections import deque
+from collections.abc import Callable
 from threading import Lock
 from typing import Any
 
@@ -8,7 +9,7 @@ from cuda.bindings import driver
 
 from irpasses.runtime.backend import FinishedEvent
 from irpasses.runtime.backends.cuda.context import Context, checked
-from irpasses.runtime.errors import KernelError
+from irpasses.runtime.errors import KernelError, LaunchError
 from irpasses.runtime.spans import host_bytes
 from irpasses.targets.ptx import REPORT_BYTES, REPORT_TEXT_OFFSET
 
@@ -38,8 +39,7 @@ class Timeline:
             checked(driver.cuCtxSynchronize())  # it may still be writing
             text = bytes(self.report[REPORT_TEXT_OFFSET:]).partition(b"\0")[0].decode(errors="replace")
             self.report[:] = bytes(REPORT_BYTES)
-        place, _, cause = text.partition("\n")
-        raise KernelError(cause, "correct the kernel or its arguments; its results are incomplete", place)
+        raise KernelError(text, "mend the kernel or its arguments; the results of its launch are incomplete")
 
     def keep_alive(self, event: "Event", owners: object) -> None:
         """Hold `owners` until a later launch finds that `event` is over."""
@@ -57,13 +57,23 @@ def new_event() -> Any:
     return checked(driver.cuEventCreate(0))
 
 
+def _ask(query: Callable[..., Any], *events: Any) -> Any:
+    """By default, CUDA forbids such queries while any stream is being captured."""
+    _, mode = driver.cuThreadExchangeStreamCaptureMode(driver.CUstreamCaptureMode.CU_STREAM_CAPTURE_MODE_RELAXED)
+    answer = query(*events)
+    driver.cuThreadExchangeStreamCaptureMode(mode)
+    return answer
+
+
 class Event:
     """A launch on a GPU."""
 
-    __slots__ = ("_timeline", "after", "before")
+    __slots__ = ("_timeline", "after", "before", "is_captured")
 
-    def __init__(self, timeline: Timeline) -> None:
+    def __init__(self, timeline: Timeline, stream: Any) -> None:
         self._timeline = timeline
+        self.is_captured = bool(driver.cuStreamIsCapturing(stream)[1])
+        """Whether the launch went into a graph. Asking the driver about it would then spoil the capture."""
         try:
             self.before, self.after = timeline.spare.pop()
         except IndexError:
@@ -74,15 +84,19 @@ class Event:
             self._timeline.spare.append((self.before, self.after))
 
     def wait(self) -> None:
+        if self.is_captured:
+            raise LaunchError("the launch was captured in a graph, and has not run", "wait for the graph's stream")
         checked(driver.cuEventSynchronize(self.after))
         self._timeline.release(self)
         self._timeline.raise_failure()
 
     def is_over(self) -> bool:
-        return bool(driver.cuEventQuery(self.after)[0] != driver.CUresult.CUDA_ERROR_NOT_READY)
+        return self.is_captured or _ask(driver.cuEventQuery, self.after)[0] != driver.CUresult.CUDA_ERROR_NOT_READY
 
     def elapsed(self) -> int | None:
-        status, milliseconds = driver.cuEventElapsedTime(self.before, self.after)
+        if self.is_captured:
+            return None
+        status, milliseconds = _ask(driver.cuEventElapsedTime, self.before, self.after)
         return None if status else round(milliseconds * _NANOSECONDS_PER_MILLISECOND)
 
     @property

@@ -70,7 +70,7 @@ class CudaExecutable:
             stream, *others = streams_of(owners)
             push(context)
             try:
-                event = Event(timeline)
+                event = Event(timeline, stream)
                 for earlier in wait_for:
                     checked(driver.cuStreamWaitEvent(stream, earlier.after, 0))
                 for other in others:
