@@ -1,28 +1,25 @@
 """C's maths functions. Each has one implementation for every number of lanes, so all schedules give the same bits."""
 
-import math
 from collections.abc import Callable
-from functools import partial, reduce
+from functools import partial
 
 from irpasses.hardware.target import Target
 from irpasses.ir import Call, Instruction, IntType, Type, VectorType, undef
 from irpasses.ir.code import Code, Term
 from irpasses.ir.names import qualified_name
-from irpasses.ir.numbers import FLOAT, bits_of, lanes_of
+from irpasses.ir.numbers import DOUBLE, FLOAT, bits_of, lanes_of
 from irpasses.ir.types import scalar_of
 from irpasses.targets.builtins.names import LIBRARY
 from irpasses.targets.kernels import InstructionPass
+from irpasses.targets.native.elementary import LOGS_OF_BASES, exponential, logarithm
 from irpasses.targets.native.machine import library_has
 from irpasses.targets.native.rounding import multiply_add
 
 _VARIANTS = {16: "b", 32: "d", 64: "e"}
 """The letters of x86's vector function ABI, by the bytes of a vector."""
 _PURE = ("nounwind", "willreturn", "nobuiltin", "memory(none)")
-_EXP_SERIES = (1, 1, 0.499999934, 0.166665201, 0.0416683942, 0.00836878043, 0.00138144667)
-"""Fitted for the least relative error, 3e-9, up to ln(2) / 2."""
-_BASES = {"exp": math.e, "exp2": 2, "exp10": 10}
-_ROUNDER = 1.5 * 2**23
-"""Adding it rounds to a whole number, which the low bits then hold."""
+_NEAR_THEIR_BOUNDS = ("cbrt", "expm1", "log1p")
+"""The vector library promises 4 units in the last place. SYCL asks more of these."""
 
 
 class LowerMaths(InstructionPass):
@@ -40,16 +37,24 @@ def _lower(code: Code, call: Call, target: Target) -> Term | None:
     arguments, is_single = list(map(code.term, call.arguments)), bits_of(call.arguments[0].type) == 32
     if name.endswith("rsqrt"):
         return _reciprocal_root(target, arguments[0], is_approximate=name != "rsqrt")
-    if name in _BASES and is_single:
-        return _exponential(target, arguments[0], _BASES[name])
+    if name[:3] == "exp" and name[3:] in LOGS_OF_BASES:
+        return exponential(target, arguments[0], LOGS_OF_BASES[name[3:]])
+    if name[:3] == "log" and name[3:] in LOGS_OF_BASES and is_single:
+        return logarithm(target, arguments[0], LOGS_OF_BASES[name[3:]])
     if name == "round":
         return code.intrinsic(name, *arguments)
-    name, lanes = name + "f" * is_single, 8 * target.vector_bytes // bits_of(call.arguments[0].type)
+    if name in _NEAR_THEIR_BOUNDS and is_single:
+        return _from_library(target, name, DOUBLE, arguments[0].to(DOUBLE)).to(FLOAT)
+    result = _from_library(target, name + "f" * is_single, scalar_of(call.type), *arguments)
+    return arguments[0].test("uno", 0).select(2**31 - 1, result) if name == "ilogb" else result
+
+
+def _from_library(target: Target, name: str, result: Type, *arguments: Term) -> Term:
+    lanes = 8 * target.vector_bytes // bits_of(arguments[0].type)
     variant = f"_ZGV{_VARIANTS[target.vector_bytes]}N{lanes}{'v' * len(arguments)}_{name}"
     if target.has("sse2") and library_has(variant):
-        return _in_pieces(lanes, partial(_call, variant, VectorType(lanes, scalar_of(call.type))), *arguments)
-    result = code.by_lane(partial(_call, name, scalar_of(call.type)), *arguments)
-    return arguments[0].test("uno", 0).select(2**31 - 1, result) if name.startswith("ilogb") else result
+        return _in_pieces(lanes, partial(_call, variant, VectorType(lanes, result)), *arguments)
+    return arguments[0].code.by_lane(partial(_call, name, result), *arguments)
 
 
 def _call(symbol: str, result: Type, *arguments: Term) -> Term:
@@ -73,22 +78,6 @@ def _in_pieces(lanes: int, function: Callable[..., Term], *arguments: Term) -> T
         both = list(range(2 * lanes_of(pieces[0].type)))
         pieces = [pick(low, high, both) for low, high in zip(pieces[::2], pieces[1::2], strict=True)]
     return pick(pieces[0], pieces[0], list(range(count)))
-
-
-def _exponential(target: Target, x: Term, base: float) -> Term:
-    """base ** x = 2 ** n * e ** rest. Inline, it saves the spills of a call, and has no slow path for underflow."""
-    fma, step = partial(multiply_add, target), math.log(2, base)
-    x = x.test("ogt", 129 * step).select(129 * step, x)
-    x = x.test("olt", -151 * step).select(-151 * step, x)
-    rounded = fma(x, 1 / step, _ROUNDER)
-    twos, head = rounded - _ROUNDER, round(step * 2**12) / 2**12  # a product with `head` is exact
-    rest = fma(twos, -head, x) if head == step else fma(twos, head - step, fma(twos, -head, x))
-    series = [factor * math.log(base) ** power for power, factor in enumerate(_EXP_SERIES)]
-    value = reduce(lambda total, factor: fma(total, rest, factor), reversed(series[:-1]), x.like(series[-1]))
-    count = rounded.encoding()
-    # In two steps, the scaling reaches the subnormal numbers and infinity.
-    first, second = (((n + 127) << 23).cast("bitcast", x.type) for n in (count >> 1, count - (count >> 1)))
-    return value * first * second
 
 
 def _reciprocal_root(target: Target, x: Term, is_approximate: bool) -> Term:

@@ -8,6 +8,7 @@ from typing import Any
 
 from irpasses.ir.layout import round_up
 from irpasses.runtime.backend import FinishedEvent, Grid
+from irpasses.runtime.backends.native.interrupts import WATCH
 from irpasses.runtime.backends.native.output import captured_output
 from irpasses.runtime.backends.native.pool import POOL, routines
 from irpasses.runtime.backends.native.resources import Scratch, lack_of_memory, thread_count, threads_that_fit
@@ -22,7 +23,7 @@ _WORTH_SHARING_NS = 20_000
 _CHUNK_NS = 4_000
 """Taking a chunk costs about a hundredth of this."""
 _LONGEST_STINT_NS = 20_000_000
-"""The calling thread runs groups for about this long at most. Then it only waits, and so sees Ctrl-C at once."""
+"""The calling thread runs groups for about this long at most. Then it only waits, so that Python's signal handlers run."""
 
 
 def _format(slot: Slot, size: int) -> str:
@@ -97,6 +98,8 @@ class Launcher:
     def _run(self, job: bytes, threads: int) -> FinishedEvent:
         """The last launch tells how long this one will take. If it is wrong, this one changes its mind on the way."""
         start, reached = perf_counter_ns(), 0
+        if start > WATCH.valid_until:
+            WATCH.renew(start)
         if self._work_ns < _WORTH_SHARING_NS:
             reached = self._run_alone(job, 0, _WORTH_SHARING_NS)
             end = perf_counter_ns()
@@ -113,7 +116,7 @@ class Launcher:
     def _run_rest(self, job: bytes, first: int, threads: int) -> int:
         """As `run_alone`. While another launch has the pool, this thread makes some progress by itself."""
         lock, count = POOL.lock, self._groups - first
-        if not lock.acquire(blocking=False):
+        if not lock.acquire(blocking=self._entry.prints):
             return int(self._run_alone(job, first, _LONGEST_STINT_NS // 20))
         try:
             share, work_ns = count // threads, self._work_ns
@@ -122,11 +125,14 @@ class Launcher:
             busy_ns, failure = POOL.run(job, first, threads, max(chunk, 1), own_ns)
         finally:
             lock.release()
-        self._work_ns = max(busy_ns, 1) * self._groups / count
+        if not self._entry.prints:  # Ctrl-C must not make this thread jump out of the C library, so workers do it all
+            self._work_ns = max(busy_ns, 1) * self._groups / count
         return -failure or self._groups
 
-    def _error(self, failure: int) -> KernelError:
+    def _error(self, failure: int) -> BaseException:
         group, number = divmod(failure, 1 << FAILURE_BITS)
+        if not number:
+            return KeyboardInterrupt()
         ids = tuple(group // math.prod(self._counts[:n]) % count for n, count in enumerate(self._counts))[::-1]
         cause = f"{self._entry.failures[number - 1]}, in group {ids if len(ids) > 1 else ids[0]} of '{self._name}'"
         return KernelError(cause, "mend the kernel or its arguments; arrays hold what was written until then")

@@ -12,6 +12,14 @@
 }
 %Share = type { i64, i64, ptr, i64, ptr, i64, [10 x i64] }   ; next, end, pool, thread, signal, nanoseconds to spin
 
+; interrupts.py sets the first two.
+@main_thread = global i64 0
+@next_handler = global ptr null
+@escape = internal global ptr null                 ; a jmp_buf, while the main thread is in a kernel
+
+declare i32 @_setjmp(ptr) returns_twice
+declare void @_longjmp(ptr, i32) noreturn
+declare i64 @pthread_self()
 declare i32 @clock_gettime(i32, ptr)
 declare i32 @pthread_setcanceltype(i32, ptr)
 declare i32 @sched_yield()
@@ -28,7 +36,50 @@ define internal i64 @now() noinline nounwind {
   ret i64 %now
 }
 
-define void @notify(ptr %signal) nounwind {
+define void @on_interrupt(i32 %signal) nounwind {
+  %next = load volatile ptr, ptr @next_handler
+  call void %next(i32 %signal)
+  %thread = call i64 @pthread_self()
+  %main = load volatile i64, ptr @main_thread
+  %escape = load volatile ptr, ptr @escape
+  %is.main = icmp eq i64 %thread, %main
+  %in.kernel = icmp ne ptr %escape, null
+  %may.jump = and i1 %is.main, %in.kernel
+  br i1 %may.jump, label %jump, label %done
+jump:
+  store volatile ptr null, ptr @escape
+  call void @_longjmp(ptr %escape, i32 1)
+  unreachable
+done:
+  ret void
+}
+
+; Calls the job's entry point. Ctrl-C on the main thread is the failure numbered 0.
+define internal i64 @run_groups(ptr %job, ptr %scratch, i64 %first, i64 %end) noinline nounwind {
+entry:
+  %escape = alloca [64 x i64], align 16
+  %kernel = load ptr, ptr %job, align 1
+  %thread = call i64 @pthread_self()
+  %main = load volatile i64, ptr @main_thread
+  %is.main = icmp eq i64 %thread, %main
+  br i1 %is.main, label %prepare, label %plain
+plain:
+  %failure = call i64 %kernel(ptr %job, ptr %scratch, i64 %first, i64 %end)
+  ret i64 %failure
+prepare:
+  %jumped = call i32 @_setjmp(ptr %escape) returns_twice
+  %interrupted = icmp ne i32 %jumped, 0
+  br i1 %interrupted, label %escaped, label %watched
+watched:
+  store volatile ptr %escape, ptr @escape
+  %own.failure = call i64 %kernel(ptr %job, ptr %scratch, i64 %first, i64 %end)
+  store volatile ptr null, ptr @escape
+  ret i64 %own.failure
+escaped:
+  ret i64 65536                                    ; 1 << FAILURE_BITS
+}
+
+define internal void @notify(ptr %signal) nounwind {
   atomicrmw add ptr %signal, i32 1 seq_cst
   %sleepers.at = getelementptr %Signal, ptr %signal, i64 0, i32 1
   %sleepers = load atomic i32, ptr %sleepers.at seq_cst, align 4
@@ -77,7 +128,6 @@ done:
 ; Runs groups from %first on this thread, for about %budget nanoseconds. Returns the next group, or minus a failure.
 define i64 @run_alone(ptr %job, i64 %first, i64 %budget) nounwind {
 entry:
-  %kernel = load ptr, ptr %job, align 1
   %groups.at = getelementptr %Header, ptr %job, i64 0, i32 1
   %groups = load i64, ptr %groups.at, align 1
   %scratch.at = getelementptr %Header, ptr %job, i64 0, i32 4
@@ -89,7 +139,7 @@ run:
   %chunk = phi i64 [ 1, %entry ], [ %next.chunk, %time ]
   %wanted = add i64 %next, %chunk
   %end = call i64 @llvm.smin.i64(i64 %wanted, i64 %groups)
-  %failure = call i64 %kernel(ptr %job, ptr %scratch, i64 %next, i64 %end)
+  %failure = call i64 @run_groups(ptr %job, ptr %scratch, i64 %next, i64 %end)
   %failed = icmp ne i64 %failure, 0
   %finished = icmp eq i64 %end, %groups
   %over = or i1 %failed, %finished
@@ -121,7 +171,6 @@ entry:
   %failure.at = getelementptr %Pool, ptr %pool, i64 0, i32 4
   %shares.at = getelementptr %Pool, ptr %pool, i64 0, i32 5
   %shares = load ptr, ptr %shares.at
-  %kernel = load ptr, ptr %job, align 1
   %stride.at = getelementptr %Header, ptr %job, i64 0, i32 3
   %stride = load i64, ptr %stride.at, align 1
   %memory.at = getelementptr %Header, ptr %job, i64 0, i32 4
@@ -152,7 +201,7 @@ move:
 run:
   %wanted = add i64 %first, %chunk
   %end = call i64 @llvm.smin.i64(i64 %wanted, i64 %limit)
-  %failure = call i64 %kernel(ptr %job, ptr %scratch, i64 %first, i64 %end)
+  %failure = call i64 @run_groups(ptr %job, ptr %scratch, i64 %first, i64 %end)
   %failed = icmp ne i64 %failure, 0
   br i1 %failed, label %report, label %check
 report:

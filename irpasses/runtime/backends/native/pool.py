@@ -45,11 +45,14 @@ class Routines:
     """ctypes releases the GIL around each."""
 
     def __init__(self, code: bytes) -> None:
-        self._library = found = link(code, ["run_alone", "share", "wait", "worker"])
+        symbols = ["run_alone", "share", "wait", "worker", "on_interrupt", "next_handler", "main_thread"]
+        self._library = found = link(code, symbols)
         self.run_alone = CFUNCTYPE(c_int64, c_char_p, c_int64, c_int64)(found["run_alone"])
         self.share = CFUNCTYPE(c_bool, c_void_p, c_char_p, *[c_int64] * 4)(found["share"])
         self.wait = CFUNCTYPE(c_bool, c_void_p, c_int64)(found["wait"])
-        self.worker = c_void_p(found["worker"])
+        self.worker, self.on_interrupt = c_void_p(found["worker"]), c_void_p(found["on_interrupt"])
+        self.next_handler = c_void_p.from_address(found["next_handler"])
+        self.main_thread = c_ulong.from_address(found["main_thread"])
         ctypes.pythonapi.Py_IncRef(ctypes.py_object(self))  # workers run this code until the process is gone
 
 
@@ -132,10 +135,11 @@ class Pool:
 
     def _cancel(self) -> None:
         """End the workers wherever they are. They hold no lock, and afterwards none touches the caller's arrays."""
-        for thread in self._threads:
+        threads, self._threads = self._threads, []
+        for thread in threads:
             libc.pthread_cancel(thread)
-        while self._threads:
-            libc.pthread_join(self._threads.pop(), None)
+        for thread in threads:
+            libc.pthread_join(thread, None)
 
 
 POOL = Pool()
