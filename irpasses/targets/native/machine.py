@@ -1,6 +1,7 @@
 """LLVM's optimiser, code generator and linker, for code that runs in this process."""
 
 import ctypes
+import os
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
@@ -15,6 +16,10 @@ from irpasses.hardware.target import Target
 _LIBRARIES = ("libm.so.6", "libmvec.so.1", "libgcc_s.so.1")
 """glibc's scalar and vector maths, and the helpers that LLVM calls for half precision and long integers."""
 _numbers = count()
+
+# A fork must not inherit llvmlite's lock from another thread, or it could never load code.
+_lock = binding.ffi.lib._lock._lock
+os.register_at_fork(before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release)
 
 
 def host_triple() -> str:

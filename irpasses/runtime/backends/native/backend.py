@@ -11,7 +11,7 @@ import msgspec
 from irpasses.hardware.cpu_identity import cpu_identity
 from irpasses.hardware.host import CPU_VARIABLE, host_target
 from irpasses.hardware.target import Target
-from irpasses.ir import Module, llvm
+from irpasses.ir import Module
 from irpasses.ir.source import display_name
 from irpasses.passes import Device as Tuning
 from irpasses.passes import Options
@@ -48,6 +48,7 @@ class NativeBackend:
         return self.name, *cpu_identity(), os.environ.get(CPU_VARIABLE, ""), str(os.confstr("CS_GNU_LIBC_VERSION"))
 
     def compile(self, module: Module, options: Options) -> bytes:
+        from irpasses.ir import llvm
         from irpasses.pipeline import generate
 
         return generate(llvm.to_text(module), replace(options, form="native"))

@@ -23,7 +23,7 @@ _WORTH_SHARING_NS = 20_000
 _CHUNK_NS = 4_000
 """Taking a chunk costs about a hundredth of this."""
 _LONGEST_STINT_NS = 20_000_000
-"""The calling thread runs groups for about this long at most. Then it only waits, so that Python's signal handlers run."""
+"""The calling thread runs groups for about this long at most. Then it only waits, and Python handles signals."""
 
 
 def _format(slot: Slot, size: int) -> str:
