@@ -12,7 +12,7 @@ from irpasses.cli.options import add_shared_options
 from irpasses.errors import LoweringError
 from irpasses.launcher import ccache, driver, unlowered
 from irpasses.launcher.processes import JobFailed, captured, hand_over, relay
-from irpasses.launcher.replay import concerns_us, replay
+from irpasses.launcher.replay import needs_replay, replay
 from irpasses.launcher.settings import Settings
 from irpasses.support.command_words import expanded
 
@@ -40,7 +40,7 @@ def _parser() -> ArgumentParser:
 def _jobs_to_replay(command: list[str], words: list[str], settings: Settings, folder: Path) -> list[list[str]] | None:
     """None where the command has nothing to lower."""
     if words[1:2] == ["-cc1"]:
-        return [words] if concerns_us([words]) else None
+        return [words] if needs_replay([words]) else None
     plan, asks_for_sycl = driver.plan(command, folder), "-fsycl" in words or "-fsycl-device-only" in words
     if plan.status and asks_for_sycl:
         relay(plan.diagnostics)
@@ -54,7 +54,7 @@ def _jobs_to_replay(command: list[str], words: list[str], settings: Settings, fo
         )
     if not settings.allows_unlowered:
         unlowered.check_link(words, plan.jobs)
-    if plan.status or not concerns_us(plan.jobs):
+    if plan.status or not needs_replay(plan.jobs):
         return None
     relay(plan.transcript if "-v" in words else plan.diagnostics)
     if any(word.startswith(("-MJ", "-gen-cdb-fragment-path")) for word in words):  # the driver itself writes these

@@ -1,4 +1,4 @@
-"""Stock clang knows nothing of ESIMD, so our header speaks in annotations."""
+"""Stock clang knows nothing of ESIMD, so our header marks it with annotations."""
 
 from irpasses.errors import LoweringError
 from irpasses.esimd.markers import MARKER, WIDTH

@@ -14,8 +14,8 @@ from irpasses.frontend.reading import read_in_time
 from irpasses.ir import VOID, Builder, Call, Function, Module
 from irpasses.ir.source import place_of
 from irpasses.launcher.aspects import record_aspects
+from irpasses.launcher.scanning import DEFERRAL_MARK
 from irpasses.launcher.settings import Settings
-from irpasses.launcher.signs import DEFERRAL_MARK
 from irpasses.passes import Device, Form, Options
 from irpasses.pipeline import emit
 from irpasses.support.files import read_input
@@ -51,7 +51,7 @@ def _lower(module: Module, settings: Settings, whole_program: bool = False, for_
 
 
 def _text_for_dpcpp(module: Module, version: int) -> bytes:
-    # These point into the memory of a front end that has ended.
+    # Source locations are offsets into the memory of the front end, which has exited.
     for function in module.functions.values():
         function.metadata.pop("srcloc", None)
     return emit(module, "ll", llvm_version=version)
@@ -75,7 +75,7 @@ def for_dpcpp(path: Path, name: str, settings: Settings, version: int) -> bytes:
 
 
 def deferred(path: Path, name: str, version: int) -> bytes:
-    """The module unlowered, with a mark in each kernel and exported function that no other link gets past."""
+    """The module unlowered, with a mark in each kernel and exported function that fails a link without us."""
 
     def work(module: Module) -> bytes:
         record_aspects(module)

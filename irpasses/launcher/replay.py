@@ -4,9 +4,9 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from irpasses.launcher import signs
-from irpasses.launcher.commands import DeviceCompile, added_flags, after_device_link, check_images
-from irpasses.launcher.frontend import action_of, is_device_job
+from irpasses.launcher import scanning
+from irpasses.launcher.cc1 import action_of, is_device_job
+from irpasses.launcher.device_jobs import DeviceCompile, added_flags, after_device_link, check_images
 from irpasses.launcher.processes import running
 from irpasses.launcher.settings import Settings
 
@@ -22,14 +22,14 @@ def _reads(job: Sequence[str], path: str) -> bool:
     return any(path in word for word in job)
 
 
-def concerns_us(jobs: list[list[str]]) -> bool:
+def needs_replay(jobs: list[list[str]]) -> bool:
     """Whether the jobs compile device code, or link some that has pins or whose lowering was deferred."""
     if any(is_device_job(job) and (action_of(job) or "-emit-pch" in job) for job in jobs):
         return True
     if _POST_LINK not in map(_tool, jobs):
         return False
     inputs = {word.removeprefix("-input=") for job in jobs if _tool(job) in _LINK_INPUT_READERS for word in job[1:]}
-    return any(signs.is_deferred(path) or signs.has_pins(path) for path in map(Path, inputs))
+    return any(scanning.is_deferred(path) or scanning.has_pins(path) for path in map(Path, inputs))
 
 
 def replay(jobs: list[list[str]], settings: Settings, folder: Path) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from irpasses.errors import LoweringError
-from irpasses.launcher import signs
+from irpasses.launcher import scanning
 from irpasses.launcher.processes import relay, running
 from irpasses.support.command_words import without
 
@@ -18,9 +18,9 @@ def check_link(command: Sequence[str], jobs: list[list[str]]) -> None:
         return
     archives = (word.removeprefix("-input=") for job in jobs for word in job if word.endswith(".a"))  # found for -l
     for path in map(Path, dict.fromkeys([*without(command[1:], ["-o "]), *archives])):
-        if signs.has_unlowered_code(path):
+        if scanning.has_unlowered_code(path):
             _rebuild_in_cmake(path)
-            if signs.has_unlowered_code(path):
+            if scanning.has_unlowered_code(path):
                 raise LoweringError(
                     "this file was compiled without sycl-lower-cc, so DPC++'s faults are in its hierarchical kernels "
                     "or ESIMD pins",

@@ -12,8 +12,8 @@ from irpasses.ir.symbols import redirect, remove_unused
 from irpasses.ir.text.tokens import passed_type
 from irpasses.passes import Pass
 from irpasses.scopes import library
+from irpasses.scopes.implicit_regions import Callers, callers_of, make_region
 from irpasses.scopes.placeholders import ITEM_PREFIX, keep_whole, mark_written, private_slot
-from irpasses.scopes.set_aside import Callers, callers_of, make_region
 from irpasses.scopes.variables import allocate_local_memory, attach_debug_variables
 from irpasses.spmd.geometry import Geometry, emit_first_global_id, queries_to_calls, query_of
 from irpasses.transforms.cloning import clone_function
@@ -40,18 +40,18 @@ class FlattenGroupCode(Pass):
         kernels = [kernel.name for kernel in group_kernels(module)]
         if not kernels:
             return
-        helpers, set_aside = _copy_helpers(module, kernels)
+        helpers, as_regions = _copy_helpers(module, kernels)
         llvm.run_passes(module, ["sroa", "always-inline", *_TIDY * 2], {*kernels, *helpers})
-        item_functions = [module.functions[name] for name in set_aside if name in helpers and name in module.functions]
+        item_functions = [module.functions[name] for name in as_regions if name in helpers and name in module.functions]
         for function in item_functions:
             _prepare_item_function(module, function, helpers)
         for function in [*item_functions, *(module.functions[name] for name in kernels)]:
             for call in function.calls():
-                if call.callee in set_aside and call.callee in helpers:
+                if call.callee in as_regions and call.callee in helpers:
                     for passing in call.argument_attributes:
                         passing.discard("byval")
         for name in kernels:
-            _prepare_kernel(module, module.functions[name], set_aside)
+            _prepare_kernel(module, module.functions[name], as_regions)
         # Each round frees the variables that the closures of the round before pointed to.
         llvm.run_passes(module, ["always-inline", *["sroa", "sroa", "sccp"] * 4, "adce"], kernels)
         remove_unused(module, [*helpers, library.ALLOCATE_LOCAL_MEMORY])
@@ -84,8 +84,8 @@ def _copy_helpers(module: Module, kernels: list[str]) -> tuple[set[str], dict[st
     for name, copy in copies.items():
         copy.attributes["noinline" if callers[name] else "alwaysinline"] = ""
     remove_unused(module, [f.name for f in originals if not f.is_kernel and (f.is_discardable or f.name in marked)])
-    set_aside = {copies[name].name if name in copies else name: who for name, who in callers.items() if who}
-    return {copy.name for copy in copies.values()}, set_aside
+    as_regions = {copies[name].name if name in copies else name: who for name, who in callers.items() if who}
+    return {copy.name for copy in copies.values()}, as_regions
 
 
 def _inlinable(module: Module, graph: CallGraph, kernels: list[str], must_inline: set[str]) -> set[str]:
@@ -108,7 +108,7 @@ def _use_own_slot(module: Module, member: Function) -> None:
 
 
 def _keep_holders_whole(module: Module, function: Function, holders: list[Type]) -> None:
-    """Only its type tells that a temporary, such as that of `std::swap`, is a `private_memory`."""
+    """A temporary `private_memory`, such as that of `std::swap`, is known only by its type, which SROA would drop."""
     for argument in function.arguments:
         if "byval" in argument.attributes and passed_type(module, argument.attributes, "byval") in holders:
             keep_whole(module, Builder.at_entry(function), argument)
@@ -159,7 +159,7 @@ def _drop_edge_barriers(module: Module, function: Function) -> None:
                 break
 
 
-def _prepare_kernel(module: Module, kernel: Function, set_aside: dict[str, Callers]) -> None:
+def _prepare_kernel(module: Module, kernel: Function, as_regions: dict[str, Callers]) -> None:
     """Group code runs as item 0, and its barriers order nothing."""
     queries_to_calls(module, kernel)
     allocate_local_memory(module, kernel)
@@ -175,5 +175,5 @@ def _prepare_kernel(module: Module, kernel: Function, set_aside: dict[str, Calle
             as_leader[call] = emit_first_global_id(module, Builder(call), query.dimension)
     kernel.replace(as_leader)
     for call in kernel.calls():
-        if call.callee in set_aside:
-            make_region(module, kernel, call, set_aside[call.callee])
+        if call.callee in as_regions:
+            make_region(module, kernel, call, as_regions[call.callee])

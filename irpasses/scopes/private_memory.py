@@ -64,7 +64,7 @@ class _Splitter:
         # Types can be merged or renamed, so whatever is plainly used as a `private_memory` counts too.
         roots = [address_root(slot.arguments[0]) for slot in slots]
         holders += [variable for variable in variables if variable in roots and variable not in holders]
-        if slots:  # and what items write without `operator()` only has a type that a linker took for the same
+        if slots:  # what items write without `operator()` is no `private_memory`: a linker merged its type
             markers = [call for call in self.kernel.calls() if is_placeholder(call, WRITTEN)]
             plain = {address_root(marker.arguments[0]) for marker in markers} - slotted
             holders = [holder for holder in holders if is_per_item(holder) or holder not in plain]

@@ -1,4 +1,4 @@
-"""Spreads group scope up the call graph, and refuses call graphs that give regions no meaning."""
+"""Propagates group scope to callers, and refuses nested, recursive and indirectly called regions."""
 
 from irpasses.analysis.calls import CallGraph
 from irpasses.analysis.dpcpp import is_exported

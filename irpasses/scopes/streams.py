@@ -45,7 +45,7 @@ def _is_plain(user: Instruction, pointer: Value) -> bool:
 
 
 def _refuse_writes(module: Module, kernel: Function, writers: list[Instruction]) -> None:
-    """A stream makes the kernel's whole object per item, which only a `mutable` member can tell."""
+    """A stream makes the kernel's whole object per item, so items cannot share a `mutable` member of it."""
     for writer in writers:
         if kind_of(module, writer) is not CallKind.UNKNOWN:
             raise LoweringError(

@@ -1,1 +1,1 @@
-"""Files and child processes."""
+"""Files, command lines and child processes."""

@@ -10,7 +10,7 @@ import pytest
 from commands import CONFORMANCE, attempt, refusal, succeed
 
 from irpasses.launcher import driver
-from irpasses.launcher.frontend import is_device_job, value_of
+from irpasses.launcher.cc1 import is_device_job, value_of
 
 SOURCES = {path.stem: path.read_text() for path in sorted(CONFORMANCE.glob("*.cpp"))}
 # DPC++'s own lowering may write invalid IR for these, which must not take the others with it.

@@ -11,7 +11,7 @@ import pytest
 from commands import CONFORMANCE, E2E, PROGRAMS, attempt, heed_ctrl_c, refusal, succeed
 
 from irpasses.ir import llvm
-from irpasses.launcher.signs import DEFERRAL_MARK
+from irpasses.launcher.scanning import DEFERRAL_MARK
 
 ICPX = ["icpx", "-fsycl", f"-I{CONFORMANCE}"]
 LAUNCHED = ["sycl-lower-cc", *ICPX]

@@ -7,7 +7,7 @@ import esimd_cases as cases
 import pytest
 
 from irpasses.ir import llvm
-from irpasses.launcher.signs import has_pins, has_unlowered_code
+from irpasses.launcher.scanning import has_pins, has_unlowered_code
 
 ACCEPTED = [case for case in cases.DPCPP_CASES if cases.expectation(case)[0] == "register"]
 MAIN = """

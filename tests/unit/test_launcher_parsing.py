@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 from irpasses.errors import LoweringError
 from irpasses.launcher import driver
-from irpasses.launcher.frontend import FrontEnd, action_of, is_device_job
+from irpasses.launcher.cc1 import FrontEnd, action_of, is_device_job
 from irpasses.launcher.lowering import options_for
 from irpasses.launcher.processes import running
-from irpasses.launcher.replay import concerns_us
+from irpasses.launcher.replay import needs_replay
 from irpasses.launcher.settings import Settings
 from irpasses.support import command_words
 
@@ -38,7 +38,7 @@ def test_jobs_are_read_as_they_were_printed(jobs):
 def test_any_cc1_command_is_understood_or_refused(words):
     job = ["clang", "-cc1", "-fsycl-is-device", *words]
     if is_device_job(job) and action_of(job):
-        assert concerns_us([job])
+        assert needs_replay([job])
         try:
             front_end = FrontEnd(job)
         except LoweringError:

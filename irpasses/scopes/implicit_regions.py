@@ -35,7 +35,7 @@ def callers_of(module: Module, graph: CallGraph, function: Function) -> Callers 
         )
         return Callers.ITEMS if is_for_items else None
     if method in ("__init", "__init_esimd"):
-        return Callers.ITEMS_ON_OWN_OBJECT if _tells_items_apart(module, graph, name) else None
+        return Callers.ITEMS_ON_OWN_OBJECT if _depends_on_item(module, graph, name) else None
     if library.is_stream_output(name):
         return Callers.LEADER
     is_marked = REGION in function.metadata or ITEM_SCOPE in function.metadata
@@ -44,8 +44,8 @@ def callers_of(module: Module, graph: CallGraph, function: Function) -> Callers 
     return Callers.ITEMS if is_for_items else None
 
 
-def _tells_items_apart(module: Module, graph: CallGraph, name: str) -> bool:
-    """An `__init` that does not is the same for all items, and its object can stay in registers."""
+def _depends_on_item(module: Module, graph: CallGraph, name: str) -> bool:
+    """Any other `__init` gives all items the same object, which can stay in registers."""
     for callee in graph.reachable([name]):
         function = module.functions.get(callee)
         if is_geometry_symbol(callee) or callee.startswith("__spirv_BuiltIn"):

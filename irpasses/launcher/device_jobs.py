@@ -1,4 +1,4 @@
-"""What the launcher does with a device compile, and with a device link."""
+"""How the launcher runs a device compile and a device link."""
 
 import os
 import re
@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 
 from irpasses.errors import LoweringError, NeedsLinking
 from irpasses.include import CC1_FLAGS
-from irpasses.launcher import signs
-from irpasses.launcher.frontend import FrontEnd, is_dpcpp, value_of
+from irpasses.launcher import scanning
+from irpasses.launcher.cc1 import FrontEnd, is_dpcpp, value_of
 from irpasses.launcher.processes import answer, captured, check, relay, running
 from irpasses.launcher.settings import Settings
 from irpasses.scopes.renames import DEVICE_RENAMES
@@ -56,7 +56,7 @@ class DeviceCompile:
     def finish(self) -> None:
         if not self._is_dpcpp:
             self._finish_stock_clang()
-        elif signs.is_hierarchical(self._raw) or signs.has_pins(self._raw):
+        elif scanning.is_hierarchical(self._raw) or scanning.has_pins(self._raw):
             self._finish_lowered()
         else:
             self._finish_flat()
@@ -65,7 +65,7 @@ class DeviceCompile:
         """With nothing to lower, the result and the diagnostics must be DPC++'s own."""
         command = self.front_end.optimising(self._raw)
         status, said = captured(command)
-        if (status or said or signs.has_aspect_by_type_name(self._raw)) and self.front_end.can_run_again:
+        if (status or said or scanning.has_aspect_by_type_name(self._raw)) and self.front_end.can_run_again:
             # The optimiser's diagnostics need the source, and linking merges struct types that look alike.
             command = self.front_end.whole()
             status, said = captured(command)
@@ -126,7 +126,7 @@ class DeviceCompile:
 def after_device_link(job: list[str], settings: Settings, folder: Path) -> list[str]:
     """Lowers what was deferred in the input of a `sycl-post-link` job, and gives the job that reads the result."""
     linked = Path(job[-1])
-    if not signs.is_deferred(linked):
+    if not scanning.is_deferred(linked):
         return job
     from irpasses.launcher import lowering
 
@@ -140,7 +140,7 @@ def after_device_link(job: list[str], settings: Settings, folder: Path) -> list[
 
 def check_images(job: list[str]) -> None:
     """Pins of different files clash only where `sycl-post-link`, which `job` has run, put them into one image."""
-    if not signs.has_pins(Path(job[-1])):
+    if not scanning.has_pins(Path(job[-1])):
         return
     from irpasses.launcher import lowering
 
@@ -150,7 +150,7 @@ def check_images(job: list[str]) -> None:
     else:  # a table, perhaps after the name of its target, with a line of headings and then each image's files
         table = Path(re.sub(r"^\w+,", "", str(output)))
         images = [Path(os.fsdecode(row.partition(b"|")[0])) for row in table.read_bytes().splitlines()[1:]]
-    for image in filter(signs.has_pins, images):
+    for image in filter(scanning.has_pins, images):
         lowering.check_linked_pins(image)
 
 

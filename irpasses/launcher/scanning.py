@@ -1,4 +1,4 @@
-"""What can be told of a module without reading it: bitcode holds symbol names as plain bytes, in archives too."""
+"""Searches files for bitcode of interest without parsing it. Symbol names are plain bytes, in archives too."""
 
 import mmap
 import os
@@ -74,5 +74,5 @@ def has_unlowered_code(path: Path) -> bool:
 
 
 def has_aspect_by_type_name(path: Path) -> bool:
-    """Only its name tells the class of a 64-bit atomic, which needs an aspect, from other wrapped pointers."""
+    """A 64-bit atomic needs an aspect, and DPC++ knows its class only by name, which linking may merge away."""
     return _mentions(path, "class.sycl::_V1::detail::atomic_ref_impl")
