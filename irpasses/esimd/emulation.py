@@ -1,7 +1,7 @@
 """ESIMD for devices without Intel's vector back end: each item has its own storage for a pin.
 
-The emulation keeps two behaviours of that back end, so that a fault shows in the values. A pin starts as garbage, and the
-result of a `vload` is the register itself: each use of it sees what the pin holds by then.
+The emulation keeps two behaviours of that back end, so that a fault shows in the values. A pin starts as garbage, and
+the result of a `vload` is the register itself: each use of it sees what the pin holds by then.
 """
 
 from irpasses.errors import LoweringError

@@ -21,8 +21,8 @@ CLANG_VARIABLE = "SYCL_LOWER_CLANG"
 _VERSION = "22"
 _NAMES = (f"clang++-{_VERSION}", f"clang-{_VERSION}", "clang++", "clang")
 _INSTALL = (
-    f"install clang {_VERSION}, the version that works (apt install clang-{_VERSION}), and put it on PATH or name it "
-    f"in {CLANG_VARIABLE}; for C++, pip install 'sycl-lower[clang]' is enough"
+    f"for C++, install the extra 'clang' (pip install '.[clang]'); or install clang {_VERSION}, the version that works "
+    f"(apt install clang-{_VERSION}), and put it on PATH or name it in {CLANG_VARIABLE}"
 )
 _OPENCL_FLAGS = ("--target=spir64", "-cl-kernel-arg-info", "-cl-uniform-work-group-size")
 _LANGUAGE_FLAGS = {
@@ -120,8 +120,11 @@ class Compilation(NamedTuple):
         return Compiled(done.stdout, diagnostics)
 
     def preprocess(self) -> Finished:
-        """The text that clang would compile, and on standard error the front end's whole command."""
-        return self._run(["-E", "-v", "-Qunused-arguments"])
+        """The text that clang would compile, and on standard error the front end's whole command.
+
+        The text keeps the definitions of macros, since those in a pragma are printed unexpanded.
+        """
+        return self._run(["-E", "-dD", "-v", "-Qunused-arguments"])
 
     def _with_attributes_mended(self) -> Finished | None:
         # With Microsoft's extensions, the preprocessor expands the macro in `#pragma unroll N` before it is forgotten.

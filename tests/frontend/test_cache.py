@@ -48,6 +48,7 @@ def entries(folder):
 
 HIDEABLE = f"#include <cstddef>\n#ifndef VALUE\n{OLD}#endif{USE}"
 INCLUDES = '#include "v.h"'
+PACKED = INCLUDES + "\n#pragma pack(PACK)\nstruct s { int n; };\nconstexpr int VALUE = 1111 * alignof(s);"
 CHANGES = {
     "edited header": (INCLUDES, [], {"v.h": OLD}, {"v.h": NEW}),
     "hidden by a header beside the source": (INCLUDES, ["-Ib"], {"b/v.h": OLD}, {"v.h": NEW}),
@@ -63,6 +64,7 @@ CHANGES = {
     ),
     "a library's header hidden by -I": ("", ["-Ia"], {"k.cpp": HIDEABLE}, {"a/cstddef": NEW}),
     "edited source": ("", [], {"k.cpp": OLD + USE}, {"k.cpp": NEW + USE}),
+    "a macro in a pragma": (PACKED, [], {"v.h": "#define PACK 1"}, {"v.h": "#define PACK 2"}),
     "#embed": ('constexpr int VALUE = 1111 * (\n#embed "v" limit(1)\n- 48);', ["-w"], {"v": "1"}, {"v": "2"}),
     "forced header": ("", ["-include", "v.h"], {"v.h": OLD}, {"v.h": NEW}),
     "nested response file": ("", ["@a"], {"a": "@b", "b": "-DVALUE=1111"}, {"b": "-DVALUE=2222"}),

@@ -35,7 +35,7 @@ def test_the_order_in_which_compilers_are_chosen(tmp_path, monkeypatch):
 def test_no_compiler(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setitem(sys.modules, "ziglang", None)
-    with pytest.raises(CompileError, match=r"(?s)no clang was found.*apt install clang-22.*sycl-lower\[clang\]"):
+    with pytest.raises(CompileError, match=r"(?s)no clang was found.*\.\[clang\].*apt install clang-22"):
         compile_source(read_source("int x;"), {}, [], [], None)
 
 
