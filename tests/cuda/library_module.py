@@ -82,8 +82,10 @@ def differences(functions, data, got, wanted):
     lines = []
     for (name, (_, ulps)), ours, theirs in zip(functions.items(), got, wanted, strict=True):
         with np.errstate(all="ignore"):
-            is_close = (ours == theirs) | (abs(ours - theirs) <= ulps * np.spacing(abs(theirs)))
-        is_right = is_close & (np.signbit(ours) == np.signbit(theirs)) | np.isnan(ours) & np.isnan(theirs)
+            scale = np.maximum(abs(theirs), name.startswith("lgamma"))  # near its zeros, no relative error is promised
+            is_close = (ours == theirs) | (abs(ours - theirs) <= ulps * np.spacing(scale))
+        has_right_sign = (np.signbit(ours) == np.signbit(theirs)) | name.endswith("mag")  # fmax(0, -0) may be either
+        is_right = is_close & has_right_sign | np.isnan(ours) & np.isnan(theirs)
         if len(wrong := np.argwhere(~is_right)):
             cases = [f"{data[:, i]} gives {ours[row, i]!r}, not {theirs[row, i]!r}" for row, i in wrong[:4]]
             lines.append(f"{name} is wrong {len(wrong)} times: {'; '.join(cases)}")

@@ -119,10 +119,10 @@ def test_a_launch_is_ordered_with_the_stream_of_each_array(gpu):
     assert [entry[:2] for entry in gpu.log] == [
         ("record", 80), ("wait", 70), ("record", 70), ("launch", 70), ("record", 70), ("wait", 80),
     ]  # fmt: skip
-    assert gpu.log[0][2] == gpu.log[1][2] and gpu.log[4][2] == gpu.log[5][2] == event.after
+    assert gpu.log[0][2] == gpu.log[1][2] and gpu.log[4][2] == gpu.log[5][2] == event.marks[1]
     gpu.log.clear()
     launch([0, 0], [OnStream(None), OnStream(1)], [event], None)
-    assert gpu.log[0] == ("wait", 1, event.after) and {entry[1] for entry in gpu.log} == {1}
+    assert gpu.log[0] == ("wait", 1, event.marks[1]) and {entry[1] for entry in gpu.log} == {1}
 
 
 def test_an_exported_array_lives_until_its_launch_is_over(gpu):

@@ -23,13 +23,20 @@ class Timeline:
         self.context = context
         self.spare: list[tuple[Any, Any]] = []
         """Pairs of the driver's events. Making one costs as much as recording it."""
-        self.origin = new_event()
+        self.origin = _new_mark()
         checked(driver.cuEventRecord(self.origin, driver.CU_STREAM_PER_THREAD))
         self.report_address = int(checked(driver.cuMemHostAlloc(REPORT_BYTES, driver.CU_MEMHOSTALLOC_DEVICEMAP)))
         self.report = host_bytes(self.report_address, REPORT_BYTES).data
         self.report[:] = bytes(REPORT_BYTES)
         self._in_use: deque[tuple[Event, object]] = deque()
         self._lock = Lock()
+
+    def new_event(self, is_captured: bool) -> "Event":
+        try:
+            marks = self.spare.pop()
+        except IndexError:
+            marks = _new_mark(), _new_mark()
+        return Event(self, marks, is_captured)
 
     def raise_failure(self) -> None:
         """Raise, once, what a kernel has written into the report."""
@@ -53,7 +60,7 @@ class Timeline:
             self._in_use = deque(entry for entry in self._in_use if entry[0] is not event)
 
 
-def new_event() -> Any:
+def _new_mark() -> Any:
     return checked(driver.cuEventCreate(0))
 
 
@@ -68,35 +75,32 @@ def _ask(query: Callable[..., Any], *events: Any) -> Any:
 class Event:
     """A launch on a GPU."""
 
-    __slots__ = ("_timeline", "after", "before", "is_captured")
+    __slots__ = ("_timeline", "is_captured", "marks")
 
-    def __init__(self, timeline: Timeline, stream: Any) -> None:
+    def __init__(self, timeline: Timeline, marks: tuple[Any, Any], is_captured: bool) -> None:
         self._timeline = timeline
-        self.is_captured = bool(driver.cuStreamIsCapturing(stream)[1])
+        self.is_captured = is_captured
         """Whether the launch went into a graph. Asking the driver about it would then spoil the capture."""
-        try:
-            self.before, self.after = timeline.spare.pop()
-        except IndexError:
-            self.before, self.after = new_event(), new_event()
+        self.marks = marks
+        """The driver's events before and after it."""
 
     def __del__(self) -> None:
-        if hasattr(self, "after"):
-            self._timeline.spare.append((self.before, self.after))
+        self._timeline.spare.append(self.marks)
 
     def wait(self) -> None:
         if self.is_captured:
             raise LaunchError("the launch was captured in a graph, and has not run", "wait for the graph's stream")
-        checked(driver.cuEventSynchronize(self.after))
+        checked(driver.cuEventSynchronize(self.marks[1]))
         self._timeline.release(self)
         self._timeline.raise_failure()
 
     def is_over(self) -> bool:
-        return self.is_captured or _ask(driver.cuEventQuery, self.after)[0] != driver.CUresult.CUDA_ERROR_NOT_READY
+        return self.is_captured or _ask(driver.cuEventQuery, self.marks[1])[0] != driver.CUresult.CUDA_ERROR_NOT_READY
 
     def elapsed(self) -> int | None:
         if self.is_captured:
             return None
-        status, milliseconds = _ask(driver.cuEventElapsedTime, self.before, self.after)
+        status, milliseconds = _ask(driver.cuEventElapsedTime, *self.marks)
         return None if status else round(milliseconds * _NANOSECONDS_PER_MILLISECOND)
 
     @property
@@ -104,6 +108,6 @@ class Event:
         """Waits for the launch. The driver's times are floats, so the length is more exact than the start."""
         self.wait()
         checked(driver.cuEventSynchronize(self._timeline.origin))
-        milliseconds = checked(driver.cuEventElapsedTime(self._timeline.origin, self.before))
+        milliseconds = checked(driver.cuEventElapsedTime(self._timeline.origin, self.marks[0]))
         start = round(milliseconds * _NANOSECONDS_PER_MILLISECOND)
         return FinishedEvent(start, start + (self.elapsed() or 0))

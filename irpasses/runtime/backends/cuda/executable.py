@@ -24,8 +24,8 @@ _MOST_ROWS = 2**16 - 1
 _HIDDEN_FORMATS = HiddenParameters("I", "I", "I", "I", "I", "Q")
 _NUMBER_FORMATS = dict(zip(("i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f4", "f8"), "bBhHiIqQfd", strict=True))
 
-_Enqueue = Callable[[list[Any], Any, Event], None]
-"""Takes the values, the stream and the event to record."""
+_Enqueue = Callable[[list[Any], Any, Any, Any], None]
+"""Takes the values, the stream, and the driver's events to record before and after."""
 
 
 def _format_of(slot: Slot) -> str:
@@ -54,35 +54,31 @@ class CudaExecutable:
 
     def prepare(self, grid: Grid, arrays: Sequence[ArrayUse]) -> Launch:
         timeline, enqueue = self._timeline, self._enqueuer(grid)
-        context, report, streams_of = (
-            timeline.context.handle,
-            timeline.report,
-            streams.stream_finder(arrays, self._device),
-        )
+        context, report = timeline.context.handle, timeline.report
+        streams_of = streams.stream_finder(arrays, self._device)
         on_host = [array for array in arrays if array.is_on_host]
-        # torch frees memory in the order of its stream. Another library may reuse it while the kernel runs.
-        may_be_freed = any(not array.is_on_host and array.library != "torch" for array in arrays)
-        push, pop = driver.cuCtxPushCurrent, driver.cuCtxPopCurrent
+        push, pop, is_capturing = driver.cuCtxPushCurrent, driver.cuCtxPopCurrent, driver.cuStreamIsCapturing
 
         def launch(values: list[Any], owners: list[Any], wait_for: Sequence[Event], queue: Any) -> Event:
             if report[0]:
                 timeline.raise_failure()
-            stream, *others = streams_of(owners)
+            stream, others, may_be_capturing, are_freed_in_order = streams_of(owners)
             push(context)
             try:
-                event = Event(timeline, stream)
+                event = timeline.new_event(may_be_capturing and bool(is_capturing(stream)[1]))
+                before, after = event.marks
                 for earlier in wait_for:
-                    checked(driver.cuStreamWaitEvent(stream, earlier.after, 0))
+                    checked(driver.cuStreamWaitEvent(stream, earlier.marks[1], 0))
                 for other in others:
-                    streams.order(other, stream, event.before)
+                    streams.order(other, stream, before)
                 if on_host:
                     with memory.on_device(on_host, values, stream):
-                        enqueue(values, stream, event)
+                        enqueue(values, stream, before, after)
                 else:
-                    enqueue(values, stream, event)
+                    enqueue(values, stream, before, after)
                 for other in others:
-                    checked(driver.cuStreamWaitEvent(other, event.after, 0))
-                if may_be_freed:
+                    checked(driver.cuStreamWaitEvent(other, after, 0))
+                if not are_freed_in_order:
                     timeline.keep_alive(event, owners)
             finally:
                 pop()
@@ -106,23 +102,18 @@ class CudaExecutable:
         *offsets, size = accumulate((struct.calcsize(f"<{format_}") for format_ in self._formats), initial=0)
         packed, pack = ctypes.create_string_buffer(size), struct.Struct(f"<{''.join(self._formats)}").pack_into
         addresses = (ctypes.c_void_p * len(offsets))(*(ctypes.addressof(packed) + offset for offset in offsets))
-        packing, record, launch_kernel, address_of = (
-            Lock(),
-            driver.cuEventRecord,
-            driver.cuLaunchKernel,
-            ctypes.addressof,
-        )
+        packing, record, launch_kernel = Lock(), driver.cuEventRecord, driver.cuLaunchKernel
 
-        def enqueue(values: list[Any], stream: Any, event: Event) -> None:
+        def enqueue(values: list[Any], stream: Any, before: Any, after: Any) -> None:
             dynamic_bytes = self._place_local_arguments(values) if self._local_positions else 0
-            record(event.before, stream)
+            record(before, stream)
             with packing:
                 for sizes, hidden in parts:
                     pack(packed, 0, *values, *hidden)
-                    (status,) = launch_kernel(*sizes, dynamic_bytes, stream, address_of(addresses), 0)
+                    (status,) = launch_kernel(*sizes, dynamic_bytes, stream, ctypes.addressof(addresses), 0)
                     if status:
                         raise error_for(status)
-            record(event.after, stream)
+            record(after, stream)
 
         return enqueue
 

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from cuda.bindings import driver
 
@@ -13,32 +13,42 @@ from irpasses.runtime.backends.cuda.context import checked
 _DEFAULT = 1
 """The legacy default stream, as the array protocols number it."""
 
-StreamFinder = Callable[[Sequence[Any]], Sequence[Any]]
-"""Gives the distinct streams of a launch's owners. The launch goes on the first."""
+
+class Streams(NamedTuple):
+    """Those of one launch's arrays. It goes on the first."""
+
+    first: Any
+    others: tuple[Any, ...]
+    may_be_capturing: bool
+    are_freed_in_order: bool
+    """torch and CuPy reuse memory in the order of their stream. Another library may do so while the kernel runs."""
 
 
 @lru_cache(maxsize=256)
-def _stream(handle: int | None) -> Any:
-    return driver.CUstream(handle or _DEFAULT)
+def _streams(are_freed_in_order: bool, *handles: int | None) -> Streams:
+    first, *others = dict.fromkeys(handle or _DEFAULT for handle in handles or [_DEFAULT])
+    return Streams(driver.CUstream(first), tuple(map(driver.CUstream, others)), first != _DEFAULT, are_freed_in_order)
 
 
-def default_stream() -> Any:
-    return _stream(_DEFAULT)
-
-
-def stream_finder(arrays: Sequence[ArrayUse], device: int) -> StreamFinder:
+def stream_finder(arrays: Sequence[ArrayUse], device: int) -> Callable[[Sequence[Any]], Streams]:
+    """A function of a launch's owners. It asks torch and CuPy directly, as the protocols take as long as a launch."""
     libraries = {number: array.library for number, array in enumerate(arrays) if not array.is_on_host}
     described = [number for number, library in libraries.items() if library == "cuda_array_interface"]
-    exported = [_DEFAULT] * ("dlpack" in libraries.values() or not libraries)
-    # torch.cuda.current_stream builds an object, which takes as long as a launch.
+    exported = [_DEFAULT] * ("dlpack" in libraries.values())
     of_torch = sys.modules["torch"]._C._cuda_getCurrentRawStream if "torch" in libraries.values() else None
     if of_torch and not described and not exported:
-        return lambda owners: (_stream(of_torch(device)),)
+        return lambda owners: _streams(True, of_torch(device))
+    cupy = sys.modules.get("cupy")
 
-    def streams(owners: Sequence[Any]) -> list[Any]:
-        handles = [of_torch(device)] if of_torch else []
-        handles += [owners[number].__cuda_array_interface__.get("stream") for number in described]
-        return [_stream(handle) for handle in dict.fromkeys(handle or _DEFAULT for handle in handles + exported)]
+    def streams(owners: Sequence[Any]) -> Streams:
+        handles, are_freed_in_order = [of_torch(device)] if of_torch else [], not exported
+        for number in described:
+            if cupy and type(owners[number]) is cupy.ndarray:
+                handles.append(cupy.cuda.get_current_stream(device).ptr)
+            else:
+                handles.append(owners[number].__cuda_array_interface__.get("stream"))
+                are_freed_in_order = False
+        return _streams(are_freed_in_order, *handles, *exported)
 
     return streams
 
