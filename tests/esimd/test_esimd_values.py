@@ -8,6 +8,7 @@ import esimd_cases as cases
 import numpy as np
 import pytest
 
+import irpasses
 from irpasses import pipeline
 from irpasses.errors import LoweringError
 from irpasses.esimd.emulation import EmulateEsimd
@@ -119,6 +120,13 @@ def test_values(form, names, expected, front_end_ir, dpcpp_env, tmp_path):
     results = on_device({name: front_end_ir[name] for name in names}, form, dpcpp_env, tmp_path)
     assert [name for name in names if not np.array_equal(results[name], expected[name])] == []
     assert not any(np.array_equal(values, DATA) for values in results.values())
+
+
+def test_values_on_the_native_back_end(expected, front_end_ir):
+    for name in ["bytes", "other_shapes", "random_0", "random_1"]:
+        values, program = DATA.copy(), irpasses.build(front_end_ir[name], backend="native")
+        program[f"run_{name}"](values.reshape(-1), groups=2, group_size=ITEMS // 2)
+        assert np.array_equal(values, expected[name])
 
 
 @pytest.mark.dpcpp

@@ -131,8 +131,10 @@ def shape(seed):
     return text, Launch(name, [ITEM + 1, _COUNTS], {0: group.out}, SIZE)
 
 
-def barrier_case(seeds):
+def barrier_case(seeds, hides_uniformity=False):
     texts, launches = zip(*map(shape, seeds), strict=True)
+    if hides_uniformity:
+        texts = [text.replace("constant uint *counts", "volatile global uint *counts") for text in texts]
     command = [toolchain.TOOLS["clang"], "-x", "cl", "-target", "spir64", "-O1", "-c", "-emit-llvm", "-o", "-", "-"]
     bitcode = subprocess.run(command, input="".join(texts).encode(), stdout=subprocess.PIPE, check=True).stdout
     return Case(bitcode, list(launches))

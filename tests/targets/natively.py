@@ -25,7 +25,7 @@ def _value(argument, slot):
 def run_natively(case, schedule=""):
     """The arguments of each launch afterwards, which are as expected."""
     backend, source = open_backend(), case.source.encode() if isinstance(case.source, str) else case.source
-    front, results = lowering.lower_front(source, "case"), []
+    front, results = lowering.lower_front(source, "case", Options()), []
     for launch in case.launches:
         size = launch.group_size or launch.items
         options = Options("cpu", backend.target, schedule, (size,), tuned_kernel=launch.kernel)

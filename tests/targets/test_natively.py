@@ -35,6 +35,10 @@ def test_nests_of_barriers_one_item_at_a_time(clang):
     run_natively(barrier_case(range(8, 16)), "lanes=1")
 
 
+def test_nests_of_barriers_whose_conditions_might_vary(clang):
+    run_natively(barrier_case(range(16, 24), hides_uniformity=True))
+
+
 def test_input_from_dpcpp(dpcpp):
     run_natively(from_dpcpp())
 

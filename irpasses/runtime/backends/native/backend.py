@@ -72,6 +72,11 @@ class NativeExecutable:
     def __init__(self, object_file: ObjectFile, entry: TunedEntry, slots: Sequence[Slot]) -> None:
         self._name, self._entry, self._slots = display_name(entry.of), object_file.entries[entry.symbol], slots
         self._library = link(object_file.code, [self._entry.symbol])
+        self._last: Launcher | None = None
 
     def prepare(self, grid: Grid, arrays: Sequence[ArrayUse]) -> Launch:
-        return Launcher(self._name, self._entry, self._library, self._slots, grid).launch
+        launcher = Launcher(self._name, self._entry, self._library, self._slots, grid)
+        if self._last:
+            launcher.expect_like(self._last)
+        self._last = launcher
+        return launcher.launch

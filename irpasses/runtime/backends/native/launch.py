@@ -71,6 +71,10 @@ class Launcher:
         self._work_ns: float = math.inf
         """What one thread would have taken for the last launch."""
 
+    def expect_like(self, other: "Launcher") -> None:
+        """Take its groups to be as quick as those of another size's."""
+        self._work_ns = other._work_ns * self._groups / other._groups
+
     def launch(self, values: list[Any], owners: object, wait_for: object, queue: object) -> FinishedEvent:
         if self._is_plain:
             return self._run(self._pack(self._header, 0, 0, *values), self._threads)

@@ -5,6 +5,7 @@ import math
 import mmap
 import os
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from irpasses.runtime.backends.native.pool import MAX_THREADS
@@ -15,6 +16,7 @@ _KEPT_BYTES = 64 << 20
 """Larger blocks of scratch memory go back to the system after each launch."""
 
 
+@cache
 def _container_limit(name: str) -> list[int]:
     with suppress(OSError, ValueError):  # "max" means none
         return [int(word) for word in Path("/sys/fs/cgroup", name).read_text().split()]
