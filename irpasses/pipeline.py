@@ -42,6 +42,7 @@ from irpasses.support.isolation import isolated
 from irpasses.targets.native.rounding import FixRounding
 from irpasses.tuning.coarsen import Coarsen
 from irpasses.tuning.gpu.batch import BatchGroups
+from irpasses.tuning.prefetch import PrefetchGroups
 from irpasses.workarounds.intel_cpu.local_padding import PadChosenVariables
 from irpasses.workarounds.intel_cpu.optnone import RestoreOptnone
 from irpasses.workarounds.intel_cpu.private_variables import KeepVariablesApart
@@ -91,6 +92,7 @@ BACK: Passes = [
     FixRounding,
     Coarsen,
     InlineRegions,
+    PrefetchGroups,
     # The workarounds that IR needs too, since DPC++ may hand it to a CPU driver.
     KeepVariablesApart,
     HideVectorOffsets,

@@ -49,9 +49,8 @@ def same_item(first: Slice, second: Slice, second_is_leader: bool) -> bool:
 class Addresses(AffineAnalysis):
     """Expresses values by the item's id and by values that never change while a group runs."""
 
-    def __init__(self, kernel: FlatKernel, varying: set[Value], logical_ids: bool = True) -> None:
+    def __init__(self, kernel: FlatKernel, varying: set[Value]) -> None:
         super().__init__(kernel.module.layout)
-        self._logical_ids = logical_ids
         self.kernel = kernel
         repeated = {block for loop in ControlFlow(kernel.function).outer_loops for block in loop.blocks}
         self._once = {instruction for instruction in kernel.group_code if instruction.block not in repeated} - varying
@@ -102,7 +101,7 @@ class Addresses(AffineAnalysis):
         # A logical id names the same item as the physical id that it is congruent to.
         steps = [value for value in values if _adds_group_size(value, phi)]
         starts = [query_of(value) for value in values if value not in steps]
-        return _ID if self._logical_ids and steps and starts == [_ITEM] else None
+        return _ID if steps and starts == [_ITEM] else None
 
 
 def _is_wide(value: Value) -> bool:

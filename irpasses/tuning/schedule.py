@@ -28,6 +28,8 @@ class Schedule:
     """Whether group loops that halve or double a stride are unrolled."""
     registers: int | None = _choice(_SWITCH, "cpu")
     """Whether work-item loops are unrolled too, which lets group arrays live in registers."""
+    prefetch: int | None = _choice((0, 1, 2, 4, 8), "cpu")
+    """For how many groups ahead the native back end prefetches."""
 
     @classmethod
     def parse(cls, text: str) -> "Schedule":
@@ -48,7 +50,7 @@ class Schedule:
 
 def plain(device: Device) -> Schedule:
     """One item at a time: the rival of the cost model's schedule."""
-    return Schedule(lanes=1, rows=1, unroll=0, registers=0) if device == "cpu" else Schedule(lanes=1)
+    return Schedule(lanes=1, rows=1, unroll=0, registers=0, prefetch=0) if device == "cpu" else Schedule(lanes=1)
 
 
 def candidates(device: Device) -> list[Schedule]:

@@ -69,6 +69,8 @@ def _useful_vectors(item: Function, shapes: Shapes) -> int:
     if shapes.assumed or any(shapes[a.pointer].is_varying and not likely.of_pointer(a.pointer) for a in moving):
         return 1  # gathers gain nothing from width
     if uneven := [loop for loop in flow.loops if not loop.blocks.isdisjoint(shapes.divergent)]:
+        if all(shapes.follows_from_ids(block.terminator) for block in shapes.divergent):
+            return 4  # each counts on from its id, so together they walk through memory in order
         # More lanes disagree more often, which only a chain of arithmetic makes up for.
         return 1 if any(access.block in loop.blocks for loop in uneven for access in moving) else 2
     shared_loads = sum(flow.weight(a.block) for a in accesses if a.opcode == "load" and a not in moving)

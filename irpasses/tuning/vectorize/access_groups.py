@@ -7,7 +7,7 @@ from typing import NamedTuple
 from irpasses.analysis.effects import CallKind, accesses_of, kind_of
 from irpasses.ir import Block, Instruction, Module, Value, int_value
 from irpasses.tuning.addresses import split_address
-from irpasses.tuning.vectorize.shapes import Shapes
+from irpasses.tuning.vectorize.shapes import Shapes, is_sign_extension
 from irpasses.tuning.vectorize.speculation import LikelyStrides
 
 _LARGEST_GROUP = 16
@@ -70,7 +70,7 @@ def _without_constant(index: Value, is_extended: bool) -> tuple[Value, int]:
     """`index` as the sign extension of a value, plus a constant."""
     if not isinstance(index, Instruction):
         return index, 0
-    if index.opcode == "sext" or (index.opcode == "zext" and "nneg" in index.flags):
+    if is_sign_extension(index):
         return _without_constant(index.source, True)
     is_sum = "disjoint" in index.flags or (index.opcode == "add" and ("nsw" in index.flags or not is_extended))
     if is_sum and (addend := int_value(index.rhs)) is not None:

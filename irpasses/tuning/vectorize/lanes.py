@@ -65,6 +65,7 @@ class Lanes:
         self._variables = Builder(Block("entry"))
         function.blocks = [self._variables.block]
         self.builder = self._variables
+        self._slots: list[Instruction] = []
         self._homes: dict[Value, list[Instruction]] = {}
         self._fixed: dict[Value, Value] = dict(zip(item.arguments, function.arguments, strict=True))
         self._cache: dict[tuple[Value, str | int], list[Value]] = {}
@@ -81,6 +82,9 @@ class Lanes:
         self.builder = Builder(block)
 
     def seal(self, first: Block) -> None:
+        if self.shapes.divergent:  # or, once inlined in a loop, what idle lanes hold would be carried round it
+            for slot in self._slots:
+                self._variables.store(undef(slot.element_type or I8), slot)
         self._variables.jump(first)
 
     @contextmanager
@@ -119,7 +123,9 @@ class Lanes:
         return self.varying_types(value.type) if shape.is_varying else [I64 if shape.is_exact else value.type]
 
     def variable(self, types: Sequence[Type]) -> list[Instruction]:
-        return [self._variables.alloca(type_) for type_ in types]
+        slots = [self._variables.alloca(type_) for type_ in types]
+        self._slots += slots
+        return slots
 
     def read(self, variable: list[Instruction]) -> list[Value]:
         return [self.builder.load(slot.element_type or I8, slot) for slot in variable]

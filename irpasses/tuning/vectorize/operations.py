@@ -1,14 +1,13 @@
 """Widens one instruction that is neither a phi nor a terminator."""
 
 from irpasses.analysis.effects import CallKind, kind_of
-from irpasses.ir import I8, I32, I64, VOID, ArrayType, Call, Instruction, Value, VectorType, int_value, integer
-from irpasses.ir.numbers import DOUBLE
+from irpasses.ir import I8, I64, VOID, ArrayType, Call, Instruction, Value, VectorType, integer
 from irpasses.tuning.vectorize import masks
 from irpasses.tuning.vectorize.lanes import Lanes
 from irpasses.tuning.vectorize.lanewise import LANEWISE, call_with_lanes, is_option, symbol_with_lanes
 from irpasses.tuning.vectorize.masks import Mask
 from irpasses.tuning.vectorize.memory import MemoryWidener
-from irpasses.tuning.vectorize.shapes import padded_size
+from irpasses.tuning.vectorize.shapes import is_sign_extension, padded_size
 
 _DIVISIONS = ("sdiv", "udiv", "srem", "urem")
 
@@ -43,7 +42,7 @@ class OperationWidener:
     def _first_lane(self, instruction: Instruction) -> Value:
         lanes, opcode = self.lanes, instruction.opcode
         is_exact = lanes.shapes[instruction].is_exact
-        if opcode in ("sext", "zext") and lanes.shapes[instruction.source].is_exact and not _is_unsigned(instruction):
+        if is_sign_extension(instruction) and lanes.shapes[instruction.source].is_exact:
             return lanes.first(instruction.source, wide=True)
         if opcode == "trunc" and is_exact:
             return lanes.first(instruction.source)
@@ -73,24 +72,9 @@ class OperationWidener:
             # An older LLVM drops a whole division if a constant divisor has a 0, even in a lane that is not chosen.
             not_zero = lanes.builder.select(lanes.builder.icmp("eq", operands[1], zeros), ones, operands[1])
             operands[1:] = masks.select(lanes, mask, [not_zero], [ones])
-        divides_words = instruction.opcode in _DIVISIONS and instruction.type == I32
-        if divides_words and int_value(instruction.rhs) is None and lanes.lockstep.target.is_native:
-            return self._divide(instruction.opcode, *operands)
         vector = lanes.repeat(instruction, operands)
         vector.type = VectorType(lanes.width, instruction.type)
         return vector
-
-    def _divide(self, opcode: str, dividend: Value, divisor: Value) -> Value:
-        """No CPU divides vectors of integers. A quotient of doubles is close enough to give the exact one."""
-        builder, sign = self.lanes.builder, opcode[0]
-        top, bottom = (
-            builder.cast(f"{sign}itofp", v, VectorType(self.lanes.width, DOUBLE)) for v in (dividend, divisor)
-        )
-        whole = builder.cast(f"fpto{sign}i", builder.binary("fdiv", top, bottom), dividend.type)
-        quotient = builder.emit("freeze", whole.type, whole)
-        if opcode.endswith("div"):
-            return quotient
-        return builder.binary("sub", dividend, builder.binary("mul", quotient, divisor))
 
     def _vector_call(self, call: Call) -> Value | None:
         lanes, module = self.lanes, self.lanes.module
@@ -124,7 +108,3 @@ class OperationWidener:
         scalars = masks.in_each_lane(lanes, needs_mask, emit)
         if instruction.type != VOID:
             lanes.define_lanes(instruction, scalars)
-
-
-def _is_unsigned(extension: Instruction) -> bool:
-    return extension.opcode == "zext" and "nneg" not in extension.flags

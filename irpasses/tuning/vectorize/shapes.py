@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from irpasses.analysis.affine import LinearStep, linear_step
 from irpasses.analysis.cfg import ControlFlow
 from irpasses.analysis.effects import CallKind, kind_of
 from irpasses.analysis.graphs import nx
@@ -152,45 +153,34 @@ class Shapes:
         return shape.exact_if(phi.type == I32 and all(other.extends_linearly for other in known))
 
     def _arithmetic(self, instruction: Instruction, shapes: list[Shape]) -> Shape:
-        opcode, flags, left = instruction.opcode, instruction.flags, shapes[0]
-        cannot_wrap = "nsw" in flags or "disjoint" in flags
-        is_exact = instruction.type == I32 and cannot_wrap and all(shape.extends_linearly for shape in shapes)
-        constant = int_value(instruction.operands[-1])
-        is_shift = opcode in ("shl", "lshr", "ashr") and constant in range(self._bits(instruction))
-        if opcode == "addrspacecast":
-            return left
-        if opcode == "getelementptr":
-            return self._address(instruction)
+        opcode, left = instruction.opcode, shapes[0]
+        if step := linear_step(self.module.layout, instruction):
+            return self._sum(instruction, step)
         if opcode == "select" and left.is_uniform:
             return shapes[1].meet(shapes[2]).exact_if(False)
-        if opcode == "add" or (opcode == "or" and "disjoint" in flags):
-            return left.plus(shapes[1]).exact_if(is_exact)
-        if opcode == "sub":
-            return left.plus(shapes[1].times(-1)).exact_if(is_exact)
         if opcode == "trunc":
-            return left.exact_if("nsw" in flags and instruction.source.type == I64)
+            return left.exact_if("nsw" in instruction.flags and instruction.source.type == I64)
         if opcode in ("sext", "zext"):
-            is_linear = left.extends_linearly if _is_signed(instruction) else left.is_uniform or left.is_contained
+            is_linear = left.extends_linearly if is_sign_extension(instruction) else left.is_contained
             return left.exact_if(False) if is_linear or self._assumes_no_overflow(instruction) else VARYING
-        if constant is None:
+        if (constant := int_value(instruction.operands[-1])) is None:
             return VARYING
-        if opcode == "mul" or (opcode == "shl" and is_shift):
-            return left.times(constant if opcode == "mul" else 1 << constant).exact_if(is_exact)
         if opcode in BITWISE:
-            return left.bitwise(opcode, constant).exact_if(left.is_exact and (opcode, constant) == ("xor", -1))
+            return left.bitwise(opcode, constant)
+        is_shift = opcode in ("lshr", "ashr") and constant in range(self._bits(instruction))
         if is_shift and (left.is_contained or self._assumes_no_overflow(instruction)):
             return left.shifted_right(constant)
         return VARYING
 
-    def _address(self, gep: Instruction) -> Shape:
-        assert gep.element_type
-        offset, scaled = self.module.layout.gep_offset(gep.element_type, gep.gep_indices)
-        shape = self[gep.pointer].plus(constant_shape(offset, self._bits(gep)))
-        for index, scale in scaled:
-            if self._bits(index) < self._bits(gep) and not self[index].extends_linearly:
-                return VARYING
-            shape = shape.plus(self[index].times(scale))
-        return shape
+    def _sum(self, instruction: Instruction, step: LinearStep) -> Shape:
+        bits, terms = self._bits(instruction), [value for value, _ in step.scaled]
+        if any(isinstance(t.type, IntType) and t.type.bits < bits and not self[t].extends_linearly for t in terms):
+            return VARYING
+        shape = constant_shape(step.constant, bits)
+        for term, factor in step.scaled:
+            shape = shape.plus(self[term].times(factor))
+        cannot_wrap = instruction.opcode == "xor" or not {"nsw", "disjoint"}.isdisjoint(instruction.flags)
+        return shape.exact_if(instruction.type == I32 and cannot_wrap and all(self[t].extends_linearly for t in terms))
 
     def _assumes_no_overflow(self, instruction: Instruction) -> bool:
         """For a sign extension, in either of LLVM's spellings, whose operand can be tested before the region starts."""
@@ -201,12 +191,12 @@ class Shapes:
         if instruction.opcode == "ashr":
             is_open = int_value(instruction.rhs) in range(shape.modulus.bit_length()) and not shape.is_contained
         else:
-            is_open = _is_signed(instruction) and not shape.extends_linearly
+            is_open = is_sign_extension(instruction) and not shape.extends_linearly
         return is_open and bool(shape.offsets) and _is_known_at_entry(source, _DEEPEST_GUARD)
 
 
-def _is_signed(extension: Instruction) -> bool:
-    return extension.opcode == "sext" or "nneg" in extension.flags
+def is_sign_extension(value: Instruction) -> bool:
+    return value.opcode == "sext" or (value.opcode == "zext" and "nneg" in value.flags)
 
 
 def _is_known_at_entry(value: Value, depth: int) -> bool:

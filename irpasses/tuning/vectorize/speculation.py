@@ -2,6 +2,7 @@
 
 from functools import reduce
 
+from irpasses.analysis.affine import linear_step
 from irpasses.ir import I8, Call, Instruction, IntType, Value, int_value, integer
 from irpasses.tuning.addresses import split_address
 from irpasses.tuning.vectorize import masks
@@ -42,7 +43,7 @@ class LikelyStrides:
 
     def _guess(self, value: Instruction, depth: int) -> int | None:
         opcode, inputs = value.opcode, _inputs(value)
-        if not (opcode in SPECULATABLE or opcode in _DIVISIONS or _is_extremum(value)):
+        if not (opcode in SPECULATABLE or opcode in _DIVISIONS or is_extremum(value)):
             return None
         strides = [stride for operand in inputs if (stride := self.of(operand, depth)) is not None]
         if len(strides) < len(inputs) or (opcode in _DIVISIONS and not self._may_divide(value)):
@@ -50,11 +51,11 @@ class LikelyStrides:
         stride, constant = strides[0], int_value(inputs[-1])
         if not any(strides):
             return 0
-        if opcode in ("add", "sub") or "disjoint" in value.flags:
-            return stride + strides[1] * (-1 if opcode == "sub" else 1)
+        if step := linear_step(self.shapes.module.layout, value):
+            return sum((self.of(term) or 0) * factor for term, factor in step.scaled)
         if len(strides) > 1 and all(strides):
             return None
-        if opcode in ("trunc", "sext", "zext") or _is_extremum(value):
+        if opcode in ("trunc", "sext", "zext") or is_extremum(value):
             return sum(strides)
         if opcode in ("and", "or", "xor") and constant is None and not self.is_masked:
             self.tested_whole.add(value)
@@ -74,8 +75,6 @@ class LikelyStrides:
 def _with_constant(opcode: str, stride: int, constant: int | None) -> int | None:
     if constant is None:
         return 0 if opcode in ("lshr", "ashr") else None
-    if opcode == "mul" or (opcode == "shl" and constant in range(64)):
-        return stride * (constant if opcode == "mul" else 1 << constant)
     if opcode in ("lshr", "ashr") and constant in range(64):
         return None if stride % (1 << constant) else stride >> constant
     is_wrap = opcode == "and" and constant >= _LEAST_PERIOD and constant & constant + 1 == 0
@@ -86,7 +85,7 @@ def _inputs(instruction: Instruction) -> list[Value]:
     return instruction.arguments if isinstance(instruction, Call) else instruction.operands
 
 
-def _is_extremum(instruction: Instruction) -> bool:
+def is_extremum(instruction: Instruction) -> bool:
     return isinstance(instruction, Call) and instruction.callee.startswith(_EXTREMA)
 
 
@@ -129,7 +128,7 @@ class SpacingTest:
         """Given that its operands are evenly spaced. Each step here is monotonic but for wraps in one direction."""
         lanes, builder, inputs = self.lanes, self.lanes.builder, _inputs(value)
         moving = [operand for operand in inputs if self.strides.of(operand)]
-        if not moving or value.opcode in ("add", "sub", "mul", "shl", "trunc") or "disjoint" in value.flags:
+        if not moving or value.opcode == "trunc" or linear_step(lanes.module.layout, value):
             return
         if value in self.strides.tested_whole:
             steps = lanes.constants(value.type, [(self.strides.of(value) or 0) * k for k in range(lanes.width)])
