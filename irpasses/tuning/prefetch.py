@@ -22,7 +22,7 @@ from irpasses.ir.code import Code, Term
 from irpasses.ir.pointers import address_root
 from irpasses.ir.types import space_of
 from irpasses.passes import Options, Pass
-from irpasses.spmd.geometry import Geometry, Query, query_of
+from irpasses.spmd.geometry import Geometry, Query, emit_query, query_of
 from irpasses.tuning.addresses import split_address
 from irpasses.tuning.schedule import Schedule
 from irpasses.tuning.vectorize.shapes import SPECULATABLE
@@ -30,7 +30,7 @@ from irpasses.tuning.vectorize.speculation import is_extremum
 
 CACHE_LINE = 64
 _GROUPS_AHEAD = 4
-_ADDRESS_ARITHMETIC = SPECULATABLE | {"getelementptr", "addrspacecast"}
+_ADDRESS_ARITHMETIC = SPECULATABLE | {"getelementptr", "addrspacecast", "select", "icmp"}
 _FARTHEST = 256 << 10
 """In bytes: half of a small second-level cache."""
 _DEEPEST = 16
@@ -58,8 +58,9 @@ class PrefetchGroups(Pass):
 def _prefetch(module: Module, kernel: Function, distance: int) -> None:
     flow, affine = ControlFlow(kernel), AffineAnalysis(module.layout)
     unbounded = [loop for loop in flow.loops if not _has_constant_bound(loop)]
+    later_ids = _later_ids(module, kernel, distance)
     for block in flow.order:
-        ahead, lines, loops = _Ahead(distance), set(), [loop for loop in unbounded if block in loop.blocks]
+        ahead, lines, loops = _Ahead(later_ids), set(), [loop for loop in unbounded if block in loop.blocks]
         for access in block:
             if not (found := _vector_access(access)):
                 continue
@@ -74,6 +75,22 @@ def _prefetch(module: Module, kernel: Function, distance: int) -> None:
                 for start in fresh:
                     lines.add((base, scaled, start // CACHE_LINE))
                     _emit(code, target, start - constant)
+
+
+def _later_ids(module: Module, kernel: Function, distance: int) -> dict[Query | None, Value]:
+    """Groups run with x fastest, so after the end of a row comes the start of the next."""
+    code, along_x, along_y = Code.at_entry(module, kernel), Query(Geometry.GROUP_ID, 0), Query(Geometry.GROUP_ID, 1)
+    has_rows = along_y in map(query_of, kernel.calls())
+
+    def ask(query: Query) -> Term:
+        return code.term(emit_query(module, code.builder, *query))
+
+    x = ask(along_x) + distance
+    if not has_rows:
+        return {along_x: x.value}
+    count = ask(Query(Geometry.GROUP_COUNT, 0))
+    wraps = x.test("uge", count)
+    return {along_x: wraps.select(x - count, x).value, along_y: (ask(along_y) + wraps.to(x.type)).value}
 
 
 def _walks_a_row(address: Affine | None, loop: Loop) -> bool:
@@ -125,8 +142,8 @@ def _emit(code: Code, pointer: Term, offset: int) -> None:
 class _Ahead:
     """Recomputes values for a later group, taking whatever is loaded to stay the same."""
 
-    def __init__(self, distance: int) -> None:
-        self._distance = distance
+    def __init__(self, ids: dict[Query | None, Value]) -> None:
+        self._ids = ids
         self._known: dict[Value, Value] = {}
 
     def of(self, builder: Builder, value: Value, depth: int = _DEEPEST) -> Value:
@@ -137,8 +154,8 @@ class _Ahead:
         return self._known[value]
 
     def _recompute(self, builder: Builder, value: Instruction, depth: int) -> Value:
-        if query_of(value) == Query(Geometry.GROUP_ID, 0):
-            return builder.binary("add", value, self._distance)
+        if later := self._ids.get(query_of(value)):
+            return later
         if value.opcode not in _ADDRESS_ARITHMETIC and not is_extremum(value):
             return value
         operands = [self.of(builder, operand, depth) for operand in value.operands]
@@ -146,5 +163,5 @@ class _Ahead:
             return value
         twin = value.copy()
         twin.opcode = "add" if "disjoint" in value.flags else value.opcode
-        twin.operands, twin.flags = operands, ()
+        twin.operands, twin.flags = operands, (value.predicate,) if value.opcode == "icmp" else ()
         return builder.insert(twin)

@@ -31,6 +31,9 @@ from irpasses.tuning.loops.regions import Region, RegionBuilder
 from irpasses.tuning.plan import Plan
 from irpasses.tuning.vectorize.shapes import padded_size
 
+_User = tuple[RegionBuilder, Instruction]
+"""A region, and its alloca for a per-item variable."""
+_MOST_COPIED_FIELDS = 16
 _INTERLEAVED_ITEMS = 16
 """Their words fill a cache line."""
 
@@ -87,10 +90,13 @@ class Variant:
         regions = [RegionBuilder(module, self.plan, kernel.dimensions, call, set(variables)) for call in calls]
         for number, variable in enumerate(variables):
             users = [(region, region.copies[variable]) for region in regions if variable in region.copies]
-            if not private.fits_registers(kernel, points_to, variable):
-                self._keep_in_memory(kernel, number, variable, users)
+            uses = [(region.item, own) for region, own in users]
+            size = element_size(module, uses) if self.plan.row_alignment > 1 else None
+            may_copy = private.fits_registers(kernel, points_to, variable)
+            fields = [*private.fields_of(module.layout, variable.element_type or I8)] if may_copy else []
+            if not may_copy or (size and len(fields) > _MOST_COPIED_FIELDS):
+                self._keep_in_memory(kernel, number, variable, users, size)
                 continue
-            fields = private.fields_of(module.layout, variable.element_type or I8)
             arrays = {field: self._array(kernel, number, field) for field in fields}
             for region, own in users:
                 passed = {field: region.passed(array, True) for field, array in arrays.items()}
@@ -98,11 +104,11 @@ class Variant:
         return [region.finish() for region in regions]
 
     def _keep_in_memory(
-        self, kernel: FlatKernel, number: int, variable: Instruction, users: list[tuple[RegionBuilder, Instruction]]
+        self, kernel: FlatKernel, number: int, variable: Instruction, users: list[_User], size: int | None
     ) -> None:
+        """Interleaved in elements of `size`, if there is one."""
         module, block = kernel.module, min(self.plan.row_alignment, _INTERLEAVED_ITEMS)
         array = self._array(kernel, number, private.Field(0, ArrayType(padded_size(module, variable), I8)))
-        size = element_size(module, [(region.item, own) for region, own in users]) if block > 1 else None
         for region, own in users:
             passed = region.passed(array, bool(size))
             private.point_into_array(module, region.item, own, passed, region.ids.position, size, block)

@@ -11,7 +11,8 @@ from irpasses.tuning.loops.regions import Region, placeholder_in
 from irpasses.tuning.plan import Plan
 
 _SCALAR_UNROLLING = 4
-_SHORT_ITEM = 16
+_SHORT_ITEM, _SHORT_ROW = 16, 256
+"""In instructions of one item."""
 
 
 class Tile(NamedTuple):
@@ -28,6 +29,7 @@ class WorkItemLoops:
     def __init__(self, module: Module, region: Region, plan: Plan, dimensions: int) -> None:
         self.function = module.functions[region.loops]
         self.region = region
+        self._item_size = module.functions[region.item].size
         self.plan = plan
         self.placeholder = placeholder_in(self.function)
         self.code = Code(module, self.function, self.placeholder)
@@ -73,10 +75,17 @@ class WorkItemLoops:
 
         in_tiles, left = split
         assert whole.height == 1 or int_value(left.value) == 0
-        is_brief = whole.width == 1 and whole.function.size <= _SHORT_ITEM and not is_unrolled
-        self._loop(in_tiles, whole.width, lambda x: run(whole, x), _SCALAR_UNROLLING if is_brief else unrolling)
+        along_x = unrolling if is_unrolled else self._unrolling_of_row(whole, int_value(in_tiles.value))
+        self._loop(in_tiles, whole.width, lambda x: run(whole, x), along_x)
         if whole.width > 1:  # Counting from 0 shows a driver's compiler that this loop is too short to vectorise.
             self._loop(left, rest.width, lambda count: run(rest, in_tiles.op("add", count, "nuw")), unrolling)
+
+    def _unrolling_of_row(self, tile: Tile, items: int | None) -> Unrolling:
+        if tile.width == 1:
+            return _SCALAR_UNROLLING if tile.function.size <= _SHORT_ITEM else "disable"
+        # What depends on x alone, such as the tests at an edge, then leaves the loop over the rows.
+        is_short = items is not None and items // tile.width * self._item_size <= _SHORT_ROW
+        return "full" if is_short and len(self.limits) > 1 and tile.height == 1 else "disable"
 
     def _loop(self, end: Term, step: int, body: Callable[[Term], None], unrolling: Unrolling) -> None:
         known = int_value(end.value)

@@ -99,17 +99,25 @@ def _scalar_test(lanes: Lanes, condition: Value) -> tuple[Value, Value]:
             return builder.select(all_left, all_right, FALSE), builder.select(no_left, TRUE, no_right)
         return builder.select(all_left, TRUE, all_right), builder.select(no_left, no_right, FALSE)
     assert isinstance(condition, Instruction)
-    predicate, last = condition.flags[-1], lanes.width - 1
-    moving, fixed = sorted(condition.operands, key=lambda operand: lanes.shapes[operand].is_uniform)
-    stride = lanes.shapes[moving].stride or 0
-    lowest, highest = (lanes.lane(moving, index) for index in ((0, last) if stride > 0 else (last, 0)))
+    ends = [[lanes.lane(operand, lane) for operand in condition.operands] for lane in (0, lanes.width - 1)]
+    strides = [lanes.shapes[operand].stride or 0 for operand in condition.operands]
+    return comparison_agreement(lanes, condition.predicate, ends[0], ends[1], strides)
+
+
+def comparison_agreement(
+    lanes: Lanes, predicate: str, firsts: list[Value], lasts: list[Value], strides: list[int]
+) -> tuple[Value, Value]:
+    """`agreement` from the operands of the first and the last lane. One is evenly spaced, and the other uniform."""
+    builder, moving = lanes.builder, int(not strides[0])
+    lowest, highest = (firsts[moving], lasts[moving])[:: 1 if strides[moving] > 0 else -1]
+    distance = abs(strides[moving]) * (lanes.width - 1)
+    if distance >> lanes.module.layout.bits_of(lowest.type) - 1:
+        return FALSE, FALSE
     if predicate in ("eq", "ne"):
-        misses = builder.icmp("ugt", builder.binary("sub", lanes.first(fixed), lowest), abs(stride) * last)
+        misses = builder.icmp("ugt", builder.binary("sub", firsts[1 - moving], lowest), distance)
         return (FALSE, misses) if predicate == "eq" else (misses, FALSE)
     # Lanes that do not wrap are in order, so the two at the ends speak for all.
     in_order = builder.icmp(f"{predicate[0]}lt", lowest, highest)
-    left, right = condition.operands
-    ends = [builder.icmp(predicate, lanes.lane(left, index), lanes.lane(right, index)) for index in (0, last)]
-    neither = builder.binary("xor", builder.binary("or", ends[0], ends[1]), 1)
-    both = builder.binary("and", ends[0], ends[1])
-    return builder.binary("and", in_order, both), builder.binary("and", in_order, neither)
+    first, last = (builder.icmp(predicate, left, right) for left, right in (firsts, lasts))
+    neither = builder.binary("xor", builder.binary("or", first, last), 1)
+    return builder.binary("and", in_order, builder.binary("and", first, last)), builder.binary("and", in_order, neither)

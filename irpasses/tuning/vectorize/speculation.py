@@ -3,13 +3,13 @@
 from functools import reduce
 
 from irpasses.analysis.affine import linear_step
-from irpasses.ir import I8, Call, Instruction, IntType, Value, int_value, integer
+from irpasses.ir import I1, I8, Call, Instruction, IntType, Value, int_value, integer
 from irpasses.tuning.addresses import split_address
 from irpasses.tuning.vectorize import masks
 from irpasses.tuning.vectorize.lanes import Lanes
 from irpasses.tuning.vectorize.shapes import SPECULATABLE, Shapes
 
-_EXTREMA = ("llvm.smin.", "llvm.smax.", "llvm.umin.", "llvm.umax.")
+_EXTREMA = ("llvm.smin.", "llvm.smax.", "llvm.umin.", "llvm.umax.", "llvm.abs.")
 _DIVISIONS = ("udiv", "urem", "sdiv", "srem")
 _DEEPEST = 10
 _LEAST_PERIOD = 16
@@ -43,6 +43,8 @@ class LikelyStrides:
 
     def _guess(self, value: Instruction, depth: int) -> int | None:
         opcode, inputs = value.opcode, _inputs(value)
+        if opcode == "select":
+            return self._of_select(value, depth)
         if not (opcode in SPECULATABLE or opcode in _DIVISIONS or is_extremum(value)):
             return None
         strides = [stride for operand in inputs if (stride := self.of(operand, depth)) is not None]
@@ -66,6 +68,18 @@ class LikelyStrides:
             return stride if opcode.endswith("rem") else 0
         return _with_constant(opcode, stride, constant)
 
+    def _of_select(self, select: Instruction, depth: int) -> int | None:
+        """The arm that moves, or that moves forwards, is the usual one; the other serves an edge."""
+        condition, arms = select.condition, [self.of(arm, depth) for arm in (select.true_value, select.false_value)]
+        if self.shapes[condition].is_varying:
+            if not (isinstance(condition, Instruction) and condition.opcode == "icmp"):
+                return None
+            sides = [self.of(side, depth) for side in condition.operands]
+            if None in sides or sides.count(0) != 1 or not isinstance(condition.lhs.type, IntType):
+                return None
+        known = [stride for stride in arms if stride is not None]
+        return max(known, key=lambda stride: (stride != 0, stride)) if len(known) == len(arms) else None
+
     def _may_divide(self, division: Instruction) -> bool:
         """An idle lane's dividend could overflow a signed division."""
         is_safe = division.opcode[0] == "u" or not self.is_masked or (int_value(division.rhs) or 0) > 0
@@ -82,7 +96,9 @@ def _with_constant(opcode: str, stride: int, constant: int | None) -> int | None
 
 
 def _inputs(instruction: Instruction) -> list[Value]:
-    return instruction.arguments if isinstance(instruction, Call) else instruction.operands
+    if isinstance(instruction, Call):
+        return [argument for argument in instruction.arguments if argument.type == instruction.type]
+    return instruction.operands
 
 
 def is_extremum(instruction: Instruction) -> bool:
@@ -95,7 +111,7 @@ class SpacingTest:
     def __init__(self, lanes: Lanes, strides: LikelyStrides, pointer: Value) -> None:
         self.lanes = lanes
         self.strides = strides
-        self._conditions: list[Value] = [masks.TRUE]
+        self._conditions: list[Value] = []
         self._firsts: dict[Value, Value] = {}
         builder = lanes.builder
         base, constant, scaled = split_address(lanes.module.layout, pointer, lanes.is_deferred)
@@ -104,7 +120,10 @@ class SpacingTest:
         for offset in (*offsets, integer(lanes.module.layout.index_type(), constant)):
             self.address = builder.gep(I8, self.address, offset, inbounds=False)
         self.address = builder.cast("addrspacecast", self.address, pointer.type)
-        self.holds = reduce(lambda left, right: builder.binary("and", left, right), self._conditions)
+        frozen: list[Value] = [
+            builder.emit("freeze", I1, test) for test in self._conditions
+        ]  # an unused arm may be poison
+        self.holds = reduce(lambda left, right: builder.binary("and", left, right), frozen, masks.TRUE)
 
     def _first(self, value: Value) -> Value:
         if not self.lanes.shapes[value].is_varying:
@@ -122,13 +141,18 @@ class SpacingTest:
     def _repeat(self, value: Instruction, inputs: list[Value]) -> Value:
         twin = self.lanes.repeat(value, [*inputs, *value.operands[len(inputs) :]], plain=True)
         twin.opcode = "add" if "disjoint" in value.flags else twin.opcode
+        if isinstance(twin, Call) and twin.callee.startswith("llvm.abs."):
+            twin.operands[1] = masks.FALSE  # no poison, even in an idle lane
         return twin
 
     def _test(self, value: Instruction) -> None:
         """Given that its operands are evenly spaced. Each step here is monotonic but for wraps in one direction."""
         lanes, builder, inputs = self.lanes, self.lanes.builder, _inputs(value)
+        if value.opcode == "select":
+            self._test_select(value)
+            return
         moving = [operand for operand in inputs if self.strides.of(operand)]
-        if not moving or value.opcode == "trunc" or linear_step(lanes.module.layout, value):
+        if not moving or value.opcode in ("trunc", "icmp") or linear_step(lanes.module.layout, value):
             return
         if value in self.strides.tested_whole:
             steps = lanes.constants(value.type, [(self.strides.of(value) or 0) * k for k in range(lanes.width)])
@@ -144,3 +168,17 @@ class SpacingTest:
             name = value.callee.removeprefix("llvm.") if isinstance(value, Call) else value.opcode
             order = ("s" if name[0] in "sa" else "u") + ("lt" if distance > 0 else "gt")
             self._conditions.append(builder.icmp(order, self._first(moving[0]), self._last(moving[0])))
+
+    def _test_select(self, select: Instruction) -> None:
+        """All lanes must take the same arm, and one that has the likely stride."""
+        lanes, condition = self.lanes, select.condition
+        if lanes.shapes[condition].is_uniform:
+            agreed = masks.agreement(lanes, condition)
+        else:
+            assert isinstance(condition, Instruction)
+            firsts, lasts = ([end(side) for side in condition.operands] for end in (self._first, self._last))
+            strides = [self.strides.of(side) or 0 for side in condition.operands]
+            agreed = masks.comparison_agreement(lanes, condition.predicate, firsts, lasts, strides)
+        arms = zip(agreed, (select.true_value, select.false_value), strict=True)
+        first, *other = (taken for taken, arm in arms if self.strides.of(arm) == self.strides.of(select))
+        self._conditions.append(lanes.builder.binary("or", first, other[0]) if other else first)
