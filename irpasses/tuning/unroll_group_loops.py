@@ -1,6 +1,6 @@
 """Unrolls the group loops that halve or double a stride, so that each region's indices are known when compiling."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from irpasses.analysis.cfg import ControlFlow, Loop
 from irpasses.ir import Call, Function, Instruction, Module, Value, int_value, llvm
@@ -13,57 +13,61 @@ _SCALINGS = (*_SHIFTS, "mul", "sdiv", "udiv")
 _RESIZES = ("zext", "sext", "trunc")
 _ONE_LEVEL = ["loop-simplify", "lcssa", "loop-unroll", "sccp", "instcombine", "simplifycfg"]
 _LEVELS = 2
-_MOST_CALLS = 160
-"""Compile time grows with them. A bitonic sort of 4,096 keys has 78 steps."""
+_BUDGET = 2500
+"""In instructions of the regions, counted for each call. A bitonic sort of 4,096 keys has 78 steps of about 25."""
+_GROWTH_WITH_BRANCHES = 3
+"""Once vectorised, such a region has masked copies too."""
 
 
-def unroll_group_loops(module: Module, kernels: Collection[str]) -> list[str]:
-    """Gives those of `kernels` that changed. Afterwards a region may have several calls. Runs LLVM's passes.
+def unroll_group_loops(module: Module, kernels: Collection[str], items: Mapping[str, str]) -> list[str]:
+    """Gives those of `kernels` that changed. `items` names the item function for what a kernel calls to run a region.
 
     for (s = 4; s; s /= 2) region(s)    =>    region(4); region(2); region(1)
     """
     copies = {}
     for name in kernels:
-        if any(_is_geometric(module, loop) for loop in ControlFlow(module.functions[name]).loops):
+        if any(_is_geometric(module, loop, items) for loop in ControlFlow(module.functions[name]).loops):
             copy = clone_function(module, module.functions[name], f"{name}.unrolled")
-            _hint(module, copy)
+            _hint(module, copy, items)
             copies[name] = copy.name
     if copies:
         llvm.run_passes(module, ["sccp", "instcombine", "loop-rotate", *_ONE_LEVEL * _LEVELS], copies.values())
     changed = []
     for name, copy_name in copies.items():
         kernel, copy = module.functions[name], module.functions.pop(copy_name)
-        if _region_calls(module, kernel) < _region_calls(module, copy) <= _MOST_CALLS:
+        if _size(module, kernel, items) < _size(module, copy, items) <= _BUDGET:
             _drop_hints(module, copy)
             kernel.blocks = clone_blocks(copy.blocks, dict(zip(copy.arguments, kernel.arguments, strict=True)))
             changed.append(name)
     return changed
 
 
-def _calls_region(module: Module, instruction: Instruction) -> bool:
-    callee = module.functions.get(instruction.callee) if isinstance(instruction, Call) else None
-    return callee is not None and not callee.is_declaration
+def _size(module: Module, kernel: Function, items: Mapping[str, str]) -> int:
+    bodies = (module.functions[items[call.callee]] for call in kernel.calls() if call.callee in items)
+    return sum(body.size * (_GROWTH_WITH_BRANCHES if _has_branch(body) else 1) for body in bodies)
 
 
-def _region_calls(module: Module, kernel: Function) -> int:
-    return sum(_calls_region(module, call) for call in kernel.calls())
+def _has_branch(item: Function) -> bool:
+    ends = (block.terminator for block in item.blocks if len(block.successors) > 1)
+    return any(int_value(end.condition) is None for end in ends)
 
 
-def _holds_region(module: Module, loop: Loop) -> bool:
-    return any(_calls_region(module, instruction) for block in loop.blocks for instruction in block.instructions)
+def _region_calls(loop: Loop, items: Mapping[str, str]) -> list[Call]:
+    return [i for block in loop.blocks for i in block.instructions if isinstance(i, Call) and i.callee in items]
 
 
-def _is_geometric(module: Module, loop: Loop) -> bool:
+def _is_geometric(module: Module, loop: Loop, items: Mapping[str, str]) -> bool:
     """Whether a counter is scaled in each round, or is the distance of a shift. Either way there are few rounds."""
     counters = set[Value](loop.entries[0].phis)
     steps = ((phi, step) for phi in loop.entries[0].phis for step, block in phi.incoming if block in loop.blocks)
     own = [instruction for block in loop.blocks for instruction in block.instructions]
-    for call in [i for i in own if isinstance(i, Call) and _calls_region(module, i)]:
-        body = module.functions[call.callee]
-        passed = zip(body.arguments, call.arguments, strict=True)
+    calls = _region_calls(loop, items)
+    for call in calls:
+        body = module.functions[items[call.callee]]
+        passed = zip(body.arguments, call.arguments, strict=False)
         counters.update(parameter for parameter, value in passed if looking_through(_RESIZES, value) in counters)
         own += body.instructions()
-    return _holds_region(module, loop) and (
+    return bool(calls) and (
         any(_scales(step, phi) for phi, step in steps)
         or any(i.opcode in _SHIFTS and looking_through(_RESIZES, i.operands[1]) in counters for i in own)
     )
@@ -75,11 +79,11 @@ def _scales(step: Value, counter: Instruction) -> bool:
     return step.operands[0] is counter and int_value(step.operands[1]) is not None
 
 
-def _hint(module: Module, kernel: Function) -> None:
+def _hint(module: Module, kernel: Function, items: Mapping[str, str]) -> None:
     flow = ControlFlow(kernel)
     for loop in flow.loops:
-        if _holds_region(module, loop):  # LLVM takes a region for one cheap call, and would unroll any short loop
-            force_unrolling(module, flow.back_edges(loop), "full" if _is_geometric(module, loop) else "disable")
+        if _region_calls(loop, items):  # LLVM takes a region for one cheap call, and would unroll any short loop
+            force_unrolling(module, flow.back_edges(loop), "full" if _is_geometric(module, loop, items) else "disable")
 
 
 def _drop_hints(module: Module, kernel: Function) -> None:

@@ -4,9 +4,12 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from irpasses.analysis.cfg import ControlFlow
-from irpasses.ir import Function, Instruction, Module, PointerType
+from irpasses.analysis.effects import CallKind, kind_of
+from irpasses.ir import Call, Function, Instruction, Module, PointerType
+from irpasses.ir.pointers import address_root, is_alloca
 from irpasses.tuning.loops.regions import ItemIds
 from irpasses.tuning.plan import Plan
+from irpasses.tuning.vectorize.lanewise import symbol_with_lanes
 from irpasses.tuning.vectorize.shape import strided
 from irpasses.tuning.vectorize.shapes import Shapes
 from irpasses.tuning.vectorize.speculation import LikelyStrides
@@ -15,6 +18,9 @@ from irpasses.tuning.vectorize.widen import can_widen
 WORD = 4
 """The bytes of most numbers in kernels."""
 _LEAST_SHARED_LOADS = 8
+_BUDGET, _GROWTH_WITH_MASKS = 1600, 4
+"""In instructions, for all vectors of a tile together. It bounds the time to compile a region."""
+_WIDEST_STRUCT = 16
 
 
 class Tiling(NamedTuple):
@@ -44,8 +50,9 @@ def choose_tiling(module: Module, item: Function, limits: list[int | None], plan
         width, ids = min(in_register, most_lanes), ItemIds.of(item)
         shapes = Shapes(module, flow, width, dict.fromkeys([ids.x, ids.position], strided(1, width, width)))
         vectors = _useful_vectors(item, shapes)
-        while vectors > 1 and vectors * (_kept_words(item, shapes) + 1) > target.vector_registers:
-            vectors //= 2
+        in_budget = _BUDGET // (item.size * (_GROWTH_WITH_MASKS if shapes.divergent else 1))
+        fitting = target.vector_registers // (_kept_words(item, shapes) + 1) if vectors > 1 else 1
+        vectors = _power_below(max(min(vectors, in_budget, fitting), 1))
     lanes = min(schedule.lanes or in_register * min(vectors, 2 if has_rows else vectors), most_lanes)
     rows = schedule.rows or vectors // max(lanes // in_register, 1)
     # Items that are left over run row by row, so a tile of several rows must leave none.
@@ -66,8 +73,8 @@ def _useful_vectors(item: Function, shapes: Shapes) -> int:
     flow, likely, layout = shapes.flow, LikelyStrides(shapes, False), shapes.module.layout
     accesses = [access for access in item.instructions() if access.accessed_type]
     moving = [access for access in accesses if not shapes[access.pointer].is_uniform]
-    if shapes.assumed or any(shapes[a.pointer].is_varying and not likely.of_pointer(a.pointer) for a in moving):
-        return 1  # gathers gain nothing from width
+    if shapes.assumed or any(_goes_lane_by_lane(instruction, likely) for instruction in item.instructions()):
+        return 1
     if uneven := [loop for loop in flow.loops if not loop.blocks.isdisjoint(shapes.divergent)]:
         if all(shapes.follows_from_ids(block.terminator) for block in shapes.divergent):
             return 4  # each counts on from its id, so together they walk through memory in order
@@ -80,6 +87,21 @@ def _useful_vectors(item: Function, shapes: Shapes) -> int:
         return 2 if shapes.divergent else 4
     is_narrow = moving and all(layout.size_of(access.accessed_type or access.type) < WORD for access in moving)
     return 2 if is_narrow else 1
+
+
+def _goes_lane_by_lane(instruction: Instruction, likely: LikelyStrides) -> bool:
+    """Such an instruction gains nothing from width."""
+    shapes, module = likely.shapes, likely.shapes.module
+    if not shapes[instruction].is_varying:
+        return False
+    if isinstance(instruction, Call):
+        return kind_of(module, instruction) is not CallKind.HINT and not symbol_with_lanes(module, instruction, 2)
+    if instruction.opcode not in ("load", "store"):
+        return bool(instruction.accessed_type)
+    shape = shapes[instruction.pointer]
+    if shape.is_varying:
+        return not likely.of_pointer(instruction.pointer)
+    return abs(shape.stride or 0) > _WIDEST_STRUCT and not is_alloca(address_root(instruction.pointer))
 
 
 def _kept_words(item: Function, shapes: Shapes) -> int:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial, reduce
 
 from irpasses.ir import I1, I32, VOID, Constant, Instruction, IntType, Value, VectorType, integer, undef
+from irpasses.ir.values import zero
 from irpasses.tuning.vectorize.lanes import Lanes
 
 Mask = list[Value]
@@ -37,6 +38,21 @@ def fold(lanes: Lanes, opcode: str, mask: Mask) -> Value:
     while (count := count // 2) > 0:
         vector = builder.binary(opcode, vector, lanes.shuffle(vector, [index ^ count for index in range(lanes.width)]))
     return builder.icmp("slt", builder.extract_member(vector, 0), 0)
+
+
+def rearranged(lanes: Lanes, mask: Mask, order: list[int | None]) -> Value:
+    """The vector of these lanes of `mask`, which is false where `order` has None."""
+    builder = lanes.builder
+    if order == [*range(lanes.width)]:
+        return mask[0]
+    if not lanes.lockstep.target.is_native:
+        return builder.shuffle(mask[0], lanes.splat(FALSE), [lanes.width if lane is None else lane for lane in order])
+    # For AVX-512, LLVM 22 turns such a shuffle into a shift that lets in other lanes where it should let in zeros.
+    word = IntType(max(lanes.width, 32))
+    bits = builder.resize(builder.cast("bitcast", mask[0], IntType(lanes.width)), word)
+    wanted = lanes.constants(word, [0 if lane is None else 1 << lane for lane in order])
+    copies = lanes.shuffle(builder.insert_member(undef(wanted.type), bits, 0), [0] * len(order))
+    return builder.icmp("ne", builder.binary("and", copies, wanted), zero(wanted.type))
 
 
 def in_each_lane(lanes: Lanes, mask: Mask | None, emit: Callable[[int], list[Value]]) -> list[Value]:

@@ -120,8 +120,7 @@ class MemoryWidener:
         lanes = self.lanes
         if mask is None:
             return lanes.constants(I1, [source is not None for source in sources])
-        order = [(0, source[1]) if source else (1, 0) for source in sources]
-        return permute(lanes.builder, [mask[0], lanes.splat(masks.FALSE)], order)
+        return masks.rearranged(lanes, mask, [source[1] if source else None for source in sources])
 
     def _load(self, group: AccessGroup, cover: Cover, first: Value, mask: Mask | None) -> list[Value]:
         lanes, type_, align = self.lanes, VectorType(cover.length, cover.element), self._alignment(group, cover)

@@ -1,7 +1,5 @@
 """Addresses that are usually evenly spaced but cannot be proved so, as after a clamp or a wrap. A test decides."""
 
-from functools import reduce
-
 from irpasses.analysis.affine import linear_step
 from irpasses.ir import I1, I8, Call, Instruction, IntType, Value, int_value, integer
 from irpasses.tuning.addresses import split_address
@@ -120,10 +118,9 @@ class SpacingTest:
         for offset in (*offsets, integer(lanes.module.layout.index_type(), constant)):
             self.address = builder.gep(I8, self.address, offset, inbounds=False)
         self.address = builder.cast("addrspacecast", self.address, pointer.type)
-        frozen: list[Value] = [
-            builder.emit("freeze", I1, test) for test in self._conditions
-        ]  # an unused arm may be poison
-        self.holds = reduce(lambda left, right: builder.binary("and", left, right), frozen, masks.TRUE)
+        self.holds: Value = masks.TRUE
+        for condition in self._conditions:  # frozen, since the arm that a select does not take may be poison
+            self.holds = builder.binary("and", self.holds, builder.emit("freeze", I1, condition))
 
     def _first(self, value: Value) -> Value:
         if not self.lanes.shapes[value].is_varying:
