@@ -5,10 +5,13 @@ from functools import partial
 from typing import get_args
 
 from irpasses import pipeline
+from irpasses.analysis.calls import CallGraph
+from irpasses.analysis.effects import CallKind, kind_of_builtin
 from irpasses.errors import LoweringError
 from irpasses.frontend import reading
 from irpasses.frontend.clang.wrappers import WrapKernels
-from irpasses.ir import Module, llvm
+from irpasses.ir import Function, Module, llvm
+from irpasses.ir.names import qualified_name
 from irpasses.ir.symbols import remove_unused
 from irpasses.ir.text.reader import parse
 from irpasses.passes import Device, Options, Pass, Remark
@@ -18,6 +21,7 @@ from irpasses.runtime.sources import SourceLike, read_source
 from irpasses.spmd.entries import TunedEntry
 from irpasses.spmd.geometry import opencl_order
 from irpasses.support.isolation import isolated
+from irpasses.targets.symbols import is_reserved
 from irpasses.tuning.entry_attributes import read_entries
 
 
@@ -44,7 +48,21 @@ def lower_front(ir: bytes, name: str, options: Options) -> Front:
     pipeline.run(module, options, pipeline.FRONT)
     text = llvm.to_text(module)
     pipeline.run(module, options, pipeline.BACK)
-    return Front(text, reflection.signatures(module))
+    return Front(text, reflection.signatures(module), all(_is_doubtful(module, k) for k in module.kernels()))
+
+
+def _is_doubtful(module: Module, kernel: Function) -> bool:
+    """Whether it recurses, calls through a pointer, or uses what is neither defined nor known as a builtin."""
+    functions = reflection.functions_of(module, kernel)
+    symbols = {name for function in functions for name in function.references()}
+    undefined = [name for name in symbols & module.globals.keys() if module.globals[name].initializer is None]
+    undefined += (name for name in symbols & module.functions.keys() if module.functions[name].is_declaration)
+    unknown = (qualified_name(name) for name in undefined if kind_of_builtin(name) is CallKind.UNKNOWN)
+    return (
+        any(not (name.startswith("llvm.") or is_reserved(name)) for name in unknown)
+        or any(not call.callee for function in functions for call in function.calls())
+        or not symbols.isdisjoint(CallGraph(module).recursive())
+    )
 
 
 def lower_back(front: Front, options: Options) -> tuple[Module, tuple[TunedEntry, ...]]:

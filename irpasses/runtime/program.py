@@ -230,7 +230,24 @@ def program_of(code: PortableCode, placement: Placement, tuning: Tuning | None) 
     if not code.front.kernels:
         remedy = "mark a function with SYCL_LOWER_KERNEL, and instantiate it if it is a template"
         raise LoweringError("the source has no kernel", remedy, code.name)
-    return Program._of_code(code, placement, tuning)
+    program = Program._of_code(code, placement, tuning)
+    if code.front.seems_unusable:
+        _require_one_kernel(program)
+    return program
+
+
+def _require_one_kernel(program: Program) -> None:
+    """A back end refuses a kernel at its first call, so that the others still run. If none would, the build fails."""
+    errors = []
+    for kernel in map(program.__getitem__, program):
+        try:
+            request = kernel._large_request(None)
+            variants = kernel._scheduler.variants
+            variants.loaded(request.backend, variants.options(request, "", "any"))
+            return
+        except LoweringError as error:
+            errors.append(error)
+    raise errors[0]
 
 
 @lru_cache(64)  # a worker is sent the same program with each task

@@ -1,6 +1,6 @@
 """Which schedule a call uses: the caller's, else one that has been measured to be the best, else the cost model's."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cached_property, partial
 
@@ -17,7 +17,7 @@ from irpasses.tuning.schedule import Schedule, plain
 class Scheduler:
     def __init__(self, variants: Variants) -> None:
         self.variants, self.signature = variants, variants.signature
-        self._measured: dict[tuple[object, ...], str] = {}
+        self._measured: dict[tuple[object, ...], str | None] = {}
         self.latest: dict[tuple[int, ...], Request] = {}
         """The call that was last prepared at each group size, the newest last."""
 
@@ -43,20 +43,26 @@ class Scheduler:
         return Trial(launch, partial(self._rival, request, options, rival), request.backend.elapsed, decide)
 
     def _first_that_works(self, request: Request) -> tuple[Launch, Options, list[LoweringError]]:
-        """With the errors of those before it. A schedule of the caller's has no fallback."""
-        variants = self.variants
-        if request.schedule is not None:
-            choices = [variants.options(request, str(Schedule.parse(request.schedule)))]
-        else:
-            schedules = self.measured(request) or "", "", str(plain(variants.tuning_on(request.backend)))
-            choices = [*(variants.options(request, text) for text in schedules), variants.options(request, "", "any")]
+        """With the errors of those before it."""
         errors: list[LoweringError] = []
-        for options in dict.fromkeys(choices):
+        for options in self._choices(request):
             try:
-                return variants.launch(request, options), options, errors
+                return self.variants.launch(request, options), options, errors
             except LoweringError as error:
                 errors.append(error)
         raise errors[-1].with_traceback(None)
+
+    def _choices(self, request: Request) -> Iterator[Options]:
+        """A schedule of the caller's has no fallback."""
+        options = partial(self.variants.options, request)
+        if request.schedule is not None:
+            yield options(str(Schedule.parse(request.schedule)))
+            return
+        if measured := self.measured(request):
+            yield options(measured)
+        yield options("")
+        yield options(str(plain(self.variants.tuning_on(request.backend))))
+        yield options("", "any")
 
     def _rival(self, request: Request, model: Options, schedule: str) -> Launch | None:
         options = self.variants.options(request, schedule)
@@ -69,9 +75,9 @@ class Scheduler:
 
     def measured(self, request: Request) -> str | None:
         key = self._key(request)
-        if key not in self._measured and (kept := cache.lookup(key, str)) is not None:
-            self._measured[key] = kept
-        return self._measured.get(key)
+        if key not in self._measured:
+            self._measured[key] = cache.lookup(key, str)
+        return self._measured[key]
 
     def keep(self, request: Request, schedule: str) -> None:
         self._measured[self._key(request)] = schedule

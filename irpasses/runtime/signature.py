@@ -46,6 +46,8 @@ class Front(NamedTuple):
 
     ir: str
     kernels: tuple[Signature, ...]
+    seems_unusable: bool
+    """Whether each kernel has something that back ends usually refuse."""
 
 
 class Binary(NamedTuple):

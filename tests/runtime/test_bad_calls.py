@@ -95,7 +95,7 @@ def test_bad_sizes(program, groups, group_size, message):
 
 def test_too_much_local_memory(program):
     with pytest.raises(LaunchError, match=f"at most {program.device.local_mem_size}"):
-        program.mirror(np.zeros((1, 1), np.int32), (1 << 20, 1 << 20), groups=(1, 1), group_size=(1, 1))
+        program.mirror(np.zeros((1, 1), np.int32), (1 << 24, 1 << 24), groups=(1, 1), group_size=(1, 1))
 
 
 def test_an_unknown_kernel(program):

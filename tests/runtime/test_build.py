@@ -88,11 +88,15 @@ def test_a_missing_file():
         irpasses.build("absent.cpp")
 
 
-@pytest.mark.clang
 @pytest.mark.parametrize(
     ("code", "message"),
     [
         ("SYCL_LOWER_KERNEL void k() { oops(); }", ":2:30: error: use of undeclared identifier 'oops'"),
+        ("int f(int); SYCL_LOWER_KERNEL void k(int *n) { *n = f(1); }", r"'f\(int\)' is neither a known builtin"),
+        (
+            "int f(int n) { return n ? f(n / 2) ^ n : 1; } SYCL_LOWER_KERNEL void k(int *n) { *n = f(*n); }",
+            "recursive",
+        ),
         ("void helper() {}", "the source has no kernel"),
         ("SYCL_LOWER_KERNEL int k() { return 1; }", ":2: error: a kernel returns nothing"),
         ("SYCL_LOWER_KERNEL void k(sycl::item<1>) {}", "cannot be a sycl::item"),
@@ -113,3 +117,42 @@ def test_a_missing_file():
 def test_refused_sources(code, message):
     with pytest.raises(irpasses.LoweringError, match=message):
         irpasses.build(HEADER + code)
+
+
+def test_a_kernel_that_no_device_runs_leaves_the_others():
+    program = irpasses.build(
+        HEADER
+        + """int f(int);
+        SYCL_LOWER_KERNEL void broken(int *out) { *out = f(1); }
+        SYCL_LOWER_KERNEL void sound(int *out) { *out = 7; }"""
+    )
+    out = np.zeros(1, np.int32)
+    with pytest.raises(irpasses.LoweringError, match="neither a known builtin"):
+        program.broken(out, groups=1)
+    program.sound(out, groups=1, group_size=1)
+    assert out == 7
+
+
+def test_a_default_call_loads_no_driver(monkeypatch):
+    monkeypatch.delenv("PYOPENCL_CTX", raising=False)
+    code = """import irpasses, numpy, sys
+program = irpasses.build(sys.argv[1])
+program.reduce(numpy.ones(1, "f4"), numpy.ones(1, "f4"), 1, groups=1)
+print((program.backend == "opencl") == ("pyopencl" in sys.modules))"""
+    assert python(code, REDUCE_IR).communicate()[0] == "True\n"
+
+
+def test_oclgrind_counts_as_a_gpu_and_the_verdict_is_its_own(oclgrind, monkeypatch):
+    monkeypatch.delenv("PYOPENCL_CTX", raising=False)
+    command = [sys.executable, "-c", "import irpasses, sys; print(irpasses.build(sys.argv[1]).device.name)", REDUCE_IR]
+    names = [subprocess.check_output([*under, *command], text=True) for under in ([], [oclgrind], [])]
+    assert ["Oclgrind" in name for name in names] == [False, True, False]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [({"backend": "metal"}, "there is no back end 'metal'"), ({"backend": "native", "form": "cl"}, "takes no queue")],
+)
+def test_a_back_end_that_makes_no_sense(options, message):
+    with pytest.raises(irpasses.LoweringError, match=message):
+        irpasses.build(REDUCE_IR, **options)

@@ -1,12 +1,9 @@
 """Calls that must give the right values."""
 
 import io
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
-import pyopencl as cl
-import pyopencl.array
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
@@ -33,32 +30,12 @@ def test_a_const_argument_may_be_read_only(program):
     assert y == 4
 
 
-def test_device_arrays_buffers_and_events(program):
-    queue = program.queue
-    x, y = pyopencl.array.to_device(queue, floats(1, 2)), pyopencl.array.zeros(queue, 2, np.float32)
-    gate = cl.UserEvent(program.context)
-    first = program.saxpy(1, x, y, groups=1, group_size=2, wait_for=gate)
-    assert first.command_execution_status != cl.command_execution_status.COMPLETE and first in y.events
-    gate.set_status(cl.command_execution_status.COMPLETE)
-    second = program.saxpy(10, x.data, y.data, groups=1, group_size=2, wait_for=[first])
-    assert_array_equal(y.get(), [11, 22])
-    assert second.profile.end >= second.profile.start > 0
-
-
-@pytest.mark.parametrize("gated", [0, 1])
-def test_a_repeated_call_waits_for_an_array_s_new_event(program, gated):
-    arrays = [pyopencl.array.to_device(program.queue, floats(1)) for _ in range(2)]
-    for _ in range(2):
-        program.saxpy(1, *arrays, **ONE).wait()
-    gate = cl.UserEvent(program.context)
-    arrays[gated].add_event(gate)
-    launch = program.saxpy(1, *arrays, **ONE)
-    program.queue.flush()
-    time.sleep(0.05)
-    status = launch.command_execution_status
-    gate.set_status(cl.command_execution_status.COMPLETE)
-    assert status != cl.command_execution_status.COMPLETE
-    assert arrays[1].get() == 4
+def test_an_event_has_times_and_can_be_waited_for(program):
+    y = floats(0)
+    first = program.saxpy(1, floats(1), y, **ONE)
+    second = program.saxpy(1, floats(1), y, wait_for=[first], **ONE)
+    second.wait()
+    assert second.profile.end >= second.profile.start >= first.profile.end > 0 and y == 2
 
 
 def test_zero_groups_do_nothing(program):
@@ -184,29 +161,45 @@ def test_threads_do_not_mix_their_arguments(program):
         assert list(pool.map(call, range(200))) == list(range(200))
 
 
-@pytest.mark.clang
-def test_an_image_chosen_at_run_time():
-    program = irpasses.build("""
+def test_an_image_chosen_at_run_time(backend):
+    program = irpasses.build(
+        """
         #include <sycl_lower.hpp>
         using picture = sycl::accessor<sycl::uint4, 2, sycl::access_mode::read, sycl::target::image>;
         SYCL_LOWER_KERNEL void pick(sycl::nd_item<1> it, picture a, picture b, sycl::sampler s, unsigned *out) {
           int i = it.get_global_id(0);
           const picture &chosen = i % 2 ? b : a;
           out[i] = chosen.read(sycl::int2(i - 1, 1), s).y() + 1000 * chosen.get_range()[0];
-        }""")
+        }""",
+        backend=backend,
+    )
     a, b = np.arange(24, dtype=np.uint8).reshape(2, 3, 4), np.full((2, 1, 4), 99, np.uint8)
     out = np.zeros(4, np.uint32)
     program.pick(a, b, irpasses.Sampler(), out, groups=1, group_size=4)
     assert_array_equal(out, [3013, 1099, 3017, 1099])
 
 
-def test_a_slice_of_a_device_array(program):
-    data = pyopencl.array.to_device(program.queue, floats(1, 2, 3, 4, 5))
-    program.saxpy(10, data[1:3], data[3:], groups=1, group_size=2)
-    assert_array_equal(data.get(), [1, 2, 3, 24, 35])
-
-
 def test_views_that_overlap_alias(program):
     data, out = np.zeros(3, np.int32), np.zeros(1, np.int32)
-    program.write_then_read(data[1:], data[:2], out, **ONE)
-    assert_array_equal([*data, *out], [0, 41, 0, 1])
+    for first, expected in (data[2:], 1), (data[1:], 42):
+        program.write_then_read(first[:1], data[1:2], out, **ONE)
+        assert out == expected
+
+
+def test_a_required_group_size_is_the_default_and_the_only_one(backend):
+    source = """#include <sycl_lower.hpp>
+        [[sycl::reqd_work_group_size(2, 3)]] SYCL_LOWER_KERNEL void k(sycl::group<2> g, size_t *out) {
+          out[0] = g.get_local_range(0), out[1] = g.get_local_range(1);
+        }"""
+    kernel, out = irpasses.build(source, backend=backend).k, np.zeros(2, np.uint64)
+    kernel(out, groups=(1, 1))
+    assert list(out) == [2, 3]
+    with pytest.raises(irpasses.LaunchError, match=r"use \(2, 3\), which the kernel requires"):
+        kernel(out, groups=(1, 1), group_size=(3, 2))
+
+
+def test_a_built_kernel_knows_its_program_and_its_limits(program, backend):
+    kernel = program.saxpy
+    assert (kernel.program, kernel.backend, kernel.dimensions, program.nested.num_args) == (program, backend, 1, 10)
+    assert 64 <= kernel.work_group_size() <= program.device.max_work_group_size
+    assert kernel.compile_work_group_size() == (0, 0, 0) and kernel.max_num_work_groups(1 << 24) == 0

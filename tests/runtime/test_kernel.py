@@ -9,7 +9,7 @@ import pytest
 import irpasses
 from irpasses.runtime.backends.opencl.devices import default_device
 
-pytestmark = pytest.mark.filterwarnings("ignore::pyopencl.CompilerWarning")
+pytestmark = [pytest.mark.opencl, pytest.mark.filterwarnings("ignore::pyopencl.CompilerWarning")]
 SOURCE = """
 __kernel __attribute__((reqd_work_group_size(4, 2, 1))) void fill(__global int *out, int value) {
   __local int tile[8];
@@ -96,5 +96,8 @@ def test_a_queue_of_another_context(native):
         irpasses.Kernel(native, cl.CommandQueue(other))
 
 
-def test_a_built_kernel_knows_its_program(program):
-    assert program.saxpy.program is program and program.saxpy.dimensions == 1 and program.nested.num_args == 10
+def test_a_native_program_opens_opencl_for_its_objects(unplaced):
+    kernel = unplaced.saxpy
+    assert irpasses.Kernel(kernel.native) == kernel and kernel.native.context == unplaced.context
+    assert hash(irpasses.Kernel(kernel.native)) == hash(kernel) and kernel != unplaced.weigh
+    assert kernel.work_group_size(on=unplaced.queue) <= unplaced.queue.device.max_work_group_size

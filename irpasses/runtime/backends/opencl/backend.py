@@ -33,7 +33,7 @@ class OpenCLBackend:
     event_type = cl.Event
 
     def __init__(self, queue: cl.CommandQueue, form: str | None) -> None:
-        driver.refuse_fork()
+        driver.refuse_fork(queue.device)
         self.queue, self.context, self._device = queue, queue.context, queue.device
         self.device = cast(Device, self._device)
         self.tuning = devices.tuning_for(self._device)

@@ -76,6 +76,7 @@ def opencl_devices() -> dict[cl.Device, str]:
 def default_queue() -> cl.CommandQueue:
     """All programs for a device share it."""
     device = default_device()
+    driver.refuse_fork(device)
     with _opening:
         if device not in _shared_queues:
             context, timed = cl.Context([device]), cl.command_queue_properties.PROFILING_ENABLE

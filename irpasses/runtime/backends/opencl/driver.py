@@ -18,22 +18,24 @@ from irpasses.runtime.errors import LaunchError
 os.environ.setdefault("POCL_PREGION_VALUE_REMAT", "0")
 
 _loading = Lock()
-_loaded_by: list[int] = []
-"""The process that first used a driver."""
+_used_by: list[int] = []
+"""The process that first used a driver, and then each fork on the way to this one."""
+_SURVIVE_FORKS = ("Intel(R) OpenCL", "Oclgrind")
+os.register_at_fork(after_in_child=lambda: _used_by.extend([os.getpid()] if _used_by else []))
 
 
-def refuse_fork() -> None:
-    """The threads of a driver do not survive a fork, and whatever waits for them hangs."""
-    if not _loaded_by:
-        _loaded_by.append(os.getpid())
-    elif _loaded_by[0] != os.getpid():
+def refuse_fork(device: cl.Device) -> None:
+    """The threads of a driver do not survive a fork, and with most drivers whatever waits for them hangs."""
+    if not _used_by:
+        _used_by.append(os.getpid())
+    elif _used_by[-1] != _used_by[0] and device.platform.name not in _SURVIVE_FORKS:
         remedy = "start processes with multiprocessing's 'spawn' or 'forkserver', or build with backend='native'"
-        raise LaunchError("OpenCL does not work in a fork of a process that has used it", remedy)
+        raise LaunchError(f"{device.platform.name} does not work in a fork of a process that has used it", remedy)
 
 
 def all_devices() -> list[tuple[str, cl.Device]]:
     """Every device, with the value of PYOPENCL_CTX that selects it."""
-    refuse_fork()
+    _used_by[:] = _used_by or [os.getpid()]
     with _loading:  # drivers set themselves up on the first such call, and not all of them guard that
         try:
             platforms = cl.get_platforms()
@@ -122,7 +124,7 @@ def build_program(context: cl.Context, device: cl.Device, code: bytes, form: For
 
 def load_program(queue: cl.CommandQueue, binary: bytes) -> cl.Program:
     """`binary` is what `compile_code` gave."""
-    refuse_fork()
+    refuse_fork(queue.device)
     try:
         with warnings.catch_warnings(action="ignore", category=cl.CompilerWarning):
             program: cl.Program = cl.Program(queue.context, [queue.device], [binary]).build(devices=[queue.device])

@@ -1,7 +1,8 @@
 """What the OpenCL back end reads from, and adds to, a lowered kernel."""
 
-from irpasses.ir import Argument, Builder, Call, Function, IntType, Module, Space, Value
+from irpasses.ir import Argument, Builder, Call, Function, GlobalRef, IntType, Module, Space, Value
 from irpasses.ir.metadata import string_node
+from irpasses.ir.pointers import address_root, is_alloca
 from irpasses.ir.text.reader import parse
 from irpasses.ir.types import space_of
 from irpasses.runtime import reflection
@@ -20,16 +21,18 @@ def needs_of(module: Module, kernel: Function) -> Needs:
     alignments = [1]
     for function in reflection.functions_of(module, kernel):
         for instruction in function.instructions():
-            if instruction.accessed_type and _may_be_global(instruction.pointer):
+            if instruction.accessed_type and _may_be_argument(instruction.pointer):
                 alignments.append(instruction.align or module.layout.align_of(instruction.accessed_type))
             elif isinstance(instruction, Call):
                 passed = zip(instruction.arguments, instruction.argument_attributes, strict=True)
-                alignments += (int(said.get("align", 1)) for value, said in passed if _may_be_global(value))
+                alignments += (int(said.get("align", 1)) for value, said in passed if _may_be_argument(value))
     return Needs(reflection.private_bytes(module, kernel), max(alignments))
 
 
-def _may_be_global(pointer: Value) -> bool:
-    return space_of(pointer.type) in (Space.GLOBAL, Space.CONSTANT, Space.GENERIC)
+def _may_be_argument(pointer: Value) -> bool:
+    root = address_root(pointer)
+    is_variable = isinstance(root, GlobalRef) or is_alloca(root)
+    return not is_variable and space_of(pointer.type) in (Space.GLOBAL, Space.CONSTANT, Space.GENERIC)
 
 
 def with_offsets(ir: str, symbol: str) -> Module:

@@ -74,7 +74,7 @@ class OpenCLExecutable:
         own_queue, own_is_in_order = self._queue, _is_in_order(self._queue)
 
         def launch(values: list[Any], owners: list[Any], wait_for: Sequence[Any], queue: Any) -> cl.Event:
-            driver.refuse_fork()
+            driver.refuse_fork(self._device)
             queue, is_in_order = (own_queue, own_is_in_order) if queue is None else (queue, _is_in_order(queue))
             events, tracked = list(wait_for), []
             offsets: dict[int, int] = {}

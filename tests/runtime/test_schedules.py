@@ -1,0 +1,126 @@
+"""Supplied, measured and searched schedules, and what happens when one does not compile."""
+
+import numpy as np
+import pytest
+
+import irpasses
+from irpasses.runtime import search, trials
+from irpasses.runtime.backend import FinishedEvent
+from irpasses.runtime.backends.native.backend import NativeBackend
+from irpasses.tuning.schedule import plain
+
+SOURCE = """#include <sycl_lower.hpp>
+SYCL_LOWER_KERNEL void add(sycl::group<1> g, const int *in, int *out) {
+  g.parallel_for_work_item([&](sycl::h_item<1> it) { out[it.get_global_id(0)] += in[it.get_global_id(0)]; });
+}
+SYCL_LOWER_KERNEL void shadow(int schedule, int *out) { *out = schedule; }"""
+SIZES = {"groups": 2, "group_size": 32}
+PLAIN = str(plain("cpu"))
+MILLISECOND = 1_000_000
+
+
+@pytest.fixture
+def build(tmp_path, monkeypatch):
+    from irpasses.runtime.compiler import compile_source
+    from irpasses.runtime.sources import read_source
+
+    ir = compile_source(read_source(SOURCE), {}, [], [], None)
+    monkeypatch.setenv("SYCL_LOWER_CACHE", str(tmp_path))
+    return lambda backend="native": irpasses.build(ir, backend=backend)
+
+
+def arrays():
+    return np.arange(64, dtype=np.int32), np.zeros(64, np.int32)
+
+
+def test_a_supplied_schedule(build):
+    program, (numbers, out) = build(), arrays()
+    program.add(numbers, out, schedule="lanes=2", **SIZES)
+    program.add(numbers, out, schedule=irpasses.Schedule(lanes=4), **SIZES)
+    assert (out == 2 * numbers).all()
+    assert "'lanes=2 " in program.add.remarks(schedule="lanes=2") and "(estimated)" in program.add.remarks(32)
+    with pytest.raises(irpasses.LoweringError, match="no choice 'lanes=3'"):
+        program.add(numbers, out, schedule="lanes=3", **SIZES)
+
+
+def test_a_parameter_may_be_called_schedule(build):
+    out = np.zeros(1, np.int32)
+    build().shadow(out=out, schedule=5, groups=1, group_size=1)
+    assert out == 5
+
+
+def test_tuning_keeps_the_arrays_and_is_remembered(build, backend, monkeypatch, capsys):
+    monkeypatch.setattr(search, "candidates", lambda tuning: [plain(tuning), irpasses.Schedule(lanes=2)])
+    numbers, out = arrays()
+    best = build(backend).add.tune(numbers, out, **SIZES)
+    assert not out.any() and "tuning add" in capsys.readouterr().err
+    remarks = build(backend).add.remarks(group_size=32)
+    assert f"the schedule is 'lanes={best.lanes} " in remarks and "(measured)" in remarks
+
+
+@pytest.mark.opencl
+def test_tuning_copies_device_arrays(build, monkeypatch):
+    import pyopencl.array
+
+    monkeypatch.setattr(search, "candidates", lambda tuning: [irpasses.Schedule()])
+    program = build(None)
+    data = pyopencl.array.arange(program.queue, 128, dtype=np.int32)
+    program.add.tune(data[:64], data[64:], **SIZES)
+    assert (data.get() == np.arange(128)).all()
+
+
+def test_a_schedule_that_does_not_compile_gives_way(build, monkeypatch):
+    compile_it = NativeBackend.compile
+
+    def only_plain(self, module, options):
+        if options.schedule != PLAIN:
+            raise irpasses.LoweringError("too wide", "")
+        return compile_it(self, module, options)
+
+    monkeypatch.setattr(NativeBackend, "compile", only_plain)
+    kernel, (numbers, out) = build().add, arrays()
+    kernel(numbers, out, **SIZES)
+    assert (out == numbers).all() and "a schedule was given up: too wide" in kernel.remarks()
+    with pytest.raises(irpasses.LoweringError, match="too wide"):
+        kernel(numbers, out, schedule="lanes=4", **SIZES)
+
+
+def test_real_calls_settle_the_schedule_and_each_runs_once(build, monkeypatch):
+    times = iter([100] * 8 + [10 if turn else 100 for turn in trials._ORDER])
+    monkeypatch.setattr(NativeBackend, "elapsed", lambda self, event: next(times) * MILLISECOND)
+    kernel, (numbers, out) = build().add, arrays()
+    for _ in range(30):
+        kernel(numbers, out, **SIZES)
+    assert (out == 30 * numbers).all()
+    assert f"the schedule is '{PLAIN}' (measured)" in build().add.remarks(32)
+
+
+def trial(model_times, rival_times, calls):
+    """The launches that so many calls made, and the verdicts."""
+    used, verdicts = [], []
+
+    def launch(name, times):
+        return lambda *call: used.append(name) or FinishedEvent(0, times[len(used) % len(times)] * MILLISECOND)
+
+    model, rival = launch("model", model_times), launch("rival", rival_times)
+    call = trials.Trial(model, lambda: rival, lambda event: event.end, lambda launch, won: verdicts.append(won))
+    for _ in range(calls):
+        call([], [], (), None)
+    return used, verdicts
+
+
+@pytest.mark.parametrize(
+    ("model", "rival", "calls", "rival_launches", "verdicts"),
+    [
+        pytest.param([0.01], [0.001], 100_000, 0, [None], id="too short to time"),
+        pytest.param([1], [0.1], 400, 0, [], id="not yet worth a compile"),
+        pytest.param([9000], [1], 8, 0, [], id="a few long launches"),
+        pytest.param([100], [900], 50, 1, [False], id="a slow rival runs once"),
+        pytest.param([100], [95], 50, 4, [False], id="within noise"),
+        pytest.param([100, 10], [100, 10], 80, 4, [False], id="calls that alternate"),
+        pytest.param([100], [50], 50, 38, [True], id="a faster rival"),
+    ],
+)
+def test_a_trial(model, rival, calls, rival_launches, verdicts):
+    used, given = trial(model, rival, calls)
+    assert (len(used), used.count("rival"), given) == (calls, rival_launches, verdicts)
