@@ -59,9 +59,10 @@ def _prefetch(module: Module, kernel: Function, distance: int) -> None:
     flow, affine = ControlFlow(kernel), AffineAnalysis(module.layout)
     unbounded = [loop for loop in flow.loops if not _has_constant_bound(loop)]
     later_ids = _later_ids(module, kernel, distance)
+    has_phases = len(later_ids) > 1 or any(v.space == Space.LOCAL for v in module.variables_of(kernel))
     for block in flow.order:
         ahead, lines, loops = _Ahead(later_ids), set(), [loop for loop in unbounded if block in loop.blocks]
-        for access in block:
+        for access in block if has_phases or loops else ():  # the CPU follows a plain stream by itself
             if not (found := _vector_access(access)):
                 continue
             (pointer, type_), code = found, Code(module, kernel, access)

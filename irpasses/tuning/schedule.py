@@ -1,7 +1,6 @@
 """The choices that tuning makes, as a value. Each affects only speed: on one device all give the same bits."""
 
 from dataclasses import dataclass, field, fields
-from itertools import product
 from random import Random
 from typing import Any
 
@@ -57,10 +56,9 @@ def candidates(device: Device) -> list[Schedule]:
     """What a search tries, the cost model's own schedule first."""
     if device != "cpu":
         return [Schedule(), *(Schedule(lanes=lanes) for lanes in _POWERS[:4])]
-    tiles = [
-        Schedule(lanes=lanes, rows=rows) for lanes, rows in product((8, 16, 32, 64), (1, 4)) if lanes * rows <= 128
-    ]
-    return [Schedule(), plain(device), *tiles, Schedule(registers=0), Schedule(registers=1), Schedule(unroll=0)]
+    tiles = [(8, 1), (16, 1), (32, 1), (64, 1), (8, 8), (16, 4), (16, 16), (32, 4)]
+    switches = [Schedule(registers=0), Schedule(registers=1), Schedule(unroll=0), Schedule(prefetch=0)]
+    return [Schedule(), plain(device), *(Schedule(lanes=lanes, rows=rows) for lanes, rows in tiles), *switches]
 
 
 def random_schedule(device: Device, random: Random) -> Schedule:

@@ -5,7 +5,7 @@ from math import prod
 from irpasses.analysis.cfg import ControlFlow
 from irpasses.ir import Module
 from irpasses.tuning.loops.regions import Region, constant_limits
-from irpasses.tuning.loops.tiling import WORD
+from irpasses.tuning.loops.tiling import UNROLLED_LANES
 from irpasses.tuning.variant import Variant
 
 _BUDGET = 4000
@@ -18,7 +18,7 @@ def regions_to_unroll(module: Module, variant: Variant, has_unrolled_group_loops
     plan, wanted = variant.plan, variant.plan.schedule.registers
     if not plan.launch_size or not (plan.target.is_native and has_unrolled_group_loops if wanted is None else wanted):
         return []
-    lanes, sizes = plan.schedule.lanes or plan.target.vector_bytes // WORD, {}
+    lanes, sizes = plan.schedule.lanes or UNROLLED_LANES, {}
     for region in variant.regions:
         item, limits = module.functions[region.item], constant_limits(module.functions[region.loops])
         known = [limit for limit in limits if limit is not None and limit > 0]

@@ -7,6 +7,7 @@ from irpasses.analysis.cfg import ControlFlow
 from irpasses.analysis.effects import CallKind, kind_of
 from irpasses.ir import Call, Function, Instruction, Module, PointerType
 from irpasses.ir.pointers import address_root, is_alloca
+from irpasses.tuning.addresses import split_address
 from irpasses.tuning.loops.regions import ItemIds
 from irpasses.tuning.plan import Plan
 from irpasses.tuning.vectorize.lanewise import symbol_with_lanes
@@ -17,6 +18,8 @@ from irpasses.tuning.vectorize.widen import can_widen
 
 WORD = 4
 """The bytes of most numbers in kernels."""
+UNROLLED_LANES = 16
+"""In work-item loops that are unrolled. With fewer, LLVM would have more instructions to compile."""
 _LEAST_SHARED_LOADS = 8
 _BUDGET, _GROWTH_WITH_MASKS = 1600, 4
 """In instructions, for all vectors of a tile together. It bounds the time to compile a region."""
@@ -45,16 +48,19 @@ def choose_tiling(module: Module, item: Function, limits: list[int | None], plan
         return Tiling()
     in_register = target.vector_bytes // WORD
     has_rows = len(limits) > 1 and limits[1] != 1
-    vectors = 1
+    vectors, may_use_rows = max(UNROLLED_LANES // in_register, 1) if in_registers else 1, False
     if plan.group_size and not in_registers:
         width, ids = min(in_register, most_lanes), ItemIds.of(item)
         shapes = Shapes(module, flow, width, dict.fromkeys([ids.x, ids.position], strided(1, width, width)))
-        vectors = _useful_vectors(item, shapes)
+        vectors, may_use_rows = _useful_vectors(item, shapes)
         in_budget = _BUDGET // (item.size * (_GROWTH_WITH_MASKS if shapes.divergent else 1))
-        fitting = target.vector_registers // (_kept_words(item, shapes) + 1) if vectors > 1 else 1
-        vectors = _power_below(max(min(vectors, in_budget, fitting), 1))
-    lanes = min(schedule.lanes or in_register * min(vectors, 2 if has_rows else vectors), most_lanes)
-    rows = schedule.rows or vectors // max(lanes // in_register, 1)
+        kept = _kept_bytes(item, shapes) + WORD
+        # Spilling a few values costs less than what a second vector gains.
+        fitting = max(target.vector_registers * WORD // kept, min(target.vector_registers * WORD * 3 // 2 // kept, 2))
+        vectors = _power_below(max(min(vectors, max(in_budget, 2), fitting), 1))
+        may_use_rows &= not shapes.assumed and vectors <= in_budget
+    lanes = min(schedule.lanes or in_register * min(vectors, 2 if has_rows and may_use_rows else vectors), most_lanes)
+    rows = schedule.rows or (vectors // max(lanes // in_register, 1) if may_use_rows else 1)
     # Items that are left over run row by row, so a tile of several rows must leave none.
     if not (plan.group_size and limits[0]) or limits[0] % lanes:
         return Tiling(lanes)
@@ -68,29 +74,36 @@ def _power_below(number: int) -> int:
     return 1 << number.bit_length() - 1
 
 
-def _useful_vectors(item: Function, shapes: Shapes) -> int:
-    """Several at once share the loads that all items repeat, hide each other's latency, or fill up narrow numbers."""
-    flow, likely, layout = shapes.flow, LikelyStrides(shapes, False), shapes.module.layout
+def _useful_vectors(item: Function, shapes: Shapes) -> tuple[int, bool]:
+    """How many gain from running side by side, and whether they do in different rows too.
+
+    They share the loads that all items repeat, hide each other's latency, and share the tests of a mask or an index.
+    """
+    flow, likely = shapes.flow, LikelyStrides(shapes, False)
+    if any(_goes_lane_by_lane(instruction, likely) for instruction in item.instructions()):
+        return 1, False
     accesses = [access for access in item.instructions() if access.accessed_type]
     moving = [access for access in accesses if not shapes[access.pointer].is_uniform]
-    if shapes.assumed or any(_goes_lane_by_lane(instruction, likely) for instruction in item.instructions()):
-        return 1
+    gathers = [a for a in moving if shapes[a.pointer].is_varying and not likely.of_pointer(a.pointer)]
     if uneven := [loop for loop in flow.loops if not loop.blocks.isdisjoint(shapes.divergent)]:
         if all(shapes.follows_from_ids(block.terminator) for block in shapes.divergent):
-            return 4  # each counts on from its id, so together they walk through memory in order
-        # More lanes disagree more often, which only a chain of arithmetic makes up for.
-        return 1 if any(access.block in loop.blocks for loop in uneven for access in moving) else 2
-    shared_loads = sum(flow.weight(a.block) for a in accesses if a.opcode == "load" and a not in moving)
-    if shared_loads >= _LEAST_SHARED_LOADS:
-        return 2 if shapes.divergent else 8
+            return 1 if gathers else 4, False  # each counts on from its id, so together they walk through memory
+        # More lanes disagree more often, but they also overlap their chains of arithmetic or of lookups.
+        has_access = any(access.block in loop.blocks for loop in uneven for access in moving)
+        return 4 if gathers else 2, not has_access
+    shared_loads = sum(flow.weight(a.block) for a in accesses if a.opcode == "load" and shapes[a].is_uniform)
+    if shared_loads >= _LEAST_SHARED_LOADS and not gathers:
+        return 2 if shapes.divergent else 8, True
     if any(shapes[phi].is_varying for loop in flow.loops for phi in loop.entries[0].phis):
-        return 2 if shapes.divergent else 4
-    is_narrow = moving and all(layout.size_of(access.accessed_type or access.type) < WORD for access in moving)
-    return 2 if is_narrow else 1
+        return 2 if shapes.divergent else 4, not gathers
+    if sum(shapes[access.pointer].is_varying for access in moving) > len(gathers):
+        return 1, False  # at an edge, where the test of an index fails, the whole vector is gathered
+    calls_library = any(shapes[call].is_varying and not call.callee.startswith("llvm.") for call in item.calls())
+    return 4 if calls_library else 2, False
 
 
 def _goes_lane_by_lane(instruction: Instruction, likely: LikelyStrides) -> bool:
-    """Such an instruction gains nothing from width."""
+    """A call, an atomic, or an access to a row for each item. More of those at once would only crowd the cache."""
     shapes, module = likely.shapes, likely.shapes.module
     if not shapes[instruction].is_varying:
         return False
@@ -98,13 +111,14 @@ def _goes_lane_by_lane(instruction: Instruction, likely: LikelyStrides) -> bool:
         return kind_of(module, instruction) is not CallKind.HINT and not symbol_with_lanes(module, instruction, 2)
     if instruction.opcode not in ("load", "store"):
         return bool(instruction.accessed_type)
-    shape = shapes[instruction.pointer]
-    if shape.is_varying:
-        return not likely.of_pointer(instruction.pointer)
-    return abs(shape.stride or 0) > _WIDEST_STRUCT and not is_alloca(address_root(instruction.pointer))
+    pointer = instruction.pointer
+    if not shapes[pointer].is_varying:
+        return abs(shapes[pointer].stride or 0) > _WIDEST_STRUCT and not is_alloca(address_root(pointer))
+    indices = (index for index, _ in split_address(module.layout, pointer).scaled)
+    return not likely.of_pointer(pointer) and all(map(shapes.follows_from_ids, indices))
 
 
-def _kept_words(item: Function, shapes: Shapes) -> int:
+def _kept_bytes(item: Function, shapes: Shapes) -> int:
     """The most of each lane that must wait in registers at once. A value with one use nearby can be scheduled away."""
     flow = shapes.flow
     position = {i: number for number, i in enumerate(i for block in flow.order for i in block.instructions)}
@@ -119,7 +133,7 @@ def _kept_words(item: Function, shapes: Shapes) -> int:
                 if value.block not in loop.blocks and any(user.block in loop.blocks for user in users)
             ]
             last = [*users, *(block.terminator for loop in loops for block in loop.blocks)]
-            words = -(-shapes.module.layout.size_of(value.type) // WORD)
-            changes[position[value]] += words
-            changes[max(position[value], *(position[user] for user in last))] -= words
+            size = max(shapes.module.layout.size_of(value.type), WORD // 2)
+            changes[position[value]] += size
+            changes[max(position[value], *(position[user] for user in last))] -= size
     return max(accumulate(changes))
