@@ -39,23 +39,22 @@ from irpasses.scopes.promote import PromoteGroupVariables
 from irpasses.scopes.recognise import RecogniseScopes
 from irpasses.scopes.spread import SpreadScopes
 from irpasses.support.isolation import isolated
+from irpasses.targets import CRASH_REMEDY
 from irpasses.targets.native.rounding import FixRounding
 from irpasses.tuning.coarsen import Coarsen
 from irpasses.tuning.gpu.batch import BatchGroups
 from irpasses.tuning.prefetch import PrefetchGroups
+from irpasses.workarounds.id_arithmetic import HideIdArithmetic
 from irpasses.workarounds.intel_cpu.local_padding import PadChosenVariables
 from irpasses.workarounds.intel_cpu.optnone import RestoreOptnone
 from irpasses.workarounds.intel_cpu.private_variables import KeepVariablesApart
 from irpasses.workarounds.intel_cpu.streams import KeepStreamsScalar
 from irpasses.workarounds.intel_cpu.vector_offsets import HideVectorOffsets
 from irpasses.workarounds.pocl.phis import DefinePhis
-from irpasses.workarounds.wrapping import HideRotation
 
 Passes = Sequence[type[Pass]]
 Observer = Callable[[Pass, Module, float], None]
 """Is told of each finished pass, its result, and the seconds that it took."""
-
-CRASH_REMEDY = "choose another form (--emit, or SYCL_LOWER_FORM), and report this with the input"
 
 FRONT: Passes = [
     ToSpirSpaces,
@@ -96,7 +95,7 @@ BACK: Passes = [
     # The workarounds that IR needs too, since DPC++ may hand it to a CPU driver.
     KeepVariablesApart,
     HideVectorOffsets,
-    HideRotation,
+    HideIdArithmetic,
     PadChosenVariables,
     RestoreOptnone,
     KeepStreamsScalar,
@@ -135,18 +134,18 @@ def _core(*before_builtins: type[Pass]) -> Passes:
 
 
 def _for_drivers() -> Passes:
-    from irpasses.workarounds.pocl import control_flow, exits, merging
-    from irpasses.workarounds.wrapping import HideWrapping
+    from irpasses.workarounds.pocl import control_flow, exits, loads, merging, trigonometry
 
     return [
-        HideWrapping,
+        HideIdArithmetic,
+        trigonometry.ScalariseTrigonometry,
         exits.GiveSwitchesDefaults,
         merging.MergeBarriers,
+        loads.PinLoads,
         exits.HideTripCounts,
         control_flow.HoistQueries,
         control_flow.ReadPrivateArrays,
         control_flow.DoubleBarriers,
-        HideRotation,
     ]
 
 

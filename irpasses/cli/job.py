@@ -10,6 +10,7 @@ from irpasses.ir import Module, llvm
 from irpasses.ir.text.writer import write
 from irpasses.passes import Form, Options, Pass
 from irpasses.support.isolation import forked
+from irpasses.targets import CRASH_REMEDY
 
 
 def pass_named(name: str) -> type[Pass] | None:
@@ -46,7 +47,7 @@ class Job:
             self._print_times()
             return code
 
-        return forked(generate, module.source_filename, pipeline.CRASH_REMEDY, shows_warnings=False)
+        return forked(generate, module.source_filename, CRASH_REMEDY, shows_warnings=False)
 
     def _after_each(self, step: Pass, module: Module, seconds: float) -> None:
         self._times.append((seconds, step.name))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from irpasses.analysis.effects import CallKind, accesses_of, kind_of
 from irpasses.analysis.flat import FlatKernel, flat_kernels, is_per_item
-from irpasses.analysis.points_to import ANYWHERE, PointsTo, is_private
+from irpasses.analysis.points_to import PointsTo, is_private
 from irpasses.analysis.uniformity import varying_values
 from irpasses.errors import LoweringError
 from irpasses.ir import Builder, Call, Instruction, Module, PointerType, Space, Type, Value
@@ -127,12 +127,6 @@ def shared_variables(kernel: FlatKernel, points_to: PointsTo) -> dict[Instructio
     writes = [
         (points_to.written(i), points_to.is_side_effect(i)) for i in kernel.group_code if accesses_of(kernel.module, i)
     ]
-    # Across a barrier, Intel's CPU runtime loses a private variable that a generic pointer may lead to.
-    code = [*kernel.group_code, *kernel.item_code]
-    choices = [points_to.named(i) - {ANYWHERE} for i in code if i.opcode in ("phi", "select")]
-    for choice in (i for i in kernel.item_code if i.opcode in ("phi", "select")):
-        if len(objects := points_to.named(choice) - {ANYWHERE}) > 1:  # which the same runtime vectorises wrongly
-            share(objects, "each item chooses between it and another variable")
     count = -1
     while count < (count := len(reasons)):
         for storage, held in points_to.contents.items():
@@ -141,9 +135,6 @@ def shared_variables(kernel: FlatKernel, points_to: PointsTo) -> dict[Instructio
         for written, is_side_effect in writes:
             if is_side_effect or not written.isdisjoint(reasons):
                 share(written, "it is written through a pointer that may lead to shared memory")
-        for objects in choices:
-            if any(storage in reasons or not is_private(storage) for storage in objects):
-                share(objects, "a pointer leads either to it or to shared memory")
     return {variable: reasons[variable] for variable in variables if variable in reasons}
 
 

@@ -23,6 +23,8 @@ from irpasses.ir.numbers import bits_of
 from irpasses.ir.walks import looking_through
 from irpasses.passes import Options, Pass
 from irpasses.spmd.geometry import Geometry, queries_to_loads
+from irpasses.support.isolation import forked
+from irpasses.targets import CRASH_REMEDY
 from irpasses.targets.builtins.printing import PRINTF
 from irpasses.targets.codegen import machine_for, set_option
 
@@ -59,7 +61,11 @@ def write(module: Module, options: Options) -> bytes:
     if PRINTF in module.functions:
         _end_with_empty_function(module)
     set_option(f"--spirv-ext=+SPV_INTEL_subgroups,+{_RELAXED_PRINTF}")
-    binary = bytes(machine_for(module.triple, 0).emit_object(llvm.to_native(module)))
+    machine, native = machine_for(module.triple, 0), llvm.to_native(module)
+    # The back end keeps its numbering in a static, so a second run in one process may give two things the same id.
+    binary = forked(
+        lambda: bytes(machine.emit_object(native)), module.source_filename, CRASH_REMEDY, shows_warnings=False
+    )
     return binary.replace(_extension_instruction(_RELAXED_PRINTF), b"", 1)
 
 

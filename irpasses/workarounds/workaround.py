@@ -10,15 +10,14 @@ from irpasses.passes import Options, Pass
 
 
 class Workaround(Pass):
-    """A pass that keeps the meaning of the code, and runs only for a target that may have `driver`."""
+    """A pass that keeps the meaning of the code, and runs only for a target that may have a driver which needs it."""
 
-    driver: ClassVar[CpuDriver]
-    versions: ClassVar[str]
-    """Those of the driver in which the fault was seen."""
+    needed_by: ClassVar[tuple[tuple[CpuDriver, str], ...]]
+    """Each driver, with the versions in which the fault was seen."""
 
     @classmethod
     def is_wanted(cls, options: Options) -> bool:
-        return cls.driver in options.target.workarounds
+        return any(driver in options.target.workarounds for driver, _ in cls.needed_by)
 
     def kernels(self, module: Module) -> list[Function]:
         """A back end answers for every kernel. IR output leaves those that this run did not lower as they came."""

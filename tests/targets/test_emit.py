@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from functools import partial
 from itertools import permutations, product
 
 import pytest
@@ -12,8 +13,10 @@ from on_device import CASES, FROM_IR, lowered
 from irpasses.errors import LoweringError
 from irpasses.hardware.target import Target
 from irpasses.ir import llvm
-from irpasses.pipeline import emit
+from irpasses.passes import Options
+from irpasses.pipeline import emit, generate
 from irpasses.spmd.mangling import mangle, parameters_of
+from irpasses.support.workers import in_worker
 from irpasses.targets.symbols import kernel_symbol
 
 DEVICE_FORMS = ("cl", "spirv", "ptx")
@@ -238,3 +241,13 @@ def test_spirv_takes_every_chain_of_three_resizes(shape):
     chains = product(permutations((8, 16, 32, 64)), product(("sext", "zext"), repeat=3))
     body = "".join(chain(number, *choice) for number, choice in enumerate(chains))
     assert emit(llvm.read(f"{HEADER}define spir_kernel void @k(ptr addrspace(1) %p) {{ {body} ret void }}"), "spirv")
+
+
+def test_spirv_is_the_same_however_often_one_process_writes_it():
+    loop = """br label %again
+        again: %old = atomicrmw add ptr addrspace(1) %p, i32 1 monotonic
+        %more = icmp ult i32 %old, 9
+        br i1 %more, label %again, label %done
+        done:"""
+    job = partial(generate, llvm.to_text(module_with(loop)), Options(form="spirv"))
+    assert len({in_worker(job, "", "") for _ in range(60)}) == 1

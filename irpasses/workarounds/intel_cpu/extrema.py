@@ -17,7 +17,7 @@ class ExpandExtrema(KernelWorkaround):
     """
 
     name = "intel-expand-extrema"
-    driver, versions = CpuDriver.INTEL, "2025.3"
+    needed_by = ((CpuDriver.INTEL, "2025.3"),)
 
     def apply_to(self, module: Module, kernel: Function) -> None:
         rewrite(module, kernel, _expand)

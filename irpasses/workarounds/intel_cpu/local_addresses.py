@@ -13,7 +13,7 @@ class PublishLocalAddresses(KernelWorkaround):
     """
 
     name = "intel-publish-local-addresses"
-    driver, versions = CpuDriver.INTEL, "2025.3"
+    needed_by = ((CpuDriver.INTEL, "2025.3"),)
 
     def apply_to(self, module: Module, kernel: Function) -> None:
         casts = (instruction for instruction in kernel.instructions() if instruction.opcode == "ptrtoint")

@@ -32,7 +32,7 @@ class PadChosenVariables(Workaround):
     """
 
     name = "intel-pad-chosen-variables"
-    driver, versions = CpuDriver.INTEL, "2025.3"
+    needed_by = ((CpuDriver.INTEL, "2025.3"),)
 
     def apply(self, module: Module) -> None:
         code = [instruction for kernel in self.kernels(module) for instruction in kernel.instructions()]

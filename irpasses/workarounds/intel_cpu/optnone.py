@@ -12,7 +12,7 @@ class RestoreOptnone(KernelWorkaround):
     """Give `optnone` back to a kernel that came with it and uses collectives or sub-groups."""
 
     name = "intel-restore-optnone"
-    driver, versions = CpuDriver.INTEL, "2025.3"
+    needed_by = ((CpuDriver.INTEL, "2025.3"),)
 
     def apply_to(self, module: Module, kernel: Function) -> None:
         kinds = (kind_of_builtin(name) for name in kernel.references() if not is_geometry_symbol(name))

@@ -27,7 +27,7 @@ class KeepVariablesApart(KernelWorkaround):
     """
 
     name = "intel-keep-variables-apart"
-    driver, versions = CpuDriver.INTEL, "2025.3"
+    needed_by = ((CpuDriver.INTEL, "2025.3"),)
 
     def apply_to(self, module: Module, kernel: Function) -> None:
         variables = [variable for variable in kernel.blocks[0] if is_alloca(variable)]

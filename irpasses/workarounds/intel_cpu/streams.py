@@ -11,7 +11,7 @@ class KeepStreamsScalar(KernelWorkaround):
     """Make the byte stores in the loops of a kernel with DPC++'s stream volatile. SPIR-V carries no weaker hint."""
 
     name = "intel-keep-streams-scalar"
-    driver, versions = CpuDriver.INTEL, "2025.3"
+    needed_by = ((CpuDriver.INTEL, "2025.3"),)
 
     def apply_to(self, module: Module, kernel: Function) -> None:
         if kernel.attributes.string(HAS_STREAM) is None:

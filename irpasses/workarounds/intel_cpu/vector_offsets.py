@@ -14,7 +14,7 @@ class HideVectorOffsets(KernelWorkaround):
     """
 
     name = "intel-hide-vector-offsets"
-    driver, versions = CpuDriver.INTEL, "2025.3"
+    needed_by = ((CpuDriver.INTEL, "2025.3"),)
 
     def apply_to(self, module: Module, kernel: Function) -> None:
         cut = (user.lhs for user in kernel.instructions() if user.opcode in ("lshr", "ashr", "and"))

@@ -17,7 +17,7 @@ class HoistQueries(KernelWorkaround):
     """
 
     name = "pocl-hoist-queries"
-    driver, versions = CpuDriver.POCL, "3.0 and 7.1"
+    needed_by = ((CpuDriver.POCL, "3.0 and 7.1"),)
 
     def apply_to(self, module: Module, kernel: Function) -> None:
         flow, waiting = ControlFlow(kernel), waiting_blocks(module, kernel)
@@ -37,7 +37,7 @@ class ReadPrivateArrays(KernelWorkaround):
     """
 
     name = "pocl-read-private-arrays"
-    driver, versions = CpuDriver.POCL, "3.0 and 7.1"
+    needed_by = ((CpuDriver.POCL, "3.0 and 7.1"),)
 
     def apply_to(self, module: Module, kernel: Function) -> None:
         arrays = list(filter(is_alloca, kernel.blocks[0]))
@@ -56,7 +56,7 @@ class DoubleBarriers(KernelWorkaround):
     """
 
     name = "pocl-double-barriers"
-    driver, versions = CpuDriver.POCL, "3.0 and 7.1"
+    needed_by = ((CpuDriver.POCL, "3.0 and 7.1"),)
 
     def apply_to(self, module: Module, kernel: Function) -> None:
         for barrier in barriers_of(module, kernel):

@@ -21,7 +21,7 @@ class GiveSwitchesDefaults(KernelWorkaround):
     """
 
     name = "pocl-give-switches-defaults"
-    driver, versions = CpuDriver.POCL, "3.0 and 7.1"
+    needed_by = ((CpuDriver.POCL, "3.0 and 7.1"),)
 
     def apply_to(self, module: Module, kernel: Function) -> None:
         for switch in (block.terminator for block in kernel.blocks if block.terminator.opcode == "switch"):
@@ -41,7 +41,7 @@ class HideTripCounts(KernelWorkaround):
     """
 
     name = "pocl-hide-trip-counts"
-    driver, versions = CpuDriver.POCL, "3.0 and 7.1"
+    needed_by = ((CpuDriver.POCL, "3.0 and 7.1"),)
 
     def apply_to(self, module: Module, kernel: Function) -> None:
         flow, waiting = ControlFlow(kernel), waiting_blocks(module, kernel)

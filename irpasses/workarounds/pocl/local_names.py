@@ -15,7 +15,7 @@ class NameLocalVariables(KernelWorkaround):
     """
 
     name = "pocl-name-local-variables"
-    driver, versions = CpuDriver.POCL, "3.0 and 7.1"
+    needed_by = ((CpuDriver.POCL, "3.0 and 7.1"),)
 
     def apply_to(self, module: Module, kernel: Function) -> None:
         used = module.variables_of(kernel)

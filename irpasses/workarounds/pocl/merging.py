@@ -25,7 +25,7 @@ class MergeBarriers(Workaround):
     """Turn barriers in branches, and loops with several entries, into a loop round a `switch`."""
 
     name = "pocl-merge-barriers"
-    driver, versions = CpuDriver.POCL, "3.0 and 7.1"
+    needed_by = ((CpuDriver.POCL, "3.0 and 7.1"),)
 
     def apply(self, module: Module) -> None:
         flows = {kernel: ControlFlow(kernel) for kernel in module.kernels()}

@@ -14,7 +14,7 @@ class DefinePhis(KernelWorkaround):
     """
 
     name = "pocl-define-phis"
-    driver, versions = CpuDriver.POCL, "3.0 and 7.1"
+    needed_by = ((CpuDriver.POCL, "3.0 and 7.1"),)
 
     def apply_to(self, module: Module, kernel: Function) -> None:
         if BARRIER in kernel.references():

@@ -1,4 +1,4 @@
-; Sharing spreads to what a shared variable points to, and to what a pointer may lead to in its place.
+; Sharing spreads to what a shared variable points to, and to what a pointer may write in its place.
 ; RUN: sycl-lower %s --passes=promote-group-variables --remarks --disable-output 2>&1 | FileCheck %s --implicit-check-not=remark:
 
 target triple = "spir64-unknown-unknown"
@@ -6,7 +6,6 @@ target triple = "spir64-unknown-unknown"
 ; CHECK: remark: 'pointer' (8 bytes) goes to local memory: items write it
 ; CHECK: remark: 'pointee' (4 bytes) goes to local memory: its address is kept in shared memory
 ; CHECK: remark: 'either' (4 bytes) goes to local memory: it is written through a pointer that may lead to shared memory
-; CHECK: remark: 'only_read' (4 bytes) goes to local memory: a pointer leads either to it or to shared memory
 define spir_kernel void @kernel(i1 %which) #0 {
   %pointer = alloca ptr
   %pointee = alloca i32

@@ -1,6 +1,7 @@
 ; PoCL gives wrong values for barriers in branches, and crashes on a loop with two entries.
 ; RUN: sycl-lower %s --emit=cl --for-pocl | FileCheck %s
 ; RUN: sycl-lower %s --emit=cl --no-workarounds | FileCheck %s --check-prefix=OTHERS
+; OTHERS: #pragma
 ; OTHERS-NOT: {{switch|round|CLK_LOCAL_MEM_FENCE.;[[:space:]]+barrier}}
 
 target triple = "spir64-unknown-unknown"

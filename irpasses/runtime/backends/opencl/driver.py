@@ -14,9 +14,6 @@ from irpasses.passes import Form
 from irpasses.runtime.backends.opencl.probe import FORM_VARIABLE
 from irpasses.runtime.errors import LaunchError
 
-# PoCL 7 would repeat a load of a local variable after a barrier, when the variable may have changed.
-os.environ.setdefault("POCL_PREGION_VALUE_REMAT", "0")
-
 _loading = Lock()
 _used_by: list[int] = []
 """The process that first used a driver, and then each fork on the way to this one."""
