@@ -161,8 +161,11 @@ def _read_by_protocol(value: Any) -> Reading | None:
     if isinstance(value, np.generic):
         return None
     interface = getattr(value, "__cuda_array_interface__", None)
-    if interface is not None and ("V" not in interface["typestr"] or not hasattr(value, "__dlpack__")):
-        return _read_cuda_array(value, interface)
+    if interface is not None:
+        # JAX's interface names no stream, although the array may still be being computed.
+        if ("stream" in interface and "V" not in interface["typestr"]) or not hasattr(value, "__dlpack__"):
+            return _read_cuda_array(value, interface)
+        return _read_dlpack(value, is_read_only=interface["data"][1])
     try:
         view = np.asarray(memoryview(value))
     except (BufferError, TypeError, ValueError):
@@ -185,8 +188,9 @@ def _read_cuda_array(value: Any, interface: dict[str, Any]) -> Reading:
     return (*key, address % LARGEST_ALIGNMENT), address, value
 
 
-def _read_dlpack(value: Any) -> Reading:
+def _read_dlpack(value: Any, is_read_only: bool = False) -> Reading:
     tensor = dlpack.export(value)
     location = HOST if tensor.cuda_device is None else Location("cuda", tensor.cuda_device)
-    key = Layout, "dlpack", location, tensor.dtype, tensor.shape, tensor.strides, tensor.is_writable
+    is_writable = tensor.is_writable and not is_read_only
+    key = Layout, "dlpack", location, tensor.dtype, tensor.shape, tensor.strides, is_writable
     return (*key, tensor.address % LARGEST_ALIGNMENT), tensor.address, tensor.capsule

@@ -11,6 +11,7 @@ import pytest
 from cuda.bindings import driver
 
 from irpasses import KernelError, LaunchError
+from irpasses.runtime.arrays import array_reader
 from irpasses.runtime.backend import ArrayUse, Grid
 from irpasses.runtime.backends.cuda.context import Context
 from irpasses.runtime.backends.cuda.events import Timeline
@@ -19,10 +20,11 @@ from irpasses.runtime.signature import Slot
 from irpasses.runtime.spans import host_bytes
 
 OK = driver.CUresult.CUDA_SUCCESS
+OUR_CONTEXT, CALLERS_CONTEXT = 10, 20
 ONE_GROUP = Grid((1,), (32,), 0)
 POINTERS = [Slot("x", "global", "float"), Slot("y", "global", "float")]
-_IGNORED = """cuDeviceGet cuDevicePrimaryCtxRetain cuKernelGetFunction cuFuncGetAttribute cuFuncSetAttribute
-    cuCtxPushCurrent cuCtxPopCurrent cuCtxSynchronize cuStreamSynchronize cuEventSynchronize cuMemFreeAsync
+_IGNORED = """cuDeviceGet cuKernelGetFunction cuFuncGetAttribute cuFuncSetAttribute
+    cuCtxSynchronize cuStreamSynchronize cuEventSynchronize cuMemFreeAsync
     cuStreamIsCapturing cuThreadExchangeStreamCaptureMode"""
 
 
@@ -31,8 +33,12 @@ class Gpu:
 
     def __init__(self, monkeypatch):
         self.log, self.memory, self.formats, self.kernel = [], [], "", lambda *values: None
-        self.status, self.is_busy, events = OK, True, count()
+        self.status, self.is_busy, self.contexts, events = OK, True, [CALLERS_CONTEXT], count()
         answers = dict.fromkeys(_IGNORED.split(), lambda *arguments: (OK, 0)) | {
+            "cuDevicePrimaryCtxRetain": lambda device: (OK, OUR_CONTEXT),
+            "cuCtxGetCurrent": lambda: (OK, self.contexts[-1]),
+            "cuCtxPushCurrent": lambda context: (OK, self.contexts.append(context)),
+            "cuCtxPopCurrent": lambda: (OK, self.contexts.pop()),
             "cuGetErrorString": lambda status: (OK, b"it failed"),
             "cuEventCreate": lambda flags: (OK, next(events)),
             "cuEventQuery": lambda event: (driver.CUresult.CUDA_ERROR_NOT_READY if self.is_busy else OK,),
@@ -59,6 +65,7 @@ class Gpu:
         return OK, -(-self.memory[-1].ctypes.data // 256) * 256
 
     def _launch(self, function, *arguments):
+        assert self.contexts[-1] == OUR_CONTEXT
         *sizes, stream, parameters, _ = arguments
         formats = [struct.Struct(f"<{format_}") for format_ in self.formats.split()]
         addresses = (ctypes.c_void_p * len(formats)).from_address(parameters)
@@ -78,7 +85,9 @@ class OnStream:
 
 @pytest.fixture
 def gpu(monkeypatch):
-    return Gpu(monkeypatch)
+    gpu = Gpu(monkeypatch)
+    yield gpu
+    assert gpu.contexts == [CALLERS_CONTEXT]
 
 
 def on_device(*libraries):
@@ -134,6 +143,15 @@ def test_an_exported_array_lives_until_its_launch_is_over(gpu):
     gpu.is_busy = False
     launch([0, 0], [None], (), None)
     assert not owner()
+
+
+def test_an_interface_without_a_stream_yields_to_dlpack_but_stays_read_only():
+    class Pending:
+        __cuda_array_interface__ = property(lambda self: {"data": (0, True), "typestr": "<f8", "version": 2})
+        __dlpack__, __dlpack_device__ = (data := np.ones(2)).__dlpack__, data.__dlpack_device__
+
+    (make_layout, *arguments), _, _ = array_reader("x")(Pending())
+    assert (layout := make_layout(*arguments)).library == "dlpack" and not layout.is_writable
 
 
 def test_host_arrays_that_overlap_share_a_copy_and_only_results_come_back(gpu):

@@ -23,20 +23,13 @@ class Timeline:
         self.context = context
         self.spare: list[tuple[Any, Any]] = []
         """Pairs of the driver's events. Making one costs as much as recording it."""
-        self.origin = _new_mark()
+        self.origin = new_mark()
         checked(driver.cuEventRecord(self.origin, driver.CU_STREAM_PER_THREAD))
         self.report_address = int(checked(driver.cuMemHostAlloc(REPORT_BYTES, driver.CU_MEMHOSTALLOC_DEVICEMAP)))
         self.report = host_bytes(self.report_address, REPORT_BYTES).data
         self.report[:] = bytes(REPORT_BYTES)
         self._in_use: deque[tuple[Event, object]] = deque()
         self._lock = Lock()
-
-    def new_event(self, is_captured: bool) -> "Event":
-        try:
-            marks = self.spare.pop()
-        except IndexError:
-            marks = _new_mark(), _new_mark()
-        return Event(self, marks, is_captured)
 
     def raise_failure(self) -> None:
         """Raise, once, what a kernel has written into the report."""
@@ -60,7 +53,7 @@ class Timeline:
             self._in_use = deque(entry for entry in self._in_use if entry[0] is not event)
 
 
-def _new_mark() -> Any:
+def new_mark() -> Any:
     return checked(driver.cuEventCreate(0))
 
 

@@ -12,7 +12,7 @@ from cuda.bindings import driver
 from irpasses.runtime.backend import ArrayUse, Grid, Launch
 from irpasses.runtime.backends.cuda import memory, streams
 from irpasses.runtime.backends.cuda.context import checked, error_for
-from irpasses.runtime.backends.cuda.events import Event, Timeline
+from irpasses.runtime.backends.cuda.events import Event, Timeline, new_mark
 from irpasses.runtime.errors import LaunchError
 from irpasses.runtime.numbers import element_size, packed_dtype
 from irpasses.runtime.signature import Slot
@@ -24,8 +24,22 @@ _MOST_ROWS = 2**16 - 1
 _HIDDEN_FORMATS = HiddenParameters("I", "I", "I", "I", "I", "Q")
 _NUMBER_FORMATS = dict(zip(("i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f4", "f8"), "bBhHiIqQfd", strict=True))
 
-_Enqueue = Callable[[list[Any], Any, Any, Any], None]
-"""Takes the values, the stream, and the driver's events to record before and after."""
+_Part = tuple[int, int, int, int, object]
+"""One grid of a launch: its groups, the address of its table of parameters, and what holds that table's memory."""
+
+
+class _Parameters:
+    """Room for values. The driver reads each through its address, and needs no alignment."""
+
+    def __init__(self, formats: Sequence[str]) -> None:
+        *offsets, size = accumulate((struct.calcsize(f"<{format_}") for format_ in formats), initial=0)
+        self.buffer, self.pack_into = ctypes.create_string_buffer(size), struct.Struct(f"<{''.join(formats)}").pack_into
+        self.addresses = [ctypes.addressof(self.buffer) + offset for offset in offsets]
+
+
+def _follow(events: Sequence[Event], stream: Any) -> None:
+    for event in events:
+        checked(driver.cuStreamWaitEvent(stream, event.marks[1], 0))
 
 
 def _format_of(slot: Slot) -> str:
@@ -40,7 +54,7 @@ class CudaExecutable:
     def __init__(self, kernel: Any, slots: Sequence[Slot], timeline: Timeline, device: int, local_limit: int) -> None:
         """`kernel` is cuda-core's, and keeps the code loaded."""
         self._kernel, self._timeline, self._device = kernel, timeline, device
-        self._formats = [*map(_format_of, slots), *_HIDDEN_FORMATS]
+        self._formats = [*map(_format_of, slots)]
         self._local_positions = [position for position, slot in enumerate(slots) if slot.kind == "local"]
         key = driver.CUfunction_attribute
         with timeline.context:
@@ -53,69 +67,75 @@ class CudaExecutable:
                 checked(driver.cuFuncSetAttribute(function, most, self._dynamic_limit))
 
     def prepare(self, grid: Grid, arrays: Sequence[ArrayUse]) -> Launch:
-        timeline, enqueue = self._timeline, self._enqueuer(grid)
-        context, report = timeline.context.handle, timeline.report
         streams_of = streams.stream_finder(arrays, self._device)
-        on_host = [array for array in arrays if array.is_on_host]
-        push, pop, is_capturing = driver.cuCtxPushCurrent, driver.cuCtxPopCurrent, driver.cuStreamIsCapturing
+        launch, on_host = self._launcher(grid, streams_of), [array for array in arrays if array.is_on_host]
+
+        def launch_on_copies(values: list[Any], owners: list[Any], wait_for: Sequence[Event], queue: Any) -> Event:
+            stream = streams_of(owners).first
+            with self._timeline.context:
+                _follow(wait_for, stream)
+                with memory.on_device(on_host, values, stream):
+                    event = launch(values, owners, (), queue)
+            event.wait()
+            return event
+
+        return launch_on_copies if on_host else launch
+
+    def _launcher(self, grid: Grid, streams_of: streams.StreamFinder) -> Callable[..., Event]:
+        """Every step of its result shows in the cost of a call, so that binds all that it can beforehand."""
+        timeline, function, has_local_arguments = self._timeline, self._function, bool(self._local_positions)
+        context, report, spare = int(timeline.context.handle), timeline.report, timeline.spare
+        own, packing = _Parameters(self._formats), Lock()
+        pack, packed, parts = own.pack_into, own.buffer, self._parts(grid, own)
+        current_context, record, launch_kernel = driver.cuCtxGetCurrent, driver.cuEventRecord, driver.cuLaunchKernel
+        size_x, size_y, size_z = (*grid.launch_size, 1, 1)[:3]
 
         def launch(values: list[Any], owners: list[Any], wait_for: Sequence[Event], queue: Any) -> Event:
+            if int(current_context()[1] or 0) != context:
+                with timeline.context:
+                    return launch(values, owners, wait_for, queue)
             if report[0]:
                 timeline.raise_failure()
+            shared = self._place_local_arguments(values) if has_local_arguments else 0
             stream, others, may_be_capturing, are_freed_in_order = streams_of(owners)
-            push(context)
             try:
-                event = timeline.new_event(may_be_capturing and bool(is_capturing(stream)[1]))
-                before, after = event.marks
-                for earlier in wait_for:
-                    checked(driver.cuStreamWaitEvent(stream, earlier.marks[1], 0))
-                for other in others:
-                    streams.order(other, stream, before)
-                if on_host:
-                    with memory.on_device(on_host, values, stream):
-                        enqueue(values, stream, before, after)
-                else:
-                    enqueue(values, stream, before, after)
-                for other in others:
-                    checked(driver.cuStreamWaitEvent(other, after, 0))
-                if not are_freed_in_order:
-                    timeline.keep_alive(event, owners)
-            finally:
-                pop()
-            if on_host:
-                event.wait()
+                before, after = marks = spare.pop()
+            except IndexError:
+                before, after = marks = new_mark(), new_mark()
+            event = Event(timeline, marks, may_be_capturing and bool(driver.cuStreamIsCapturing(stream)[1]))
+            if wait_for:
+                _follow(wait_for, stream)
+            for other in others:
+                streams.order(other, stream, before)
+            with packing:
+                pack(packed, 0, *values)
+                record(before, stream)
+                for x, y, z, table, _ in parts:
+                    (status,) = launch_kernel(function, x, y, z, size_x, size_y, size_z, shared, stream, table, 0)
+                    if status:
+                        raise error_for(status)
+            record(after, stream)
+            for other in others:
+                _follow([event], other)
+            if not are_freed_in_order:
+                timeline.keep_alive(event, owners)
             return event
 
         return launch
 
-    def _enqueuer(self, grid: Grid) -> _Enqueue:
+    def _parts(self, grid: Grid, own: _Parameters) -> list[_Part]:
         if max(grid.groups) > _MOST_GROUPS:
             raise LaunchError(f"a launch has {max(grid.groups)} groups in one dimension", "launch fewer than 2**31")
-        (groups_x, groups_y, groups_z), block = (*grid.groups, 1, 1)[:3], (*grid.launch_size, 1, 1)[:3]
-        parts = [
-            (
-                (self._function, groups_x, min(groups_y - y, _MOST_ROWS), min(groups_z - z, _MOST_ROWS), *block),
-                HiddenParameters(len(grid.groups), y, z, groups_y, groups_z, self._timeline.report_address),
-            )
-            for z, y in product(range(0, groups_z, _MOST_ROWS), range(0, groups_y, _MOST_ROWS))
-        ]
-        *offsets, size = accumulate((struct.calcsize(f"<{format_}") for format_ in self._formats), initial=0)
-        packed, pack = ctypes.create_string_buffer(size), struct.Struct(f"<{''.join(self._formats)}").pack_into
-        addresses = (ctypes.c_void_p * len(offsets))(*(ctypes.addressof(packed) + offset for offset in offsets))
-        packing, record, launch_kernel = Lock(), driver.cuEventRecord, driver.cuLaunchKernel
-
-        def enqueue(values: list[Any], stream: Any, before: Any, after: Any) -> None:
-            dynamic_bytes = self._place_local_arguments(values) if self._local_positions else 0
-            record(before, stream)
-            with packing:
-                for sizes, hidden in parts:
-                    pack(packed, 0, *values, *hidden)
-                    (status,) = launch_kernel(*sizes, dynamic_bytes, stream, ctypes.addressof(addresses), 0)
-                    if status:
-                        raise error_for(status)
-            record(after, stream)
-
-        return enqueue
+        x, y, z = (*grid.groups, 1, 1)[:3]
+        parts: list[_Part] = []
+        for first_z, first_y in product(range(0, z, _MOST_ROWS), range(0, y, _MOST_ROWS)):
+            hidden = _Parameters(_HIDDEN_FORMATS)
+            values = HiddenParameters(len(grid.groups), first_y, first_z, y, z, self._timeline.report_address)
+            hidden.pack_into(hidden.buffer, 0, *values)
+            table = (ctypes.c_void_p * (len(own.addresses) + len(values)))(*own.addresses, *hidden.addresses)
+            rows = min(y - first_y, _MOST_ROWS), min(z - first_z, _MOST_ROWS)
+            parts.append((x, *rows, ctypes.addressof(table), (table, hidden)))
+        return parts
 
     def _place_local_arguments(self, values: list[Any]) -> int:
         """Replace each one's size by where it starts in dynamic shared memory, and give the size of that."""

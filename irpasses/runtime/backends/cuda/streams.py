@@ -24,13 +24,16 @@ class Streams(NamedTuple):
     """torch and CuPy reuse memory in the order of their stream. Another library may do so while the kernel runs."""
 
 
+StreamFinder = Callable[[Sequence[Any]], Streams]
+
+
 @lru_cache(maxsize=256)
 def _streams(are_freed_in_order: bool, *handles: int | None) -> Streams:
     first, *others = dict.fromkeys(handle or _DEFAULT for handle in handles or [_DEFAULT])
     return Streams(driver.CUstream(first), tuple(map(driver.CUstream, others)), first != _DEFAULT, are_freed_in_order)
 
 
-def stream_finder(arrays: Sequence[ArrayUse], device: int) -> Callable[[Sequence[Any]], Streams]:
+def stream_finder(arrays: Sequence[ArrayUse], device: int) -> StreamFinder:
     """A function of a launch's owners. It asks torch and CuPy directly, as the protocols take as long as a launch."""
     libraries = {number: array.library for number, array in enumerate(arrays) if not array.is_on_host}
     described = [number for number, library in libraries.items() if library == "cuda_array_interface"]
