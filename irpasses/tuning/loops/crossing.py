@@ -10,6 +10,7 @@ from irpasses.tuning.loops.cuts import Cuts, is_plain_load, is_pure, predecessor
 
 _MOST_RECOMPUTED = 24
 """Instructions. Recomputing also lets the vectoriser see that an index is consecutive, which spares it gathers."""
+_SLOTS_TRIED = 32
 
 
 def _uses(user: Instruction) -> Iterator[tuple[int, Instruction, Block]]:
@@ -80,13 +81,26 @@ def _is_quick(instruction: Instruction) -> bool:
 
 
 def share_slots(cuts: Cuts, live: dict[Instruction, set[Block]]) -> dict[Value, Instruction]:
-    """For each varying value, the one whose slot it uses. A phi shares with its inputs, so that loops copy nothing."""
+    """For each varying value, the one whose slot it uses. Values share a slot if no cut has both live.
+
+    A phi shares with its inputs first, so that loops copy nothing.
+    """
     members = {value: [value] for value in live if value in cuts.varying}
+
+    def merge(first: Instruction, second: Instruction) -> bool:
+        taken = {cut for member in members[first] for cut in live[member]}
+        if first.type != second.type or any(not taken.isdisjoint(live[member]) for member in members[second]):
+            return False
+        merged = members[first] + members[second]
+        members.update(dict.fromkeys(merged, merged))
+        return True
+
     for phi in (value for value in members if value.opcode == "phi"):
         for value, _ in phi.incoming:
-            if isinstance(value, Instruction) and value in members and members[value] is not members[phi]:
-                taken = {cut for member in members[phi] for cut in live[member]}
-                if all(taken.isdisjoint(live[member]) for member in members[value]):
-                    merged = members[phi] + members[value]
-                    members.update(dict.fromkeys(merged, merged))
+            if isinstance(value, Instruction) and value in members:
+                merge(phi, value)
+    owners: list[Instruction] = []
+    for value in [value for value, sharing in members.items() if value is sharing[0]]:
+        if not any(merge(owner, value) for owner in owners[-_SLOTS_TRIED:]):
+            owners.append(value)
     return {value: sharing[0] for value, sharing in members.items()}

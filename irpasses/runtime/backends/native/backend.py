@@ -1,13 +1,15 @@
 """The native back end, as the runtime sees it."""
 
-import ctypes
 import os
+import platform
+import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import msgspec
 
+from irpasses.errors import LoweringError
 from irpasses.hardware.cpu_identity import cpu_identity
 from irpasses.hardware.host import CPU_VARIABLE, host_target
 from irpasses.hardware.target import Target
@@ -17,6 +19,7 @@ from irpasses.passes import Device as Tuning
 from irpasses.passes import Options
 from irpasses.runtime.backend import ArrayUse, Backend, BackendName, Device, FinishedEvent, Grid, Launch
 from irpasses.runtime.backends.native.launch import Launcher
+from irpasses.runtime.backends.native.pool import FUTEX_CALLS
 from irpasses.runtime.backends.native.resources import thread_count, total_memory
 from irpasses.runtime.signature import Slot
 from irpasses.spmd.entries import TunedEntry
@@ -27,6 +30,9 @@ _MAX_GROUP_SIZE = 8192
 
 
 def open_backend() -> Backend:
+    if sys.platform != "linux" or platform.machine() not in FUTEX_CALLS:
+        cause = f"the native back end needs Linux on x86-64 or AArch64, not {sys.platform} on {platform.machine()}"
+        raise LoweringError(cause, 'pass backend="opencl"')
     return NativeBackend()
 
 
@@ -60,8 +66,7 @@ class NativeBackend:
         return event.end - event.start
 
     def copy(self, address: int, size: int, owner: Any) -> tuple[int, Any]:
-        block = ctypes.create_string_buffer(ctypes.string_at(address, size), size)
-        return ctypes.addressof(block), block
+        raise NotImplementedError("its memory is the host's")
 
 
 class NativeExecutable:

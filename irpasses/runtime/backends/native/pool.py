@@ -14,7 +14,8 @@ from irpasses.runtime.errors import LaunchError
 from irpasses.targets.native.machine import link, object_of_text
 
 MAX_THREADS = 1024
-_FUTEX_CALLS = {"x86_64": 202, "aarch64": 98}
+FUTEX_CALLS = {"x86_64": 202, "aarch64": 98}
+"""Linux's number for the system call, on each processor that the pool runs on."""
 _SPIN_NS = 1_000_000
 """Workers stay awake this long after a job, since waking one takes tens of microseconds."""
 _STACK_BYTES = 8 << 20
@@ -59,7 +60,7 @@ class Routines:
 @cache
 def routines() -> Routines:
     def compile_() -> bytes:
-        futex = f"@futex_call = private constant i64 {_FUTEX_CALLS[platform.machine()]}\n"
+        futex = f"@futex_call = private constant i64 {FUTEX_CALLS[platform.machine()]}\n"
         return object_of_text(futex + Path(__file__).with_suffix(".ll").read_text())
 
     return disk.cached_and_loaded(("thread pool", platform.machine()), bytes, compile_, Routines)
