@@ -23,13 +23,18 @@ def test_the_checked_in_ir_is_current():
     run(ROOT / "tools/regenerate-example-ir", "--check")
 
 
-@pytest.mark.clang
-@pytest.mark.parametrize("name", ["reduce", "matmul", "three_steps"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "matmul",
+        pytest.param("reduce", marks=pytest.mark.opencl),
+        pytest.param("three_steps", marks=[pytest.mark.opencl, pytest.mark.clang]),
+    ],
+)
 def test_examples_that_check_themselves(name):
     assert "NumPy" in run(ROOT / f"examples/{name}.py")
 
 
-@pytest.mark.clang
 def test_the_edge_filter(tmp_path):
     pixels = np.random.default_rng(1).integers(0, 60, (37, 21, 3), np.uint8)
     Image.fromarray(pixels).save(tmp_path / "in.png")
@@ -41,6 +46,7 @@ def test_the_edge_filter(tmp_path):
 
 
 @pytest.mark.clang
+@pytest.mark.opencl
 def test_the_manual(tmp_path):
     """Each C++ block is saved under the name in its first line; then come the shell blocks, and Python's as one."""
     pages = "".join((ROOT / "docs" / page).read_text() for page in ("python.md", "header.md"))
