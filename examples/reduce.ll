@@ -27,6 +27,8 @@ $_ZN4sycl3_V16detail13special_class4initINS0_7samplerEEEDTadsrT_6__initEi = comd
 
 $_ZN4sycl3_V16detail13special_class10init_esimdINS0_7samplerEEEbz = comdat any
 
+$_ZN4sycl3_V16detail13special_class12init_stridedINS0_7samplerEEEbz = comdat any
+
 $_ZN4sycl3_V16detail13special_class8finalizeINS0_7samplerEEEbz = comdat any
 
 $_ZN4sycl3_V17sampler6__initENS0_6detail14sampler_handleE = comdat any
@@ -36,6 +38,8 @@ $_ZN4sycl3_V16detail13special_class8describeINS0_6streamEEEPT_S6_ = comdat any
 $_ZN4sycl3_V16detail13special_class4initINS0_6streamEEEDTadsrT_6__initEi = comdat any
 
 $_ZN4sycl3_V16detail13special_class10init_esimdINS0_6streamEEEbz = comdat any
+
+$_ZN4sycl3_V16detail13special_class12init_stridedINS0_6streamEEEbz = comdat any
 
 $_ZN4sycl3_V16detail13special_class8finalizeINS0_6streamEEEbz = comdat any
 
@@ -55,7 +59,7 @@ $_ZNK4sycl3_V16h_itemILi1EE12get_local_idEi = comdat any
 @.str.5 = private unnamed_addr addrspace(1) constant [38 x i8] c"irpasses/include/sycl_lower/group.hpp\00", section "llvm.metadata"
 @.str.6 = private unnamed_addr addrspace(1) constant [19 x i8] c"sycl_special_class\00", section "llvm.metadata"
 @.str.7 = private unnamed_addr addrspace(1) constant [40 x i8] c"irpasses/include/sycl_lower/special.hpp\00", section "llvm.metadata"
-@llvm.global.annotations = appending addrspace(1) global [6 x { ptr addrspace(1), ptr addrspace(1), ptr addrspace(1), i32, ptr addrspace(1) }] [{ ptr addrspace(1), ptr addrspace(1), ptr addrspace(1), i32, ptr addrspace(1) } { ptr addrspace(1) addrspacecast (ptr @_ZN4sycl3_V16detail15optimiser_probeEv to ptr addrspace(1)), ptr addrspace(1) @.str, ptr addrspace(1) @.str.1, i32 12, ptr addrspace(1) null }, { ptr addrspace(1), ptr addrspace(1), ptr addrspace(1), i32, ptr addrspace(1) } { ptr addrspace(1) addrspacecast (ptr @_Z6reduceN4sycl3_V15groupILi1EEEPKfPfm to ptr addrspace(1)), ptr addrspace(1) @.str.2, ptr addrspace(1) @.str.3, i32 6, ptr addrspace(1) null }, { ptr addrspace(1), ptr addrspace(1), ptr addrspace(1), i32, ptr addrspace(1) } { ptr addrspace(1) addrspacecast (ptr @_ZNK4sycl3_V15groupILi1EE22parallel_for_work_itemIZ6reduceS2_PKfPfmEUlNS0_6h_itemILi1EEEE_EEvNS0_5rangeILi1EEERKT_ to ptr addrspace(1)), ptr addrspace(1) @.str.4, ptr addrspace(1) @.str.5, i32 28, ptr addrspace(1) null }, { ptr addrspace(1), ptr addrspace(1), ptr addrspace(1), i32, ptr addrspace(1) } { ptr addrspace(1) addrspacecast (ptr @_ZNK4sycl3_V15groupILi1EE22parallel_for_work_itemIZ6reduceS2_PKfPfmEUlNS0_6h_itemILi1EEEE0_EEvNS0_5rangeILi1EEERKT_ to ptr addrspace(1)), ptr addrspace(1) @.str.4, ptr addrspace(1) @.str.5, i32 28, ptr addrspace(1) null }, { ptr addrspace(1), ptr addrspace(1), ptr addrspace(1), i32, ptr addrspace(1) } { ptr addrspace(1) addrspacecast (ptr @_ZN4sycl3_V16detail13special_class8describeINS0_7samplerEEEPT_S6_ to ptr addrspace(1)), ptr addrspace(1) @.str.6, ptr addrspace(1) @.str.7, i32 36, ptr addrspace(1) null }, { ptr addrspace(1), ptr addrspace(1), ptr addrspace(1), i32, ptr addrspace(1) } { ptr addrspace(1) addrspacecast (ptr @_ZN4sycl3_V16detail13special_class8describeINS0_6streamEEEPT_S6_ to ptr addrspace(1)), ptr addrspace(1) @.str.6, ptr addrspace(1) @.str.7, i32 36, ptr addrspace(1) null }], section "llvm.metadata"
+@llvm.global.annotations = appending addrspace(1) global [6 x { ptr addrspace(1), ptr addrspace(1), ptr addrspace(1), i32, ptr addrspace(1) }] [{ ptr addrspace(1), ptr addrspace(1), ptr addrspace(1), i32, ptr addrspace(1) } { ptr addrspace(1) addrspacecast (ptr @_ZN4sycl3_V16detail15optimiser_probeEv to ptr addrspace(1)), ptr addrspace(1) @.str, ptr addrspace(1) @.str.1, i32 19, ptr addrspace(1) null }, { ptr addrspace(1), ptr addrspace(1), ptr addrspace(1), i32, ptr addrspace(1) } { ptr addrspace(1) addrspacecast (ptr @_Z6reduceN4sycl3_V15groupILi1EEEPKfPfm to ptr addrspace(1)), ptr addrspace(1) @.str.2, ptr addrspace(1) @.str.3, i32 6, ptr addrspace(1) null }, { ptr addrspace(1), ptr addrspace(1), ptr addrspace(1), i32, ptr addrspace(1) } { ptr addrspace(1) addrspacecast (ptr @_ZNK4sycl3_V15groupILi1EE22parallel_for_work_itemIZ6reduceS2_PKfPfmEUlNS0_6h_itemILi1EEEE_EEvNS0_5rangeILi1EEERKT_ to ptr addrspace(1)), ptr addrspace(1) @.str.4, ptr addrspace(1) @.str.5, i32 28, ptr addrspace(1) null }, { ptr addrspace(1), ptr addrspace(1), ptr addrspace(1), i32, ptr addrspace(1) } { ptr addrspace(1) addrspacecast (ptr @_ZNK4sycl3_V15groupILi1EE22parallel_for_work_itemIZ6reduceS2_PKfPfmEUlNS0_6h_itemILi1EEEE0_EEvNS0_5rangeILi1EEERKT_ to ptr addrspace(1)), ptr addrspace(1) @.str.4, ptr addrspace(1) @.str.5, i32 28, ptr addrspace(1) null }, { ptr addrspace(1), ptr addrspace(1), ptr addrspace(1), i32, ptr addrspace(1) } { ptr addrspace(1) addrspacecast (ptr @_ZN4sycl3_V16detail13special_class8describeINS0_7samplerEEEPT_S6_ to ptr addrspace(1)), ptr addrspace(1) @.str.6, ptr addrspace(1) @.str.7, i32 38, ptr addrspace(1) null }, { ptr addrspace(1), ptr addrspace(1), ptr addrspace(1), i32, ptr addrspace(1) } { ptr addrspace(1) addrspacecast (ptr @_ZN4sycl3_V16detail13special_class8describeINS0_6streamEEEPT_S6_ to ptr addrspace(1)), ptr addrspace(1) @.str.6, ptr addrspace(1) @.str.7, i32 38, ptr addrspace(1) null }], section "llvm.metadata"
 
 ; Function Attrs: convergent inlinehint mustprogress norecurse nounwind
 define linkonce_odr spir_func void @_ZN4sycl3_V16detail15optimiser_probeEv() #0 comdat {
@@ -330,7 +334,8 @@ entry:
   call spir_func void @_ZN4sycl3_V16detail13special_class4initINS0_7samplerEEEDTadsrT_6__initEi(ptr dead_on_unwind writable sret({ i64, i64 }) align 8 %tmp, i32 noundef 0) #7
   %0 = load { i64, i64 }, ptr %tmp, align 8, !tbaa !32
   %call = call spir_func noundef zeroext i1 (...) @_ZN4sycl3_V16detail13special_class10init_esimdINS0_7samplerEEEbz(i32 noundef 0) #7
-  %call1 = call spir_func noundef zeroext i1 (...) @_ZN4sycl3_V16detail13special_class8finalizeINS0_7samplerEEEbz(i32 noundef 0) #7
+  %call1 = call spir_func noundef zeroext i1 (...) @_ZN4sycl3_V16detail13special_class12init_stridedINS0_7samplerEEEbz(i32 noundef 0) #7
+  %call2 = call spir_func noundef zeroext i1 (...) @_ZN4sycl3_V16detail13special_class8finalizeINS0_7samplerEEEbz(i32 noundef 0) #7
   %1 = load ptr addrspace(4), ptr addrspace(4) %object.addr.ascast, align 8, !tbaa !30
   %add.ptr = getelementptr inbounds %"class.sycl::_V1::sampler", ptr addrspace(4) %1, i64 1
   ret ptr addrspace(4) %add.ptr
@@ -350,6 +355,14 @@ entry:
 
 ; Function Attrs: convergent mustprogress norecurse nounwind
 define linkonce_odr spir_func noundef zeroext i1 @_ZN4sycl3_V16detail13special_class10init_esimdINS0_7samplerEEEbz(...) #2 comdat align 2 {
+entry:
+  %retval = alloca i1, align 1
+  %retval.ascast = addrspacecast ptr %retval to ptr addrspace(4)
+  ret i1 false
+}
+
+; Function Attrs: convergent mustprogress norecurse nounwind
+define linkonce_odr spir_func noundef zeroext i1 @_ZN4sycl3_V16detail13special_class12init_stridedINS0_7samplerEEEbz(...) #2 comdat align 2 {
 entry:
   %retval = alloca i1, align 1
   %retval.ascast = addrspacecast ptr %retval to ptr addrspace(4)
@@ -406,7 +419,8 @@ entry:
   call spir_func void @_ZN4sycl3_V16detail13special_class4initINS0_6streamEEEDTadsrT_6__initEi(ptr dead_on_unwind writable sret({ i64, i64 }) align 8 %tmp, i32 noundef 0) #7
   %0 = load { i64, i64 }, ptr %tmp, align 8, !tbaa !32
   %call = call spir_func noundef zeroext i1 (...) @_ZN4sycl3_V16detail13special_class10init_esimdINS0_6streamEEEbz(i32 noundef 0) #7
-  %call1 = call spir_func noundef zeroext i1 (...) @_ZN4sycl3_V16detail13special_class8finalizeINS0_6streamEEEbz(i32 noundef 0) #7
+  %call1 = call spir_func noundef zeroext i1 (...) @_ZN4sycl3_V16detail13special_class12init_stridedINS0_6streamEEEbz(i32 noundef 0) #7
+  %call2 = call spir_func noundef zeroext i1 (...) @_ZN4sycl3_V16detail13special_class8finalizeINS0_6streamEEEbz(i32 noundef 0) #7
   %1 = load ptr addrspace(4), ptr addrspace(4) %object.addr.ascast, align 8, !tbaa !37
   %add.ptr = getelementptr inbounds %"class.sycl::_V1::stream", ptr addrspace(4) %1, i64 1
   ret ptr addrspace(4) %add.ptr
@@ -426,6 +440,14 @@ entry:
 
 ; Function Attrs: convergent mustprogress norecurse nounwind
 define linkonce_odr spir_func noundef zeroext i1 @_ZN4sycl3_V16detail13special_class10init_esimdINS0_6streamEEEbz(...) #2 comdat align 2 {
+entry:
+  %retval = alloca i1, align 1
+  %retval.ascast = addrspacecast ptr %retval to ptr addrspace(4)
+  ret i1 false
+}
+
+; Function Attrs: convergent mustprogress norecurse nounwind
+define linkonce_odr spir_func noundef zeroext i1 @_ZN4sycl3_V16detail13special_class12init_stridedINS0_6streamEEEbz(...) #2 comdat align 2 {
 entry:
   %retval = alloca i1, align 1
   %retval.ascast = addrspacecast ptr %retval to ptr addrspace(4)
