@@ -39,6 +39,19 @@ SYCL_LOWER_KERNEL void reverse(group<1> g, local_accessor<char> signs, local_acc
   });
 }
 
+// Its variables are beyond the 48 KiB that CUDA allows outside dynamic shared memory.
+SYCL_LOWER_KERNEL void rotate(group<1> g, local_accessor<float> last, float *data) {
+  float first[10000], second[10000];
+  g.parallel_for_work_item(range<1>(10000), [&](h_item<1> it) {
+    size_t i = it.get_local_id(0);
+    first[i] = data[i], second[i] = data[10000 + i], last[i] = data[20000 + i];
+  });
+  g.parallel_for_work_item(range<1>(10000), [&](h_item<1> it) {
+    size_t i = 9999 - it.get_local_id(0);
+    data[i] = second[i], data[10000 + i] = last[i], data[20000 + i] = first[i];
+  });
+}
+
 SYCL_LOWER_KERNEL void positive(group<1> g, const float *x) {
   g.parallel_for_work_item([&](h_item<1> it) { assert(x[it.get_global_id(0)] > 0); });
 }

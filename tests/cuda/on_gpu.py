@@ -155,6 +155,12 @@ def test_local_arguments_are_aligned_and_reach_the_devices_limit(program):
         program.reverse(3, limit // 16, torch.zeros(limit // 16, 4, device="cuda"), groups=1, group_size=64)
 
 
+def test_group_variables_may_exceed_static_shared_memory(program):
+    before = torch.rand(3, 10_000, device="cuda")
+    program.rotate(10_000, data := before.clone(), groups=1, group_size=64)
+    assert torch.equal(data, before.roll(-1, 0))
+
+
 def test_a_failed_assertion_is_raised_once_and_the_gpu_works_on(program):
     event = program.positive(ramp() - 500, **SIZES)
     with pytest.raises(irpasses.KernelError, match=r"kernels\.cpp:\d+.*> 0"):

@@ -53,8 +53,10 @@ class Gpu:
         self.timeline = Timeline(Context(0))
         self.log.clear()
 
-    def prepare(self, slots, grid=ONE_GROUP, arrays=()):
-        return CudaExecutable(SimpleNamespace(handle=0), slots, self.timeline, 0, 1000).prepare(grid, arrays)
+    def prepare(self, slots, grid=ONE_GROUP, arrays=(), variable_bytes=0):
+        return CudaExecutable(SimpleNamespace(handle=0), slots, variable_bytes, self.timeline, 1000).prepare(
+            grid, arrays
+        )
 
     def _note(self, *entry):
         self.log.append(entry)
@@ -107,8 +109,10 @@ def test_local_arguments_are_aligned_within_the_limit(gpu):
     gpu.formats, launch = "I I I", gpu.prepare([Slot("", "local")] * 3)
     launch([3, 129, 616], [], (), None)
     assert gpu.launches() == [([1, 1, 1, 32, 1, 1, 1000], [0, 1, 3])]
-    with pytest.raises(LaunchError, match="need 1001 bytes"):
+    with pytest.raises(LaunchError, match="needs 1001 bytes"):
         launch([3, 129, 617], [], (), None)
+    gpu.prepare([Slot("", "local")] * 3, variable_bytes=200)([3, 0, 1], [], (), None)
+    assert gpu.launches()[-1] == ([1, 1, 1, 32, 1, 1, 385], [2, 3, 3])
 
 
 def test_a_launch_beyond_one_grid_is_split(gpu):

@@ -1,5 +1,6 @@
 """Our PTX, as far as it can be checked without a GPU."""
 
+import json
 import re
 import subprocess
 import sys
@@ -12,7 +13,7 @@ from library_module import FORMULAS, LIBDEVICE, module_calling
 from irpasses.hardware.target import Target
 from irpasses.ir import llvm
 from irpasses.pipeline import emit
-from irpasses.targets.ptx import PTX_VERSIONS, cuda_target
+from irpasses.targets.ptx import PTX_VERSIONS, VARIABLES_NOTE, cuda_target
 
 HERE = Path(__file__).parent
 HOPPER = cuda_target("GPU", 9, 0)
@@ -48,6 +49,7 @@ def test_tuned_kernels_assemble_for_cuda(source, tmp_path):
     ptx = emit(llvm.read(lowered), "ptx", target=HOPPER)
     assert b"envreg" not in ptx and b".ptr .shared" not in ptx
     assert (b".extern .shared .align 128" in ptx) == (b"atom.global.exch" in ptx) == ("tests" in source)
+    assert sorted(json.loads(ptx.rpartition(VARIABLES_NOTE)[2]).values())[-1] == 80_000 * ("tests" in source)
     assemble(ptx, tmp_path)
 
 

@@ -12,6 +12,9 @@ PTX_VERSIONS = {70: 64, 75: 64, 80: 70, 86: 71, 87: 74, 89: 78, 90: 78, 100: 86,
 LOCAL_ALIGNMENT = 128
 """Under CUDA a local argument is a 32-bit offset into dynamic shared memory, in units of so many bytes."""
 
+VARIABLES_NOTE = b"// Bytes of dynamic shared memory for each kernel's variables: "
+"""Opens the last line of PTX for CUDA, which goes on in JSON. Local arguments lie after those bytes."""
+
 REPORT_BYTES, REPORT_TEXT_OFFSET = 2048, 4
 """The first item whose assertion fails sets a report's first word, and writes its message."""
 

@@ -19,12 +19,16 @@ from irpasses.ir import (
     Space,
 )
 from irpasses.ir.code import Code, Term, rewrite
+from irpasses.ir.edit import expand_constants
 from irpasses.ir.names import qualified_name
 from irpasses.ir.types import space_of
 from irpasses.spmd.geometry import Geometry, query_of
 from irpasses.targets.ptx import LOCAL_ALIGNMENT, HiddenParameters
 
-_DYNAMIC_SHARED_MEMORY = "sycl_lower_local_arguments"
+VARIABLE_BYTES = "sycl-lower-variable-bytes"
+"""The attribute of a kernel whose local variables are in dynamic shared memory."""
+_MOST_STATIC_BYTES = 48 << 10
+_DYNAMIC_SHARED_MEMORY = "sycl_lower_shared"
 _HIDDEN_TYPES = HiddenParameters(I32, I32, I32, I32, I32, PointerType(Space.GLOBAL))
 _WIDEST_ACCESS = 16
 
@@ -71,6 +75,24 @@ def launch_by_cuda(module: Module, kernel: Function) -> None:
         start = code.term(_dynamic_shared_memory(module).ref).step(ArrayType(LOCAL_ALIGNMENT, I8), code.term(offset))
         kernel.replace_uses({argument: start.value})
         kernel.arguments[kernel.arguments.index(argument)] = offset
+    _move_large_variables(module, kernel)
+
+
+def _move_large_variables(module: Module, kernel: Function) -> None:
+    """Only dynamic shared memory reaches the device's limit."""
+    offsets, end = {}, 0
+    for variable in module.variables_of(kernel):
+        if variable.space == Space.LOCAL and variable.name != _DYNAMIC_SHARED_MEMORY:
+            align = max(
+                int(variable.placement.get("align", module.layout.align_of(variable.value_type))), _WIDEST_ACCESS
+            )
+            offsets[variable.ref] = start = -(-end // align) * align
+            end = start + module.layout.size_of(variable.value_type)
+    if end > _MOST_STATIC_BYTES:
+        expand_constants(kernel)
+        memory = Code.at_entry(module, kernel).term(_dynamic_shared_memory(module).ref)
+        kernel.replace_uses({variable: memory.plus_bytes(offset).value for variable, offset in offsets.items()})
+        kernel.attributes.set_string(VARIABLE_BYTES, str(end))
 
 
 def _local_arguments(kernel: Function) -> list[Argument]:

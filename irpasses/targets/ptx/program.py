@@ -1,5 +1,7 @@
 """The core builtins in NVIDIA's intrinsics, and the PTX of a module."""
 
+import json
+
 from irpasses.addrspace.inference import infer
 from irpasses.addrspace.maps import MAPS
 from irpasses.addrspace.remap import from_spir
@@ -32,8 +34,8 @@ from irpasses.targets.codegen import machine_for, optimise
 from irpasses.targets.inlining import required_size
 from irpasses.targets.kernels import KernelPass
 from irpasses.targets.legalise.arrays import shape_memory
-from irpasses.targets.ptx import PTX_VERSIONS
-from irpasses.targets.ptx.launch import launch_by_cuda, launch_by_opencl
+from irpasses.targets.ptx import PTX_VERSIONS, VARIABLES_NOTE
+from irpasses.targets.ptx.launch import VARIABLE_BYTES, launch_by_cuda, launch_by_opencl
 from irpasses.targets.ptx.maths import link_libdevice, lower_maths
 from irpasses.targets.symbols import kernel_symbol
 
@@ -80,7 +82,9 @@ def write(module: Module, options: Options) -> bytes:
     native = llvm.to_native(module)
     link_libdevice(native)
     optimise(native, machine)
-    return str(machine.emit_assembly(native)).encode()
+    ptx = str(machine.emit_assembly(native)).encode()
+    sizes = {kernel.name: int(kernel.attributes.string(VARIABLE_BYTES) or 0) for kernel in module.kernels()}
+    return ptx + VARIABLES_NOTE + json.dumps(sizes).encode() + b"\n" if target.is_cuda else ptx
 
 
 def _describe(module: Module, kernel: Function) -> None:

@@ -62,6 +62,7 @@ class Context:
     """Current inside `with`; the caller's own device is current again afterwards."""
 
     def __init__(self, index: int) -> None:
+        self.device = index
         self.handle = checked(driver.cuDevicePrimaryCtxRetain(checked(driver.cuDeviceGet(index))))
 
     def __enter__(self) -> None:

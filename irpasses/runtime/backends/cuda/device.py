@@ -1,5 +1,6 @@
 """One GPU as a `Backend`."""
 
+import json
 from collections.abc import Sequence
 from typing import Any
 
@@ -18,7 +19,7 @@ from irpasses.runtime.backends.cuda.executable import CudaExecutable
 from irpasses.runtime.backends.cuda.memory import Copy
 from irpasses.runtime.signature import Slot
 from irpasses.spmd.entries import TunedEntry
-from irpasses.targets.ptx import cuda_target
+from irpasses.targets.ptx import VARIABLES_NOTE, cuda_target
 from irpasses.targets.symbols import kernel_symbol
 
 
@@ -42,7 +43,7 @@ class CudaBackend:
         )
         self.target: Target = cuda_target(gpu.name, *gpu.compute_capability)
         self.identity = self.name, gpu.name, self.target.cpu
-        self._index, self._context = index, Context(index)
+        self._context = Context(index)
         with self._context:
             self._timeline = Timeline(self._context)
 
@@ -53,13 +54,15 @@ class CudaBackend:
         return emit(module, "ptx", target=self.target)
 
     def load(self, code: bytes, entry: TunedEntry, slots: Sequence[Slot]) -> Executable:
+        symbol = kernel_symbol(entry.symbol, "ptx")
         with self._context:
             try:
-                kernel = core.ObjectCode.from_ptx(code).get_kernel(kernel_symbol(entry.symbol, "ptx"))
+                kernel = core.ObjectCode.from_ptx(code).get_kernel(symbol)
             except Exception as error:  # only its newest releases export the class
                 cause = f"the driver of {self.device.name} could not load '{entry.of}': {error}"
                 raise LoweringError(cause, "update the driver, or report this with the input") from None
-        return CudaExecutable(kernel, slots, self._timeline, self._index, self.device.local_mem_size)
+        variable_bytes = json.loads(code.rpartition(VARIABLES_NOTE)[2])[symbol]
+        return CudaExecutable(kernel, slots, variable_bytes, self._timeline, self.device.local_mem_size)
 
     def elapsed(self, event: Event) -> int | None:
         return event.elapsed()

@@ -51,23 +51,23 @@ def _format_of(slot: Slot) -> str:
 
 
 class CudaExecutable:
-    def __init__(self, kernel: Any, slots: Sequence[Slot], timeline: Timeline, device: int, local_limit: int) -> None:
-        """`kernel` is cuda-core's, and keeps the code loaded."""
-        self._kernel, self._timeline, self._device = kernel, timeline, device
+    def __init__(self, kernel: Any, slots: Sequence[Slot], variable_bytes: int, timeline: Timeline, limit: int) -> None:
+        """`kernel` is cuda-core's, and keeps the code loaded. `limit` is that of the device's shared memory."""
+        self._kernel, self._variable_bytes, self._timeline = kernel, variable_bytes, timeline
         self._formats = [*map(_format_of, slots)]
         self._local_positions = [position for position, slot in enumerate(slots) if slot.kind == "local"]
         key = driver.CUfunction_attribute
         with timeline.context:
             self._function = function = checked(driver.cuKernelGetFunction(kernel.handle))
             self.max_items = checked(driver.cuFuncGetAttribute(key.CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function))
-            self.local_bytes = checked(driver.cuFuncGetAttribute(key.CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function))
-            self._dynamic_limit = local_limit - self.local_bytes
-            if self._local_positions:  # unless it asks, a kernel gets 48 KiB
+            static_bytes = checked(driver.cuFuncGetAttribute(key.CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function))
+            self.local_bytes, self._dynamic_limit = static_bytes + variable_bytes, limit - static_bytes
+            if self._local_positions or variable_bytes:  # unless it asks, a kernel gets 48 KiB
                 most = key.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES
                 checked(driver.cuFuncSetAttribute(function, most, self._dynamic_limit))
 
     def prepare(self, grid: Grid, arrays: Sequence[ArrayUse]) -> Launch:
-        streams_of = streams.stream_finder(arrays, self._device)
+        streams_of = streams.stream_finder(arrays, self._timeline.context.device)
         launch, on_host = self._launcher(grid, streams_of), [array for array in arrays if array.is_on_host]
 
         def launch_on_copies(values: list[Any], owners: list[Any], wait_for: Sequence[Event], queue: Any) -> Event:
@@ -96,7 +96,7 @@ class CudaExecutable:
                     return launch(values, owners, wait_for, queue)
             if report[0]:
                 timeline.raise_failure()
-            shared = self._place_local_arguments(values) if has_local_arguments else 0
+            shared = self._place_local_arguments(values) if has_local_arguments else self._variable_bytes
             stream, others, may_be_capturing, are_freed_in_order = streams_of(owners)
             try:
                 before, after = marks = spare.pop()
@@ -139,11 +139,11 @@ class CudaExecutable:
 
     def _place_local_arguments(self, values: list[Any]) -> int:
         """Replace each one's size by where it starts in dynamic shared memory, and give the size of that."""
-        end = 0
+        end = self._variable_bytes
         for position in self._local_positions:
             start = -(-end // LOCAL_ALIGNMENT)
             end, values[position] = start * LOCAL_ALIGNMENT + values[position], start
         if end > self._dynamic_limit:
-            cause = f"with each aligned to {LOCAL_ALIGNMENT} bytes, the local arguments need {end} bytes"
+            cause = f"with each argument aligned to {LOCAL_ALIGNMENT} bytes, local memory needs {end} bytes"
             raise LaunchError(cause, f"use at most {self._dynamic_limit}")
         return end
