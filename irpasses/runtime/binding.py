@@ -17,6 +17,8 @@ class Binding:
     starts: list[int] = field(default_factory=list)
     """The position of each leaf's first slot."""
     arrays: list[ArrayUse] = field(default_factory=list)
+    empty_arrays: list[int] = field(default_factory=list)
+    """Their positions, which get a null pointer."""
     locations: dict[Location, str] = field(default_factory=dict)
     """Each with the first argument that lies there."""
     local_bytes: int = 0

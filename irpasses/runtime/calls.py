@@ -6,6 +6,8 @@ from itertools import combinations
 from time import perf_counter_ns
 from typing import Any, Protocol
 
+import numpy as np
+
 from irpasses.runtime import sizes
 from irpasses.runtime.arrays import Location, is_instance
 from irpasses.runtime.backend import Event, FinishedEvent, Launch
@@ -44,6 +46,8 @@ class PreparedCall:
         self.values = binding.values
         placed = list(enumerate(zip(leaves, binding.starts, strict=True)))
         self.numbers = [(n, start, leaf.check) for n, (leaf, start) in placed if isinstance(leaf, PlainLeaf)]
+        self.numbers += ((0, position, lambda value: 0) for position in binding.empty_arrays)
+        """What gives each other value that the layouts leave open, and from which of the call's values."""
         self.positions = [start for _, (leaf, start) in placed if isinstance(leaf, Leaf)]
         """Where what each reader gives goes."""
         owned = [self.positions.index(array.position) for array in request.arrays]
@@ -137,8 +141,8 @@ class Caller:
         groups, group_size, queue, event_location, schedule, _, _, *layouts = key
         counts = sizes.as_size("groups", groups, self._signature.dimensions, 0)
         size = None if group_size is None else sizes.as_size("group_size", group_size, len(counts), 1)
-        if not isinstance(groups, int | tuple) or not isinstance(group_size, int | tuple | None):
-            key = [counts, size, *key[2:]]  # a list or an array cannot be a key
+        if not (_is_immutable(groups) and _is_immutable(group_size)):
+            key = [counts, size, *key[2:]]
             if call := self._prepared.get(tuple(key)):
                 return call
         code, parameters = self._code, self._parameters
@@ -166,6 +170,10 @@ class Caller:
             launch = call.code.prepare(request, partial(call.launches.__setitem__, are_distinct))
         call.launches[are_distinct] = launch
         return launch
+
+
+def _is_immutable(size: object) -> bool:
+    return all(isinstance(part, int | np.integer | None) for part in (size if isinstance(size, tuple) else [size]))
 
 
 def _launch_nothing(values: list[Any], owners: list[Any], wait_for: Sequence[Event], queue: Any) -> Event:

@@ -37,6 +37,8 @@ def global_leaf(slot: Slot, path: str, dimensions: int, has_strides: bool = Fals
         if 0 not in layout.shape and layout.item_size:
             where = path, len(binding.values), *layout.byte_range()
             binding.arrays.append(ArrayUse(*where, not slot.is_const, layout.location == HOST, layout.library))
+        else:
+            binding.empty_arrays.append(len(binding.values))
         return binding.add(*extents, *strides * has_strides)
 
     return Leaf(path, array_reader(path), bind)

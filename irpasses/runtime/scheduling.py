@@ -88,6 +88,11 @@ class Scheduler:
         launch = variants.tuning_on(backend), request.group_size, request.distinct_arrays
         return "schedule", variants.code.identity, self.signature.symbol, backend.name, backend.identity, *launch
 
+    def schedule_of(self, request: Request) -> str:
+        """The one that a call would use, with the choices that the cost model has made; "" if it is not tuned."""
+        options = self._first_that_works(request)[1]
+        return self.variants.entry(request, options)[0].schedule or options.schedule
+
     def remarks(self, request: Request) -> str:
         from irpasses.runtime import lowering
 
@@ -95,9 +100,9 @@ class Scheduler:
         code, measured = self.variants.code, self.measured(request)
         remarks = lowering.remarks(code.readable_ir, code.name, code.complete(request.backend, options))
         messages = [f"a schedule was given up: {error.cause}" for error in errors]
-        used = self.variants.entry(request, options)[0].schedule or options.schedule
+        used = self.schedule_of(request)
         source = "supplied" if request.schedule is not None else "measured" if measured is not None else "estimated"
-        if options.device != "any" and used:
+        if used:
             messages.append(f"the schedule is '{used}' ({'a fallback' if errors else source})")
         remarks += (Remark(f"{code.name}: {self.signature.symbol}", "schedule", message) for message in messages)
         return "".join(f"{remark}\n" for remark in remarks)

@@ -61,10 +61,9 @@ class Search:
             if launch:
                 runs[schedule] = partial(_run_on_copies, request, launch, values, owners, queue)
                 times[schedule] = _fastest(runs[schedule], min(times.values(), default=None))
-        if not times:  # the usual way gives the error, or the untuned kernel
-            self._scheduler.prepare(request, lambda launch: None)
-        self._found.append(_winner(runs, times) if len(times) > 1 else next(iter(times), Schedule()))
-        self._scheduler.keep(request, str(self._found[-1]))
+        winner = _winner(runs, times) if len(times) > 1 else next(iter(times), Schedule())
+        self._scheduler.keep(request, str(winner))
+        self._found.append(Schedule.parse(self._scheduler.schedule_of(request)))
         return FinishedEvent(start, perf_counter_ns())
 
 

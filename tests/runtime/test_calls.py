@@ -203,3 +203,11 @@ def test_a_built_kernel_knows_its_program_and_its_limits(program, backend):
     assert (kernel.program, kernel.backend, kernel.dimensions, program.nested.num_args) == (program, backend, 1, 10)
     assert 64 <= kernel.work_group_size() <= program.device.max_work_group_size
     assert kernel.compile_work_group_size() == (0, 0, 0) and kernel.max_num_work_groups(1 << 24) == 0
+
+
+def test_none_and_an_empty_array_are_null(backend):
+    source = "#include <sycl_lower.hpp>\nSYCL_LOWER_KERNEL void k(const float *x, int *out) { *out = 1 + !x; }"
+    kernel, out = irpasses.build(source, backend=backend).k, np.zeros(1, np.int32)
+    for x, expected in (None, 2), (floats(), 2), (floats(0), 1):
+        kernel(x, out, **ONE)
+        assert out == expected
