@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from irpasses import pipeline
 from irpasses.analysis.flat import GROUP_SCOPE
+from irpasses.checks.launch.warnings import race_warnings
 from irpasses.errors import LoweringError
 from irpasses.esimd.registers import overlaps, used_pins
 from irpasses.frontend.reading import read_in_time
@@ -45,7 +46,9 @@ def options_for(triple: str, settings: Settings, whole_program: bool = False) ->
 
 def _lower(module: Module, settings: Settings, whole_program: bool = False, for_dpcpp: bool = True) -> None:
     options = replace(options_for(module.triple, settings, whole_program), for_dpcpp=for_dpcpp)
-    remarks = pipeline.run(module, options)
+    remarks = pipeline.run(module, options, pipeline.FRONT)
+    sys.stderr.writelines(f"{warning}\n" for warning in race_warnings(module))
+    remarks += pipeline.run(module, options, pipeline.BACK)
     if settings.remarks:
         sys.stderr.writelines(f"{remark}\n" for remark in remarks)
 

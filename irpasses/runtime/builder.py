@@ -46,6 +46,7 @@ def build(
             folders = [include_dirs] if isinstance(include_dirs, str | os.PathLike) else include_dirs
             compiler = os.fspath(clang) if clang else None
             ir = compile_source(text, defines or {}, [os.fspath(folder) for folder in folders], options, compiler)
-        return program_of(PortableCode(ir, text.name, may_be_corrupt=text.language == "llvm"), placement, device)
+        code = PortableCode(ir, text.name, may_be_corrupt=text.language == "llvm", text=text.content)
+        return program_of(code, placement, device)
     except LoweringError as error:
         raise error.with_traceback(None) from None  # it names its own place, and our frames would bury that

@@ -7,6 +7,9 @@ from typing import get_args
 from irpasses import pipeline
 from irpasses.analysis.calls import CallGraph
 from irpasses.analysis.effects import CallKind, kind_of_builtin
+from irpasses.analysis.flat import FlatKernel
+from irpasses.checks.launch.summarise import summarise
+from irpasses.checks.launch.summary import Summary
 from irpasses.errors import LoweringError
 from irpasses.frontend import reading
 from irpasses.frontend.clang.wrappers import WrapKernels
@@ -18,8 +21,9 @@ from irpasses.passes import Device, Options, Pass, Remark
 from irpasses.runtime import reflection
 from irpasses.runtime.signature import Front
 from irpasses.runtime.sources import SourceLike, read_source
+from irpasses.scopes.variables import attach_debug_variables
 from irpasses.spmd.entries import TunedEntry
-from irpasses.spmd.geometry import opencl_order
+from irpasses.spmd.geometry import opencl_order, queries_to_calls
 from irpasses.support.isolation import isolated
 from irpasses.targets.symbols import is_reserved
 from irpasses.tuning.entry_attributes import read_entries
@@ -63,6 +67,14 @@ def _is_doubtful(module: Module, kernel: Function) -> bool:
         or any(not call.callee for function in functions for call in function.calls())
         or not symbols.isdisjoint(CallGraph(module).recursive())
     )
+
+
+def summary_of(front: Front, kernel: str) -> Summary:
+    module = parse(front.ir)
+    queries_to_calls(module, module.functions[kernel])
+    for function in FlatKernel(module, module.functions[kernel]).functions:
+        attach_debug_variables(function)
+    return summarise(FlatKernel(module, module.functions[kernel]))
 
 
 def lower_back(front: Front, options: Options) -> tuple[Module, tuple[TunedEntry, ...]]:

@@ -5,11 +5,13 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
+from irpasses.checks.launch.summary import Summary
 from irpasses.errors import LoweringError
 from irpasses.passes import Device as Tuning
 from irpasses.passes import Options
 from irpasses.runtime import cache, sizes
 from irpasses.runtime.backend import Backend, Executable, Launch
+from irpasses.runtime.launch_checks import guarded
 from irpasses.runtime.signature import Binary, Front, Signature
 from irpasses.runtime.sizes import Request
 from irpasses.spmd.entries import TunedEntry, best_entry
@@ -23,7 +25,11 @@ class _Loaded(NamedTuple):
 class PortableCode:
     """A program's IR, and the result of the passes that are the same for every device."""
 
-    def __init__(self, ir: bytes, name: str, may_be_corrupt: bool, has_strides: bool = False) -> None:
+    def __init__(
+        self, ir: bytes, name: str, may_be_corrupt: bool, has_strides: bool = False, text: bytes = b""
+    ) -> None:
+        """`text` is a source that was not a file, for reports to quote."""
+        self.text = text
         self.ir, self.name, self._may_be_corrupt, self._has_strides = ir, name, may_be_corrupt, has_strides
         self.identity = cache.digest(ir), has_strides
 
@@ -42,7 +48,7 @@ class PortableCode:
 
     @cached_property
     def with_strides(self) -> "PortableCode":
-        return PortableCode(self.ir, self.name, self._may_be_corrupt, has_strides=True)
+        return PortableCode(self.ir, self.name, self._may_be_corrupt, has_strides=True, text=self.text)
 
     def complete(self, backend: Backend, options: Options) -> Options:
         """Keys leave the target out, as it takes time to make."""
@@ -91,7 +97,17 @@ class Variants:
 
     def launch(self, request: Request, options: Options) -> Launch:
         entry, executable = self.entry(request, options)
-        return sizes.prepare(request, entry, executable)
+        launch = sizes.prepare(request, entry, executable)
+        return guarded(launch, self._summary, self.signature.slots, request, self.code.text)
+
+    @cached_property
+    def _summary(self) -> Summary:
+        def summarise() -> Summary:
+            from irpasses.runtime import lowering
+
+            return lowering.summary_of(self.code.front, self.signature.symbol)
+
+        return cache.cached(("summary", self.code.identity, self.signature.symbol), Summary, summarise)
 
     def entry(self, request: Request, options: Options) -> tuple[TunedEntry, Executable]:
         backend, wanted = request.backend, (*request.group_size[::-1], 1, 1)[:3]

@@ -16,6 +16,7 @@ LAYERS = [
     "addrspace scopes workarounds",
     "tuning esimd pfwi",
     "frontend targets",
+    "checks",
     "pipeline",
     "launcher runtime",
     "cli __init__",
