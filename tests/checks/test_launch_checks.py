@@ -25,12 +25,12 @@ BODIES = {
     "falling": "ITEMS(for (int j = 7; j >= n; j--) out[i] = in[j];)",
     "walking": "ITEMS(const int *p = in; for (int j = 0; j != n; j++, p += 2) out[i] = *p;)",
     "striding": "ITEMS(for (size_t j = i; j < n; j += it.get_global_range(0)) out[j] = 1;)",
-    "logical": "int tile[20]; g.parallel_for_work_item(range<1>(n), [&](h_item<1> it) { tile[it.get_local_id(0)] = 1; });"
-    "out[g[0]] = tile[in[0]];",
+    "logical": "int tile[20]; g.parallel_for_work_item(range<1>(n), "
+    "[&](h_item<1> it) { tile[it.get_local_id(0)] = 1; }); out[g[0]] = tile[in[0]];",
     "group_loop": "for (int j = 0; j < n; j++) ITEMS(grid[j][i] = j;)",
     "staged": "ITEMS(scratch[l + n] = in[i];) out[g[0]] = scratch[n];",
     "own": "ITEMS(int own[4] = {}; own[n] = i; out[i] = own[in[i]];)",
-    "chosen": "ITEMS(switch (n) { case 1: out[i + 1] = 1; break; case 5: grid[0][i] = 2; break; default: out[i] = 3; })",
+    "chosen": "ITEMS(switch (n) { case 1: out[i + 1] = 1; break; case 5: grid[0][i] = 2; })",
     "atomic": "ITEMS(atomic_ref<int, memory_order::relaxed, memory_scope::device>(out[n])++;)",
     "summing": "int sum = 0; ITEMS(if (l < n) sum += in[i];) out[g[0]] = sum;",
     "binning": "int bins[8] = {}; ITEMS(bins[l % n]++;) out[g[0]] = bins[0];",
