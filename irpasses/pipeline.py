@@ -226,6 +226,7 @@ def _native() -> BackEnd:
         FormRegions,
         program.LoopOverItems,
         InlineRegions,
+        PrefetchGroups,
         maths.LowerMaths,
         processor.AdaptToProcessor,
     ]

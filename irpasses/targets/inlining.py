@@ -3,6 +3,7 @@
 from irpasses.addrspace.inference import infer
 from irpasses.addrspace.remap import to_spir
 from irpasses.analysis.calls import CallGraph
+from irpasses.analysis.flat import ENTRY_OF
 from irpasses.errors import LoweringError
 from irpasses.ir import Attributes, Call, Function, Module, Value, integer, llvm
 from irpasses.ir.debug_info import strip_debug_info
@@ -36,6 +37,12 @@ class InlineHelpers(Pass):
                 "there is no kernel to emit", "define a kernel, or use --emit=ll", module.source_filename
             )
         to_spir(module)
+        if self.options.form == "native" and all(_is_coarsened(module, kernel) for kernel in module.kernels()):
+            _prepare(module)  # the rest would take a third of its compile time, and LLVM's -O2 is still to come
+            _strip(module)
+            for kernel in module.kernels():
+                queries_to_calls(module, kernel)
+            return
         untidy = [kernel.name for kernel in module.kernels() if _is_untidy(module, kernel)]
         _prepare(module)
         llvm.run_passes(module, ["always-inline", "globaldce", "sroa", "sccp", "simplifycfg"])
@@ -55,9 +62,17 @@ class InlineHelpers(Pass):
 
 def _is_untidy(module: Module, kernel: Function) -> bool:
     """Whether it has helpers or variables. One that has neither is printed in the shape that it was given."""
+    return _has_helpers(module, kernel) or any(map(is_alloca, kernel.blocks[0]))
+
+
+def _has_helpers(module: Module, kernel: Function) -> bool:
     callees = (module.functions.get(name) for name in kernel.references())
-    has_helpers = any(callee and not callee.is_declaration for callee in callees)
-    return has_helpers or any(map(is_alloca, kernel.blocks[0]))
+    return any(callee and not callee.is_declaration for callee in callees)
+
+
+def _is_coarsened(module: Module, kernel: Function) -> bool:
+    is_entry = bool(kernel.attributes.string(ENTRY_OF)) and required_size(module, kernel) == [1, 1, 1]
+    return is_entry and not _has_helpers(module, kernel)
 
 
 def required_size(module: Module, kernel: Function) -> list[int] | None:

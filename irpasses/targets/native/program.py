@@ -5,7 +5,7 @@ from dataclasses import replace
 import msgspec
 
 from irpasses.analysis.flat import ENTRY_OF, dimensions_of, flat_kernels
-from irpasses.ir import Function, Module, PointerType, StructType, llvm
+from irpasses.ir import Function, Module, PointerType, StructType, Type, llvm
 from irpasses.ir.layout import DataLayout
 from irpasses.ir.symbols import remove_unused
 from irpasses.passes import Options, Pass
@@ -90,8 +90,12 @@ def make_entries(module: Module, options: Options) -> dict[str, Entry]:
         for call in function.calls():
             call.flags = tuple(flag for flag in call.flags if flag != "spir_func")
             call.attributes.discard("convergent")
-    retype(module, lambda type_: PointerType() if isinstance(type_, PointerType) else type_, {})
+    retype(module, _on_host, {})
     return entries
+
+
+def _on_host(type_: Type) -> Type:
+    return PointerType() if isinstance(type_, PointerType) or type_.text.startswith("target(") else type_
 
 
 def _take_host_layout(module: Module) -> None:

@@ -130,7 +130,8 @@ class Pool:
 
     def _share(self, thread: int) -> _Share:
         share: _Share = self._state.each[thread]
-        share.pool, share.thread, share.spin = self._address, thread, _SPIN_NS if thread else 0
+        share.pool, share.thread = self._address, thread
+        share.spin = _SPIN_NS if 0 < thread < len(os.sched_getaffinity(0)) else 0  # else it would take another's core
         share.signal = addressof(self._state.to_others if thread else self._state.to_first)
         return share
 
