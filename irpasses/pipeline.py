@@ -41,6 +41,7 @@ from irpasses.scopes.spread import SpreadScopes
 from irpasses.support.isolation import isolated
 from irpasses.targets import CRASH_REMEDY
 from irpasses.targets.native.rounding import FixRounding
+from irpasses.targets.spmd_entries import CoarsenSpmd
 from irpasses.tuning.coarsen import Coarsen
 from irpasses.tuning.gpu.batch import BatchGroups
 from irpasses.tuning.prefetch import PrefetchGroups
@@ -90,6 +91,8 @@ FRONT: Passes = [
 BACK: Passes = [
     FixRounding,
     Coarsen,
+    InlineRegions,
+    CoarsenSpmd,
     InlineRegions,
     PrefetchGroups,
     # The workarounds that IR needs too, since DPC++ may hand it to a CPU driver.

@@ -136,6 +136,8 @@ def _refuse_unbounded_inlining(module: Module) -> None:
 
 
 def _strip(module: Module) -> None:
+    for function in module.definitions():  # one whose address is taken is still there
+        strip_debug_info(module, function)
     module.metadata.named = {}
     for symbol in module.symbols():
         symbol.metadata = {kind: node for kind, node in symbol.metadata.items() if kind in _KERNEL_METADATA}
@@ -147,7 +149,6 @@ def _strip(module: Module) -> None:
                 (k, v) for k, v in argument.attributes.items() if k in _ARGUMENT_ATTRIBUTES
             )
         erase_lifetime_markers(kernel)
-        strip_debug_info(module, kernel)
         for instruction in kernel.instructions():
             instruction.metadata = {k: node for k, node in instruction.metadata.items() if k in _INSTRUCTION_METADATA}
             if isinstance(instruction, Call):

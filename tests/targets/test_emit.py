@@ -1,5 +1,6 @@
 """What `emit` writes and refuses, and how a device is chosen."""
 
+import re
 import subprocess
 import sys
 from functools import partial
@@ -251,3 +252,11 @@ def test_spirv_is_the_same_however_often_one_process_writes_it():
         done:"""
     job = partial(generate, llvm.to_text(module_with(loop)), Options(form="spirv"))
     assert len({in_worker(job, "", "") for _ in range(60)}) == 1
+
+
+def test_a_call_through_a_pointer_is_refused_at_its_line():
+    source = """#include <sycl_lower.hpp>
+        static int one() { return 1; } static int two() { return 2; }
+        SYCL_LOWER_KERNEL void k(sycl::group<1>, int *out) { *out = (*out ? one : two)(); }"""
+    done = subprocess.run(["sycl-lower", "-x", "c++", "--emit=cl"], input=source, capture_output=True, text=True)
+    assert re.search(r":3:\d+: error: a call through a pointer", done.stderr), done.stderr

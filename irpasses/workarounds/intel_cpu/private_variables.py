@@ -11,9 +11,11 @@ from irpasses.ir.builder import Builder
 from irpasses.ir.instructions import Call, Instruction
 from irpasses.ir.module import Function, Module
 from irpasses.ir.pointers import address_root, chosen_roots, is_alloca, leaked_root
-from irpasses.ir.types import I1, I8
+from irpasses.ir.text.tokens import parse_type
+from irpasses.ir.types import I1, I8, VectorType
 from irpasses.ir.values import Argument, Value, int_value, integer
 from irpasses.ir.walks import reachable
+from irpasses.spmd.barriers import BARRIER
 from irpasses.spmd.geometry import query_of
 from irpasses.workarounds.workaround import KernelWorkaround
 
@@ -30,6 +32,8 @@ class KeepVariablesApart(KernelWorkaround):
     needed_by = ((CpuDriver.INTEL, "2025.3"),)
 
     def apply_to(self, module: Module, kernel: Function) -> None:
+        if _is_vectorised(module, kernel) and BARRIER not in kernel.references():
+            return
         variables = [variable for variable in kernel.blocks[0] if is_alloca(variable)]
         users = kernel.instructions() if variables else []
         untraced = {root for user in users for root in _untraced_roots(module, user)}
@@ -51,6 +55,12 @@ class KeepVariablesApart(KernelWorkaround):
         for end in (user for user in users if user.opcode == "ret"):
             for original in own:
                 Builder(end).store(integer(I8, 0), original).flags = ("volatile",)
+
+
+def _is_vectorised(module: Module, kernel: Function) -> bool:
+    """As coarsened kernels are. The runtime's vectoriser leaves those alone."""
+    hint = kernel.metadata.get("vec_type_hint")
+    return hint is not None and isinstance(parse_type(module, module.metadata.items(hint)[0]), VectorType)
 
 
 def _has_hidden_offset(step: Instruction) -> bool:
