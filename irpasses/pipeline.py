@@ -20,6 +20,8 @@ from irpasses.frontend.clang.images import BindImages
 from irpasses.frontend.clang.inlining import InlineKernels
 from irpasses.frontend.clang.markers import MarkAnnotations
 from irpasses.frontend.clang.outlining import OutlineKernels
+from irpasses.frontend.clang.scope_choice import ChooseScopes
+from irpasses.frontend.clang.standard_library import AdaptStandardLibrary
 from irpasses.frontend.clang.wrappers import WrapKernels
 from irpasses.frontend.dpcpp.optimised import RefuseOptimised
 from irpasses.frontend.dpcpp.raising import RaiseLowered
@@ -64,6 +66,8 @@ FRONT: Passes = [
     MarkAnnotations,
     WrapKernels,
     OutlineKernels,
+    AdaptStandardLibrary,
+    ChooseScopes,
     # ESIMD.
     SpreadEsimdMarkers,
     LowerPinAccesses,
@@ -129,11 +133,12 @@ class BackEnd(NamedTuple):
 
 def _core(*before_builtins: type[Pass]) -> Passes:
     from irpasses.esimd.emulation import EmulateEsimd
+    from irpasses.targets.builtins.sub_groups import LowerSubGroups
     from irpasses.targets.core import CheckFeatures, LowerBuiltins
     from irpasses.targets.inlining import InlineHelpers
     from irpasses.targets.kernels import DropUnused
 
-    return [EmulateEsimd, InlineHelpers, *before_builtins, LowerBuiltins, CheckFeatures, DropUnused]
+    return [EmulateEsimd, InlineHelpers, *before_builtins, LowerSubGroups, LowerBuiltins, CheckFeatures, DropUnused]
 
 
 def _for_drivers() -> Passes:
@@ -210,7 +215,7 @@ def _ptx() -> BackEnd:
 
 
 def _native() -> BackEnd:
-    from irpasses.targets.native import builtins, images, maths, processor, program, sub_groups
+    from irpasses.targets.native import builtins, images, maths, processor, program
     from irpasses.tuning.loops.form_regions import FormRegions
 
     emulate_esimd, inline_helpers, *lower_builtins = _core()
@@ -219,7 +224,6 @@ def _native() -> BackEnd:
         program.RequireGroupSize,
         inline_helpers,
         program.AimAtHost,
-        sub_groups.LowerSubGroups,
         builtins.LowerFailures,
         *lower_builtins,
         images.LowerImages,

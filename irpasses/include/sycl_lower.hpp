@@ -23,8 +23,11 @@
 
 #include "sycl_lower/accessor.hpp"
 #include "sycl_lower/atomic.hpp"
+#include "sycl_lower/c_library.hpp"
+#include "sycl_lower/geometry.hpp"
 #include "sycl_lower/group.hpp"
 #include "sycl_lower/image.hpp"
+#include "sycl_lower/joint.hpp"
 #include "sycl_lower/kernel.hpp"
 #include "sycl_lower/math.hpp"
 #include "sycl_lower/nd_item.hpp"

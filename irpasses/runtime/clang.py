@@ -111,6 +111,8 @@ class Compilation(NamedTuple):
         done = self._run([], while_waiting)
         if attributes.PLACEHOLDER in done.stderr:
             done = self._with_attributes_mended() or done
+        if b"__cxa_throw" in done.stdout and "-S" not in self.options:  # clang's bitcode for a throw may be invalid
+            return self._replace(options=[*self.options, "-S"]).compile()
         diagnostics = done.stderr.decode(errors="replace").strip()
         if done.returncode < 0 or (not done.returncode and not done.stdout):
             cause = f"clang wrote no code, and ended with status {done.returncode}\n{diagnostics}".strip()

@@ -20,7 +20,9 @@ DEFAULT_CAPACITY = 1 << 16
 _MAX_CAPACITY = 1 << 26
 _MAX_WIDTH = 1 << 12
 _RECORD = np.dtype([("item", "u4"), ("kind", "u4"), ("value", "u8")])
-Logged = IntEnum("Logged", "TEXT MANIPULATOR PRECISION WIDTH FLOAT32 FLOAT64 UNSIGNED64 INT16 INT32 INT64", start=0)
+Logged = IntEnum(
+    "Logged", "TEXT MANIPULATOR PRECISION WIDTH FLOAT32 FLOAT64 UNSIGNED64 INT16 INT32 INT64 ADDRESS", start=0
+)
 _SIGNED_BITS = {Logged.INT16: 16, Logged.INT32: 32, Logged.INT64: 64}
 # In the order of stream_manipulator: the setting that each changes, and its new value.
 _MANIPULATORS = [
@@ -55,13 +57,14 @@ class _Item:
         if kind in (Logged.FLOAT32, Logged.FLOAT64):
             real: float = struct.unpack_from("<f" if kind == Logged.FLOAT32 else "<d", value.to_bytes(8, "little"))[0]
             text = real.hex() if self.notation == "a" else f"{real:{self.sign}.{self.precision}{self.notation}}"
+        elif kind == Logged.ADDRESS:
+            text = hex(value)
         elif self.base == "d":
             is_signed = kind in _SIGNED_BITS
             text = f"{value - (value >> 63 << 64) * is_signed:{self.sign * is_signed}d}"
         else:
             text = f"{value % (1 << _SIGNED_BITS.get(kind, 64)):{self.show_base}{self.base}}".replace("0o", "0")
-        text, self.width = text.rjust(self.width), 0
-        return text.encode()
+        return text.rjust(self.width).encode()
 
 
 def render(records: Iterable[tuple[int, int, int]]) -> str:

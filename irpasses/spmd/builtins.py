@@ -1,5 +1,8 @@
 """Names of builtins that several passes and back ends know."""
 
+ASSERT_FAIL = "__assert_fail"
+"""Takes the text of the condition, the file, the line and the function."""
+
 WITH_SECOND_RESULT = ("fract", "frexp", "lgamma_r", "modf", "remquo", "sincos")
 """OpenCL's functions that store one through their last argument."""
 

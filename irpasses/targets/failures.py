@@ -1,7 +1,7 @@
 """The calls by which a kernel says that it has failed."""
 
 from irpasses.ir import Call, Module, int_value
-from irpasses.targets.builtins.printing import string_at
+from irpasses.ir.literals import string_at
 
 _ASSERTIONS = ("__assert_fail", "__devicelib_assert_fail")
 FAILING = (*_ASSERTIONS, "llvm.trap", "llvm.debugtrap", "llvm.ubsantrap")

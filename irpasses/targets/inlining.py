@@ -142,7 +142,7 @@ def _strip(module: Module) -> None:
     for symbol in module.symbols():
         symbol.metadata = {kind: node for kind, node in symbol.metadata.items() if kind in _KERNEL_METADATA}
         symbol.placement = Attributes((key, rest) for key, rest in symbol.placement.items() if key == "align")
-    for kernel in module.kernels():
+    for kernel in module.definitions():  # a variadic helper is still there, until its call is refused
         kernel.attributes = Attributes(convergent="", nounwind="")
         for argument in kernel.arguments:
             argument.attributes = Attributes(

@@ -10,6 +10,7 @@ from irpasses.ir.values import globals_in
 from irpasses.passes import Pass
 
 _TABLES = (TABLE, "llvm.used", "llvm.compiler.used")
+_UNUSED_LISTS = ("imports", "retainedTypes", "enums")
 
 
 class OutlineKernels(Pass):
@@ -32,6 +33,7 @@ class OutlineKernels(Pass):
             _keep_rows_about(module, name, reached)
         kept = reached.union(_TABLES)
         remove_unused(module, [symbol.name for symbol in module.symbols() if symbol.name not in kept])
+        _drop_unused_debug_info(module)
         for function in module.definitions():
             if function not in roots:
                 function.make_internal()
@@ -39,6 +41,14 @@ class OutlineKernels(Pass):
                 function.metadata.pop(marker, None)
             if "optnone" in function.attributes:  # at -O0 clang adds both to every function
                 function.attributes.discard("optnone", "noinline")
+
+
+def _drop_unused_debug_info(module: Module) -> None:
+    """A standard header lists hundreds of declarations in the compile unit, which would slow every later pass."""
+    metadata = module.metadata
+    for unit in metadata.named.get("llvm.dbg.cu", ()):
+        kept = (item for item in metadata.items(unit) if item.partition(":")[0] not in _UNUSED_LISTS)
+        metadata.nodes[unit] = f"distinct !DICompileUnit({', '.join(kept)})"
 
 
 def _keep_rows_about(module: Module, name: str, symbols: set[str]) -> None:

@@ -36,6 +36,10 @@ using ::uint16_t, ::uint32_t, ::uint64_t, ::uint8_t;
 #define SYCL_LOWER_LOCAL
 #endif
 
+// Functions between these have no debug info: it would slow every build, and their errors belong at the caller's line.
+#define SYCL_LOWER_BEGIN_NODEBUG _Pragma("clang attribute push(__attribute__((nodebug)), apply_to = hasType(functionType))")
+#define SYCL_LOWER_END_NODEBUG _Pragma("clang attribute pop")
+
 namespace sycl {
 inline namespace _V1 {
 
@@ -79,10 +83,20 @@ template <class T> struct enable<true, T> {
 };
 template <bool Condition, class T = int> using only_if = typename enable<Condition, T>::type;
 
-// A parameter of this type takes no part in deduction.
-template <class T> using exactly = only_if<true, T>;
-
 template <class T> T &&declval();
+
+// What a class converts to where it is to have no conversion.
+struct no_conversion {};
+
+template <size_t Size, class Of1, class Of2, class Of4, class Of8>
+using by_size = conditional<Size == 1, Of1, conditional<Size == 2, Of2, conditional<Size == 4, Of4, Of8>>>;
+template <size_t Size> using signed_of_size = by_size<Size, int8_t, int16_t, int32_t, int64_t>;
+template <size_t Size> using unsigned_of_size = by_size<Size, uint8_t, uint16_t, uint32_t, uint64_t>;
+template <size_t Size> using real_of_size = by_size<Size, void, half, float, double>;
+
+// The limits of an integer type.
+template <class T> inline constexpr T highest = T(~uint64_t(0) >> (64 - 8 * sizeof(T) + !__is_unsigned(T)));
+template <class T> inline constexpr T lowest = __is_unsigned(T) ? T(0) : T(-highest<T> - 1);
 
 template <class To, class From> constexpr To bit_cast(const From &from) { return __builtin_bit_cast(To, from); }
 

@@ -25,7 +25,7 @@ inline namespace _V1 {
 namespace detail {
 
 // SPIR-V specification, "Scope <id>" and "Memory Semantics <id>".
-enum spirv : int { workgroup = 2, sequential = 0x10, local_memory = 0x100, global_memory = 0x200 };
+enum spirv : int { workgroup = 2, subgroup = 3, sequential = 0x10, local_memory = 0x100, global_memory = 0x200 };
 
 constexpr int spirv_scope(memory_scope scope) { return 4 - int(scope); }
 constexpr int spirv_order(memory_order order) { return order == memory_order::relaxed ? 0 : 1 << int(order); }

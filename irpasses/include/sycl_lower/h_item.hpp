@@ -32,6 +32,8 @@ public:
   item<N, false> get_physical_local() const { return {get_physical_local_id(), get_physical_local_range()}; }
   item<N, false> get_logical_local() const { return {logical_id, logical_range}; }
   item<N, false> get_local() const { return get_logical_local(); }
+  bool operator==(const h_item &other) const { return get_logical_local() == other.get_logical_local(); }
+  bool operator!=(const h_item &other) const { return !(*this == other); }
 };
 
 namespace detail {
@@ -59,6 +61,8 @@ template <int N> struct alignas(1 << (N - 1)) group_queries {
   size_t get_group_linear_range() const { return get_group_range().size(); }
   size_t get_local_linear_range() const { return get_local_range().size(); }
   bool leader() const { return get_local_linear_id() == 0; }
+  bool operator==(const group_queries &) const { return true; }
+  bool operator!=(const group_queries &) const { return false; }
 };
 
 } // namespace detail

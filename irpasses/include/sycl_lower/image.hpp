@@ -15,12 +15,15 @@ struct sampler_handle { int argument; };
 template <class T>
 using image_handle = conditional<__is_same(T, float4), float_image, conditional<__is_same(T, int4), int_image, uint_image>>;
 
+template <class T> using texel = T __attribute__((ext_vector_type(4)));
 extern "C" {
-[[gnu::const]] float4::vector_t __sycl_lower_read_imagef(int image, int sampler, float x, float y) noexcept;
-[[gnu::const]] int4::vector_t __sycl_lower_read_imagei(int image, int sampler, float x, float y) noexcept;
-[[gnu::const]] uint4::vector_t __sycl_lower_read_imageui(int image, int sampler, float x, float y) noexcept;
+[[gnu::const]] texel<float> __sycl_lower_read_imagef(int image, int sampler, float x, float y) noexcept;
+[[gnu::const]] texel<int32_t> __sycl_lower_read_imagei(int image, int sampler, float x, float y) noexcept;
+[[gnu::const]] texel<uint32_t> __sycl_lower_read_imageui(int image, int sampler, float x, float y) noexcept;
 }
 
+// Depends on T, so that a program without images never instantiates these vectors.
+template <class Number, class T> using image_coordinates = vec<only_if<sizeof(T) != 0, Number>, 2>;
 } // namespace detail
 
 class sampler {
@@ -46,12 +49,12 @@ public:
   range<2> get_range() const { return extents; }
   size_t size() const { return extents.size(); }
 
-  T read(const float2 &at, const sampler &how) const {
+  T read(const detail::image_coordinates<float, T> &at, const sampler &how) const {
     if constexpr (__is_same(T, float4)) return detail::__sycl_lower_read_imagef(argument, how.argument, at[0], at[1]);
     else if constexpr (__is_same(T, int4)) return detail::__sycl_lower_read_imagei(argument, how.argument, at[0], at[1]);
     else return detail::__sycl_lower_read_imageui(argument, how.argument, at[0], at[1]);
   }
-  T read(const int2 &at, const sampler &how) const { return read(at.convert<float>(), how); }
+  T read(const detail::image_coordinates<int, T> &at, const sampler &how) const { return read(at.template convert<float>(), how); }
 };
 
 } // namespace _V1

@@ -1,127 +1,253 @@
-// Maths functions on numbers and on vec.
+// The maths, common, integer and relational builtins, on numbers, vec and marray. Most come from functions.def.
 #pragma once
+#include "marray.hpp"
 #include "vec.hpp"
 
-// The functions of OpenCL's extended instruction set that have the same name and meaning in C.
-#define SYCL_LOWER_UNARY_MATH(X)                                                                                       \
-  X(acos) X(acosh) X(asin) X(asinh) X(atan) X(atanh) X(cbrt) X(ceil) X(cos) X(cosh) X(erf) X(erfc) X(exp) X(exp2)      \
-  X(exp10) X(expm1) X(fabs) X(floor) X(lgamma) X(log) X(log10) X(log1p) X(log2) X(rint) X(round) X(sin) X(sinh)        \
-  X(sqrt) X(tan) X(tanh) X(tgamma) X(trunc)
-#define SYCL_LOWER_BINARY_MATH(X)                                                                                      \
-  X(atan2) X(copysign) X(fdim) X(fmax) X(fmin) X(fmod) X(hypot) X(nextafter) X(pow) X(remainder)
+// The device's own functions: OpenCL's extended instruction set, under the names of SPIR-V-friendly IR.
+#define SYCL_LOWER_TYPES_1(T) T
+#define SYCL_LOWER_TYPES_2(T) T, T
+#define SYCL_LOWER_TYPES_3(T) T, T, T
+#define SYCL_LOWER_TYPES_WITH_EXPONENT(T) T, int
+#define SYCL_LOWER_DECLARE(T, arity, name) [[gnu::const]] T __spirv_ocl_##name(SYCL_LOWER_TYPES_##arity(T)) noexcept;
+#define SYCL_LOWER_DEVICE(arity, name) SYCL_LOWER_DECLARE(float, arity, name) SYCL_LOWER_DECLARE(double, arity, name)
+#define SYCL_LOWER_STANDARD SYCL_LOWER_DEVICE
+#define SYCL_LOWER_FORMULA(...)
+#include "functions.def"
+// Computing these as floats would give halves the wrong result.
+SYCL_LOWER_DEVICE(2, nextafter) SYCL_LOWER_DECLARE(_Float16, 2, nextafter)
+SYCL_LOWER_DEVICE(3, fma) SYCL_LOWER_DECLARE(_Float16, 3, fma)
+SYCL_LOWER_DECLARE(int64_t, 2, s_mul_hi) SYCL_LOWER_DECLARE(uint64_t, 2, u_mul_hi)
+SYCL_LOWER_DECLARE(int64_t, 3, s_mad_sat) SYCL_LOWER_DECLARE(uint64_t, 3, u_mad_sat)
+#undef SYCL_LOWER_FORMULA
+#undef SYCL_LOWER_DEVICE
+#undef SYCL_LOWER_DECLARE
+#undef SYCL_LOWER_TYPES_WITH_EXPONENT
+#undef SYCL_LOWER_TYPES_3
+#undef SYCL_LOWER_TYPES_2
+#undef SYCL_LOWER_TYPES_1
+#define SYCL_LOWER_DECLARE(T)                                                                                          \
+  [[gnu::const]] int __spirv_ocl_ilogb(T) noexcept;                                                                    \
+  T __spirv_ocl_fract(T, T *) noexcept;                                                                                \
+  T __spirv_ocl_frexp(T, int *) noexcept;                                                                              \
+  T __spirv_ocl_lgamma_r(T, int *) noexcept;                                                                           \
+  T __spirv_ocl_modf(T, T *) noexcept;                                                                                 \
+  T __spirv_ocl_remquo(T, T, int *) noexcept;
+SYCL_LOWER_DECLARE(float) SYCL_LOWER_DECLARE(double)
+#undef SYCL_LOWER_DECLARE
 
-#define SYCL_LOWER_UNARY(name)                                                                                         \
-  [[gnu::const]] float __spirv_ocl_##name(float) noexcept;                                                             \
-  [[gnu::const]] double __spirv_ocl_##name(double) noexcept;
-#define SYCL_LOWER_BINARY(name)                                                                                        \
-  [[gnu::const]] float __spirv_ocl_##name(float, float) noexcept;                                                      \
-  [[gnu::const]] double __spirv_ocl_##name(double, double) noexcept;
-SYCL_LOWER_UNARY_MATH(SYCL_LOWER_UNARY) SYCL_LOWER_UNARY(rsqrt) SYCL_LOWER_BINARY_MATH(SYCL_LOWER_BINARY)
-#undef SYCL_LOWER_UNARY
-#undef SYCL_LOWER_BINARY
-[[gnu::const]] float __spirv_ocl_fma(float, float, float) noexcept;
-[[gnu::const]] double __spirv_ocl_fma(double, double, double) noexcept;
-
+SYCL_LOWER_BEGIN_NODEBUG
 namespace sycl {
 inline namespace _V1 {
 namespace detail {
 
-template <class T> using real = only_if<__is_floating_point(T), T>;
-template <class T> using whole = only_if<__is_integral(T), T>;
-template <class T> using number = only_if<__is_arithmetic(T), T>;
-// Halves are computed as floats.
+template <class T> using real = only_if<__is_floating_point(T)>;
+template <class T> using whole = only_if<__is_integral(T)>;
+template <class T> using unsigned_whole = only_if<__is_unsigned(T) && (sizeof(T) > 1)>;
+template <class T> using number = only_if<__is_arithmetic(T)>;
 template <class T> using computed = conditional<__is_same(T, half), float, T>;
 
-template <class T> T lane(const T &all, int) { return all; }
-template <class T, int N> T lane(const vec<T, N> &vector, int index) { return vector.lanes[index]; }
+// Numbers of mixed types are computed in the widest real type among them, so that none is narrowed.
+template <class T> inline constexpr int precision_of = __is_same(T, bfloat16) ? 4 : __is_floating_point(T) ? sizeof(T) : 0;
+template <class... Numbers>
+using promoted = real_of_size<((precision_of<Numbers> == 8) || ...) ? 8 : ((precision_of<Numbers> == 4) || ...) ? 4 : 2>;
+template <class... Numbers>
+using mixed_shape = only_if<(is_real<Numbers> || ...) && (__is_convertible(Numbers, float) && ...) &&
+                            !(__is_same(Numbers, promoted<Numbers...>) && ...), scalar_shape<promoted<Numbers...>>>;
+template <class... Arguments> common_shape<Arguments...> find_call_shape(int);
+template <class... Arguments> only_if<(!lanes_of<Arguments> && ...), mixed_shape<Arguments...>> find_call_shape(long);
+template <class... Arguments> using call_shape = decltype(find_call_shape<Arguments...>(0));
 
-template <class T, int... Lanes> struct each_lane {
-  template <class F> static vec<T, sizeof...(Lanes)> apply(F of) { return {of(Lanes)...}; }
-  template <class F> static T sum(F of) { return (... + of(Lanes)); }
+template <class Shape, class F> auto per_lane(F of) {
+  using Result = decltype(of(0));
+  if constexpr (Shape::size == 0) return of(0);
+  else if constexpr (__is_same(Result, bool) && !__is_same(typename Shape::element, bool))
+    return generate<typename Shape::mask>([&](int i) { return Shape::truth * of(i); });
+  else return generate<typename Shape::template with<Result>>(of);
+}
+
+// A variable for a builtin's second result, which goes to `target` when the expression ends.
+template <class T, class Pointer> struct second_result {
+  Pointer target;
+  T value;
+  operator T *() { return &value; }
+  ~second_result() { *target = value; }
 };
-template <class T, T... Lanes> struct lane_numbers {
-  template <class U> using of = each_lane<U, Lanes...>;
-};
-template <class T, int N> using lanes = typename __make_integer_seq<lane_numbers, int, N>::template of<T>;
+template <class T, class Pointer> second_result<T, Pointer> second(Pointer target) { return {target, T()}; }
+
+template <class T> constexpr unsigned_of_size<sizeof(T)> bits_of(T x) { return __builtin_bit_cast(unsigned_of_size<sizeof(T)>, x); }
+template <class T> constexpr T from_bits(unsigned_of_size<sizeof(T)> bits) { return __builtin_bit_cast(T, bits); }
+template <class T> inline constexpr computed<T> smallest_normal = sizeof(T) == 2 ? 0x1p-14 : sizeof(T) == 4 ? 0x1p-126 : 0x1p-1022;
+template <class T> T at_most_below_one(computed<T> x) { return sizeof(T) == 2 && x > 0x1.ffcp-1f ? 0x1.ffcp-1f : x; }
+template <class T> T hermite(T t) { return t * t * (3 - 2 * t); }
+
+template <class T> constexpr T magnitude(T x) {
+  if constexpr (__is_integral(T)) return x < T(0) ? 0 - bits_of(x) : x;
+  else return __spirv_ocl_fabs(x);
+}
+template <class T> constexpr T clamped(T x, T low, T high) {
+  if constexpr (__is_integral(T)) return x = x < low ? low : x, high < x ? high : x;
+  else return __spirv_ocl_fmin(__spirv_ocl_fmax(x, low), high);
+}
+
+template <class T> using widened = conditional<__is_unsigned(T), uint64_t, int64_t>;
+template <class T> T high_half(T x, T y) {
+  if constexpr (sizeof(T) < 8) return widened<T>(x) * y >> 8 * sizeof(T);
+  else if constexpr (__is_unsigned(T)) return __spirv_ocl_u_mul_hi(x, y);
+  else return __spirv_ocl_s_mul_hi(x, y);
+}
+template <class T> T saturated_multiply_add(T x, T y, T z) {
+  if constexpr (sizeof(T) < 8) return clamped<widened<T>>(widened<T>(x) * y + z, lowest<T>, highest<T>);
+  else if constexpr (__is_unsigned(T)) return __spirv_ocl_u_mad_sat(x, y, z);
+  else return __spirv_ocl_s_mad_sat(x, y, z);
+}
 
 } // namespace detail
 
-#define SYCL_LOWER_PER_LANE(name)                                                                                      \
-  template <class T, int N, class... Rest> vec<T, N> name(const vec<T, N> &first, const Rest &...rest) {               \
-    return detail::lanes<T, N>::apply([&](int i) { return name(T(first.lanes[i]), T(detail::lane(rest, i))...); });    \
+// Each row gives an overload for numbers of one type, and one that leads there from mixed numbers and from lanes.
+#define SYCL_LOWER_PARAMETERS_1 T x_
+#define SYCL_LOWER_PARAMETERS_2 T x_, T y_
+#define SYCL_LOWER_PARAMETERS_3 T x_, T y_, T z_
+#define SYCL_LOWER_PARAMETERS_UNWIDENED T x, T y, T z
+#define SYCL_LOWER_PARAMETERS_WITH_EXPONENT T x_, int y
+#define SYCL_LOWER_PARAMETERS_WITH_POINTER T x_, Pointer y
+#define SYCL_LOWER_OPERANDS_1 computed<T> x = x_
+#define SYCL_LOWER_OPERANDS_2 computed<T> x = x_, y = y_
+#define SYCL_LOWER_OPERANDS_3 computed<T> x = x_, y = y_, z = z_
+#define SYCL_LOWER_OPERANDS_UNWIDENED
+#define SYCL_LOWER_OPERANDS_WITH_EXPONENT SYCL_LOWER_OPERANDS_1
+#define SYCL_LOWER_OPERANDS_WITH_POINTER SYCL_LOWER_OPERANDS_1
+#define SYCL_LOWER_LANES_1(name)                                                                                       \
+  template <class... A, class Shape = call_shape<A...>> auto name(const A &...a) {                                     \
+    return per_lane<Shape>([&](int i) { return functions::name(lane<typename Shape::element>(a, i)...); });            \
   }
-#define SYCL_LOWER_UNARY(name)                                                                                         \
-  template <class T> detail::real<T> name(T x) { return __spirv_ocl_##name(detail::computed<T>(x)); }                  \
-  SYCL_LOWER_PER_LANE(name)
-#define SYCL_LOWER_BINARY(name)                                                                                        \
-  template <class T> detail::real<T> name(T x, detail::exactly<T> y) {                                                 \
-    return __spirv_ocl_##name(detail::computed<T>(x), detail::computed<T>(y));                                         \
+#define SYCL_LOWER_LANES_2 SYCL_LOWER_LANES_1
+#define SYCL_LOWER_LANES_3 SYCL_LOWER_LANES_1
+#define SYCL_LOWER_LANES_UNWIDENED SYCL_LOWER_LANES_1
+#define SYCL_LOWER_LANES_WITH_EXPONENT(name)                                                                                     \
+  template <class A, class B, class Shape = call_shape<A>, only_if<fits<shape_of<typename Shape::template with<int>>, B>> = 0> \
+  auto name(const A &x, const B &y) {                                                                                  \
+    return per_lane<Shape>([&](int i) { return functions::name(x.get_lane(i), lane<int>(y, i)); });                    \
+  }
+#define SYCL_LOWER_LANES_WITH_POINTER(name)                                                                                     \
+  template <class A, class Pointer, class Shape = common_shape<A>> auto name(const A &x, Pointer y) {                  \
+    return per_lane<Shape>([&, all = typename Shape::type(x)](int i) { return functions::name(all.get_lane(i), &(*y)[i]); }); \
+  }
+#define SYCL_LOWER_FORMULA(arity, domain, Result, name, ...)                                                           \
+  template <class T, class Pointer = void, domain<T> = 0> constexpr Result name(SYCL_LOWER_PARAMETERS_##arity) {       \
+    SYCL_LOWER_OPERANDS_##arity;                                                                                       \
+    return static_cast<Result>(__VA_ARGS__);                                                                           \
   }                                                                                                                    \
-  SYCL_LOWER_PER_LANE(name)
-SYCL_LOWER_UNARY_MATH(SYCL_LOWER_UNARY) SYCL_LOWER_UNARY(rsqrt) SYCL_LOWER_BINARY_MATH(SYCL_LOWER_BINARY)
-#undef SYCL_LOWER_UNARY
-#undef SYCL_LOWER_BINARY
+  SYCL_LOWER_LANES_##arity(name)
+#define SYCL_LOWER_ARGUMENTS_1 x
+#define SYCL_LOWER_ARGUMENTS_2 x, y
+#define SYCL_LOWER_ARGUMENTS_WITH_EXPONENT x, y
+#define SYCL_LOWER_DEVICE(arity, name) SYCL_LOWER_FORMULA(arity, real, T, name, __spirv_ocl_##name(SYCL_LOWER_ARGUMENTS_##arity))
 
-template <class T> detail::real<T> fma(T a, T b, T c) {
-  return __spirv_ocl_fma(detail::computed<T>(a), detail::computed<T>(b), detail::computed<T>(c));
-}
-template <class T> detail::real<T> mad(T a, T b, T c) { return a * b + c; }
-template <class T> detail::real<T> powr(T x, T y) { return pow(x, y); }
-template <class T> detail::real<T> pown(T x, int n) { return pow(x, T(n)); }
-template <class T> detail::real<T> mix(T x, T y, T part) { return x + (y - x) * part; }
-template <class T> detail::real<T> step(T edge, T x) { return x < edge ? T(0) : T(1); }
-template <class T> detail::real<T> sign(T x) { return x > 0 ? T(1) : x < 0 ? T(-1) : x == 0 ? x : T(0); }
-template <class T> detail::real<T> degrees(T x) { return x * T(57.295779513082320877); }
-template <class T> detail::real<T> radians(T x) { return x * T(0.017453292519943295769); }
-template <class T, class = detail::real<T>> bool isnan(T x) { return x != x; }
-template <class T, class = detail::real<T>> bool isinf(T x) { return fabs(x) == T(__builtin_inff()); }
-template <class T, class = detail::real<T>> bool isfinite(T x) { return fabs(x) < T(__builtin_inff()); }
+namespace detail::functions {
 
-template <class T> constexpr detail::number<T> min(T x, T y) { return y < x ? y : x; }
-template <class T> constexpr detail::number<T> max(T x, T y) { return x < y ? y : x; }
-template <class T> detail::number<T> clamp(T x, T low, T high) {
-  if constexpr (__is_integral(T)) return min(max(x, low), high);
-  else return fmin(fmax(x, low), high);
-}
-template <class T> detail::number<T> abs(T x) {
-  if constexpr (__is_integral(T)) return x < 0 ? -x : x;
-  else return fabs(x);
-}
-template <class T> detail::real<T> smoothstep(T low, T high, T x) {
-  T t = clamp(T((x - low) / (high - low)), T(0), T(1));
-  return t * t * (3 - 2 * t);
-}
-template <class T> detail::whole<T> popcount(T x) { return __builtin_popcountg((unsigned _BitInt(8 * sizeof(T)))(x)); }
-template <class T> detail::whole<T> clz(T x) { return __builtin_clzg((unsigned _BitInt(8 * sizeof(T)))(x), int(8 * sizeof(T))); }
-template <class T> detail::whole<T> ctz(T x) { return __builtin_ctzg((unsigned _BitInt(8 * sizeof(T)))(x), int(8 * sizeof(T))); }
+#include "functions.def"
 
-SYCL_LOWER_PER_LANE(fma) SYCL_LOWER_PER_LANE(mad) SYCL_LOWER_PER_LANE(powr) SYCL_LOWER_PER_LANE(mix)
-SYCL_LOWER_PER_LANE(step) SYCL_LOWER_PER_LANE(sign) SYCL_LOWER_PER_LANE(degrees) SYCL_LOWER_PER_LANE(radians)
-SYCL_LOWER_PER_LANE(min) SYCL_LOWER_PER_LANE(max) SYCL_LOWER_PER_LANE(clamp) SYCL_LOWER_PER_LANE(abs)
-SYCL_LOWER_PER_LANE(smoothstep) SYCL_LOWER_PER_LANE(popcount) SYCL_LOWER_PER_LANE(clz) SYCL_LOWER_PER_LANE(ctz)
-#undef SYCL_LOWER_PER_LANE
+template <class A, class B, class Pointer, class T = promoted<A, B>, only_if<!lanes_of<A> && (is_real<A> || is_real<B>)> = 0>
+T remquo(A x, B y, Pointer quotient) {
+  return __spirv_ocl_remquo(computed<T>(x), computed<T>(y), second<int>(quotient));
+}
+template <class A, class B, class Pointer, class Shape = common_shape<A, B>> auto remquo(const A &x, const B &y, Pointer quotient) {
+  using T = typename Shape::element;
+  return per_lane<Shape>([&](int i) { return functions::remquo(lane<T>(x, i), lane<T>(y, i), &(*quotient)[i]); });
+}
 
-template <class T, int N> T dot(const vec<T, N> &a, const vec<T, N> &b) {
-  return detail::lanes<T, N>::sum([&](int i) { return a.lanes[i] * b.lanes[i]; });
+template <class A, class B, class T = element_of<A>,
+          only_if<__is_integral(T) && sizeof(T) < 8 && sizeof(element_of<B>) == sizeof(T) && lanes_of<A> == lanes_of<B>> = 0>
+auto upsample(const A &high, const B &low) {
+  using Result = conditional<__is_unsigned(T), unsigned_of_size<2 * sizeof(T)>, signed_of_size<2 * sizeof(T)>>;
+  return per_lane<shape_of<A>>([&](int i) {
+    return Result(bits_of(Result(lane<T>(high, i))) << 8 * sizeof(T) | bits_of(lane<T>(low, i)));
+  });
 }
-template <class T, int N> T length(const vec<T, N> &a) { return sqrt(dot(a, a)); }
-template <class T, int N> T distance(const vec<T, N> &a, const vec<T, N> &b) { return length(a - b); }
-template <class T, int N> vec<T, N> normalize(const vec<T, N> &a) {
-  T size = length(a);
-  return size == 0 ? a : a / size;
+
+// A lane of a mask is true if its highest bit is set.
+template <class T> constexpr bool is_set(T lane) { return __is_same(T, bool) ? lane : bits_of(lane) >> (8 * sizeof(T) - 1); }
+
+template <class T, number<T> = 0> T select(T if_false, T if_true, bool condition) { return condition ? if_true : if_false; }
+template <class A, class B, class Mask, class Shape = common_shape<A, B>, only_if<lanes_of<Mask> == Shape::size> = 0>
+typename Shape::type select(const A &if_false, const B &if_true, const Mask &mask) {
+  using T = typename Shape::element;
+  return generate<typename Shape::type>([&](int i) { return is_set(mask.get_lane(i)) ? lane<T>(if_true, i) : lane<T>(if_false, i); });
 }
-template <class T> vec<T, 3> cross(const vec<T, 3> &a, const vec<T, 3> &b) {
-  return a.lanes.yzx * b.lanes.zxy - a.lanes.zxy * b.lanes.yzx;
-}
+
+#define SYCL_LOWER_VOTE(name, op, first)                                                                               \
+  template <class Mask, whole<element_of<Mask>> = 0> auto name(const Mask &mask) {                                     \
+    bool result = first;                                                                                               \
+    lanes<lanes_of<Mask> ? lanes_of<Mask> : 1>::each([&](int i) { result op is_set(lane<element_of<Mask>>(mask, i)); }); \
+    return conditional<__is_same(shape_of<Mask>, vec_shape<element_of<Mask>, lanes_of<Mask>>), int, bool>(result);     \
+  }
+SYCL_LOWER_VOTE(any, |=, false) SYCL_LOWER_VOTE(all, &=, true)
+#undef SYCL_LOWER_VOTE
+
+} // namespace detail::functions
+
+#undef SYCL_LOWER_FORMULA
+#undef SYCL_LOWER_DEVICE
+// Declarations, and not a using-directive, so that an unqualified call on a vec finds them.
+#define SYCL_LOWER_DEVICE(arity, name) using detail::functions::name;
+#define SYCL_LOWER_FORMULA(arity, domain, Result, name, ...) using detail::functions::name;
+#include "functions.def"
+using detail::functions::all, detail::functions::any, detail::functions::remquo, detail::functions::select;
+using detail::functions::upsample;
 
 // Their accuracy is left to the implementation, so the accurate functions serve.
 namespace native {
 using sycl::cos, sycl::exp, sycl::exp10, sycl::exp2, sycl::log, sycl::log10, sycl::log2, sycl::powr, sycl::rsqrt;
 using sycl::sin, sycl::sqrt, sycl::tan;
-template <class T> T divide(T x, T y) { return x / y; }
-template <class T> T recip(T x) { return 1.0f / x; }
+template <class A, class B> auto divide(const A &x, const B &y) { return x / y; }
+template <class T> auto recip(const T &x) { return detail::element_of<T>(1) / x; }
 } // namespace native
 namespace half_precision = native;
 
+// DPC++'s functions of bfloat16, which round their result to it.
+namespace ext::oneapi::experimental {
+#define SYCL_LOWER_BFLOAT16(name)                                                                                      \
+  template <class A, class... B, sycl::detail::only_if<__is_same(sycl::detail::element_of<A>, bfloat16)> = 0>          \
+  auto name(const A &a, const B &...b) {                                                                               \
+    using namespace sycl::detail;                                                                                      \
+    return per_lane<shape_of<A>>([&](int i) { return bfloat16(sycl::name(lane<float>(a, i), lane<float>(b, i)...)); }); \
+  }
+SYCL_LOWER_BFLOAT16(ceil) SYCL_LOWER_BFLOAT16(cos) SYCL_LOWER_BFLOAT16(exp) SYCL_LOWER_BFLOAT16(exp10)
+SYCL_LOWER_BFLOAT16(exp2) SYCL_LOWER_BFLOAT16(fabs) SYCL_LOWER_BFLOAT16(floor) SYCL_LOWER_BFLOAT16(fma)
+SYCL_LOWER_BFLOAT16(fmax) SYCL_LOWER_BFLOAT16(fmin) SYCL_LOWER_BFLOAT16(log) SYCL_LOWER_BFLOAT16(log10)
+SYCL_LOWER_BFLOAT16(log2) SYCL_LOWER_BFLOAT16(rint) SYCL_LOWER_BFLOAT16(rsqrt) SYCL_LOWER_BFLOAT16(sin)
+SYCL_LOWER_BFLOAT16(sqrt) SYCL_LOWER_BFLOAT16(trunc)
+#undef SYCL_LOWER_BFLOAT16
+template <class A, sycl::detail::only_if<__is_same(sycl::detail::element_of<A>, bfloat16)> = 0> auto isnan(const A &a) {
+  return a != a;
+}
+} // namespace ext::oneapi::experimental
+
 } // namespace _V1
 } // namespace sycl
+SYCL_LOWER_END_NODEBUG
+
+#undef SYCL_LOWER_FORMULA
+#undef SYCL_LOWER_DEVICE
+#undef SYCL_LOWER_STANDARD
+#undef SYCL_LOWER_ARGUMENTS_1
+#undef SYCL_LOWER_ARGUMENTS_2
+#undef SYCL_LOWER_ARGUMENTS_WITH_EXPONENT
+#undef SYCL_LOWER_PARAMETERS_1
+#undef SYCL_LOWER_PARAMETERS_2
+#undef SYCL_LOWER_PARAMETERS_3
+#undef SYCL_LOWER_PARAMETERS_UNWIDENED
+#undef SYCL_LOWER_PARAMETERS_WITH_EXPONENT
+#undef SYCL_LOWER_PARAMETERS_WITH_POINTER
+#undef SYCL_LOWER_OPERANDS_1
+#undef SYCL_LOWER_OPERANDS_2
+#undef SYCL_LOWER_OPERANDS_3
+#undef SYCL_LOWER_OPERANDS_UNWIDENED
+#undef SYCL_LOWER_OPERANDS_WITH_EXPONENT
+#undef SYCL_LOWER_OPERANDS_WITH_POINTER
+#undef SYCL_LOWER_LANES_1
+#undef SYCL_LOWER_LANES_2
+#undef SYCL_LOWER_LANES_3
+#undef SYCL_LOWER_LANES_UNWIDENED
+#undef SYCL_LOWER_LANES_WITH_EXPONENT
+#undef SYCL_LOWER_LANES_WITH_POINTER

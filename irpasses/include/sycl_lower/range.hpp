@@ -2,11 +2,10 @@
 #pragma once
 #include "base.hpp"
 
+SYCL_LOWER_BEGIN_NODEBUG
 namespace sycl {
 inline namespace _V1 {
 namespace detail {
-
-struct no_conversion {};
 
 // What range and id share: N numbers, and operators that work on each.
 template <class Self, int N> struct coordinates {
@@ -48,8 +47,11 @@ template <class Self, int N> struct coordinates {
   SYCL_LOWER_ASSIGNING(%) SYCL_LOWER_ASSIGNING(<<) SYCL_LOWER_ASSIGNING(>>)
   SYCL_LOWER_ASSIGNING(&) SYCL_LOWER_ASSIGNING(|) SYCL_LOWER_ASSIGNING(^)
   SYCL_LOWER_OPERATOR(<) SYCL_LOWER_OPERATOR(>) SYCL_LOWER_OPERATOR(<=) SYCL_LOWER_OPERATOR(>=)
+  SYCL_LOWER_OPERATOR(&&) SYCL_LOWER_OPERATOR(||)
 #undef SYCL_LOWER_ASSIGNING
 #undef SYCL_LOWER_OPERATOR
+  friend constexpr Self operator+(const Self &a) { return a; }
+  friend constexpr Self operator-(const Self &a) { return 0 - a; }
   friend constexpr Self &operator++(Self &a) { return a += 1; }
   friend constexpr Self &operator--(Self &a) { return a -= 1; }
   friend constexpr Self operator++(Self &a, int) { return ++a - 1; }
@@ -86,6 +88,13 @@ public:
   template <class T, detail::only_if<N == 1 && __is_integral(T)> = 0> friend constexpr bool operator!=(const id &a, T b) {
     return a[0] != size_t(b);
   }
+  template <class T, detail::only_if<N == 1 && __is_integral(T)> = 0> friend constexpr bool operator==(T a, const id &b) {
+    return size_t(a) == b[0];
+  }
+  template <class T, detail::only_if<N == 1 && __is_integral(T)> = 0> friend constexpr bool operator!=(T a, const id &b) {
+    return size_t(a) != b[0];
+  }
+  constexpr explicit operator range<N>() const { return range<N>::generate([&](int d) { return this->values[d]; }); }
 };
 #undef SYCL_LOWER_CONSTRUCTORS
 
@@ -120,6 +129,9 @@ public:
   constexpr range<N> get_range() const { return extents; }
   constexpr size_t get_range(int dimension) const { return extents[dimension]; }
   constexpr size_t get_linear_id() const { return detail::linear_index(index, extents); }
+  constexpr id<N> get_offset() const { return {}; }
+  constexpr bool operator==(const item &other) const { return index == other.index && extents == other.extents; }
+  constexpr bool operator!=(const item &other) const { return !(*this == other); }
 };
 
 template <int N = 1> class nd_range {
@@ -131,7 +143,11 @@ public:
   constexpr range<N> get_global_range() const { return global; }
   constexpr range<N> get_local_range() const { return local; }
   constexpr range<N> get_group_range() const { return global / local; }
+  constexpr id<N> get_offset() const { return {}; }
+  constexpr bool operator==(const nd_range &other) const { return global == other.global && local == other.local; }
+  constexpr bool operator!=(const nd_range &other) const { return !(*this == other); }
 };
 
 } // namespace _V1
 } // namespace sycl
+SYCL_LOWER_END_NODEBUG

@@ -1,7 +1,8 @@
 // stream. The device only logs values; irpasses/runtime/stream.py formats them and puts each item's lines together.
 #pragma once
 #include "atomic.hpp"
-#include "h_item.hpp"
+#include "marray.hpp"
+#include "nd_item.hpp"
 #include "special.hpp"
 #include "vec.hpp"
 
@@ -20,15 +21,16 @@ SYCL_LOWER_MANIPULATOR(scientific) SYCL_LOWER_MANIPULATOR(hexfloat) SYCL_LOWER_M
 
 namespace detail {
 
-enum class logged : uint32_t { text, manipulator, precision, width, float32, float64, unsigned64, int16, int32, int64 };
+enum class logged : uint32_t { text, manipulator, precision, width, float32, float64, unsigned64, int16, int32, int64,
+                               address };
 
 struct precision_manipulator { int digits; };
-struct next_width { int letters; };
+struct width_manipulator { int letters; };
 
 } // namespace detail
 
 inline detail::precision_manipulator setprecision(int digits) { return {digits}; }
-inline detail::next_width setw(int width) { return {width}; }
+inline detail::width_manipulator setw(int width) { return {width}; }
 
 class stream {
   SYCL_LOWER_SPECIAL_CLASS;
@@ -64,7 +66,12 @@ class stream {
     else set_format(detail::logged::manipulator, uint64_t(manipulator));
   }
   void write(detail::precision_manipulator precision) const { set_format(detail::logged::precision, precision.digits); }
-  void write(detail::next_width width) const { log(detail::logged::width, width.letters); }
+  void write(detail::width_manipulator width) const { set_format(detail::logged::width, width.letters); }
+  void write(char *text) const { write(static_cast<const char *>(text)); }
+  template <class T> void write(T *pointer) const { log(detail::logged::address, reinterpret_cast<size_t>(pointer)); }
+  template <class T, access::address_space Space, access::decorated Decorated>
+  void write(multi_ptr<T, Space, Decorated> pointer) const { write(static_cast<const void *>(pointer.get())); }
+  void write(ext::oneapi::bfloat16 number) const { write(float(number)); }
   void write(half number) const { write(float(number)); }
   void write(float number) const { log(detail::logged::float32, bit_cast<uint32_t>(number)); }
   void write(double number) const { log(detail::logged::float64, bit_cast<uint64_t>(number)); }
@@ -81,9 +88,32 @@ class stream {
     }
     write('}');
   }
-  template <class T, int N> void write(const vec<T, N> &vector) const { write_list(vector, N); }
+  template <class T, detail::only_if<(detail::lanes_of<T> > 0)> = 0> void write(const T &lanes) const {
+    write_list(lanes, detail::lanes_of<T>);
+  }
   template <int N> void write(const id<N> &index) const { write_list(index, N); }
   template <int N> void write(const range<N> &extents) const { write_list(extents, N); }
+  template <class... Parts> void write_all(const Parts &...parts) const { (write(parts), ...); }
+  template <int N, bool WithOffset> void write(const item<N, WithOffset> &it) const {
+    write_all("item(range: ", it.get_range(), ", id: ", it.get_id());
+    if constexpr (WithOffset) write_all(", offset: ", it.get_offset());
+    write(')');
+  }
+  template <int N> void write(const nd_range<N> &sizes) const {
+    write_all("nd_range(global_range: ", sizes.get_global_range(), ", local_range: ", sizes.get_local_range(),
+              ", offset: ", sizes.get_offset(), ')');
+  }
+  template <int N> void write(const nd_item<N> &it) const {
+    write_all("nd_item(global_id: ", it.get_global_id(), ", local_id: ", it.get_local_id(), ')');
+  }
+  template <int N> void write(const group<N> &g) const {
+    write_all("group(id: ", g.get_group_id(), ", global_range: ", g.get_global_range(), ", local_range: ",
+              g.get_local_range(), ", group_range: ", g.get_group_range(), ')');
+  }
+  template <int N> void write(const h_item<N> &it) const {
+    write_all("h_item(\n  global ", it.get_global(), "\n  logical local ", it.get_logical_local(),
+              "\n  physical local ", it.get_physical_local(), "\n)");
+  }
   template <class T, detail::only_if<!__is_integral(T) && __is_enum(T) && !__is_scoped_enum(T)> = 0>
   void write(T constant) const { write(+constant); }
 

@@ -16,10 +16,10 @@ _OCL = "(?:__spirv_ocl_)?"
 _SMALLEST_NORMAL = {16: 2.0**-14, 32: 2.0**-126, 64: 2.0**-1022}
 
 
-def _propagating(name: str, a: Term, b: Term) -> Term:
-    """IEEE 754's `minimum` or `maximum`: NaN wins, and -0 is less than +0."""
+def _ordering_zeros(name: str, a: Term, b: Term) -> Term:
+    """`fmin` or `fmax`, for which -0 is less than +0."""
     of_equals = a.encoding().op("or" if name == "fmin" else "and", b.encoding()).cast("bitcast", a.type)
-    return a.test("uno", b).select(a + b, a.test("oeq", b).select(of_equals, library(name, a, b)))
+    return a.test("oeq", b).select(of_equals, library(name, a, b))
 
 
 def combine(operation: str, a: Term, b: Term) -> Term:
@@ -27,11 +27,13 @@ def combine(operation: str, a: Term, b: Term) -> Term:
     if operation in ("smin", "smax", "umin", "umax"):
         return library(operation[1:], a, b, unsigned=operation[0] == "u")
     if operation in ("fminimum", "fmaximum"):
-        return _propagating(operation[:4], a, b)
+        return a.test("uno", b).select(a + b, _ordering_zeros(operation[:4], a, b))
+    if operation in ("fminimumnum", "fmaximumnum"):
+        return _ordering_zeros(operation[:4], a, b)
     return library(operation, a, b) if operation in ("fmin", "fmax") else a.op(operation, b)
 
 
-@TABLE.rule(r"llvm\.(minimum|maximum)")
+@TABLE.rule(r"llvm\.((?:minimum|maximum)(?:num)?)")
 def _minimum(site: Site) -> Term:
     return combine(f"f{site[1]}", *site.arguments)
 

@@ -27,7 +27,8 @@ from irpasses.targets.builtins.rules import Site, Table
 TABLE = Table()
 LOCAL_MEMORY, GLOBAL_MEMORY, _IMAGE_MEMORY = Fence.LOCAL.value, Fence.GLOBAL.value, Fence.IMAGE.value
 _GROUP, SUB_GROUP_SCOPE = WORKGROUP_SCOPE, 3
-_SCRATCH_SLOTS = 256
+_RUN = 16
+_BATCH = _RUN * _RUN
 _BYTES = {"bool": 1, "char": 1, "short": 2, "half": 2, "_Float16": 2, "int": 4, "float": 4, "long": 8, "double": 8}
 SPIRV_OPERATIONS = {"IAdd": "add", "FAdd": "fadd", "IMulKHR": "mul", "FMulKHR": "fmul", "BitwiseAndKHR": "and",
     "BitwiseOrKHR": "or", "BitwiseXorKHR": "xor", "LogicalAndKHR": "and", "LogicalOrKHR": "or",
@@ -49,9 +50,7 @@ def _barrier_with_fences(code: Code, memories: int, ordering: Ordering) -> Term:
 
 def _on_sub_groups(site: Site) -> None:
     if site.form != "spirv":
-        raise site.refuse(
-            "works on sub-groups, which this form lacks", "use SPIR-V, or an operation on the whole group"
-        )
+        raise site.refuse("needs the device's own sub-groups", "use SPIR-V, or one of SYCL's group algorithms")
 
 
 @TABLE.rule("__spirv_ControlBarrier")
@@ -140,7 +139,7 @@ def _wait(site: Site) -> Term:
 def _scratch(code: Code, type_: Type) -> Term:
     name = f"collective.{type_}"
     if name not in code.module.globals:
-        add_local_variable(code.module, name, ArrayType(_SCRATCH_SLOTS, type_))
+        add_local_variable(code.module, name, ArrayType(_BATCH + _RUN, type_))
     return code.term(code.module.globals[name].ref)
 
 
@@ -151,30 +150,57 @@ def neutral(operation: str, type_: Type) -> float:
 
 
 def _fold(kind: str, operation: str, x: Term) -> Term:
-    """A reduction or scan: the items take turns, a batch at a time, to show their values to all."""
+    """A reduction or scan of a batch of items at a time: an item scans each run of slots, and the leader the runs."""
     if x.type == I1:
         return _fold(kind, operation, x.to(I8)).to(I1)
     code = x.code
     scratch, item, size = _scratch(code, x.type), _item(code), _group_size(code)
-    stop = size if kind == "reduce" else item + int(kind == "scan_inclusive")
+    nothing = x.like(neutral(operation, x.type))
 
-    def show(slot: Term) -> list[Term]:
-        scratch.step(x.type, slot).store(x)
+    def read(slot: Term) -> Term:
+        return scratch.step(x.type, slot).load(x.type)
+
+    def write(slot: Term, value: Term) -> list[Term]:
+        scratch.step(x.type, slot).store(value)
         return []
 
-    def batch(first: Term, total: Term) -> list[Term]:
-        code.choose((item - first).test("ult", _SCRATCH_SLOTS), lambda: show(item - first))
+    def accumulate(slot: Term, so_far: Term) -> list[Term]:
+        write(slot, total := combine(operation, so_far, read(slot)))
+        return [total]
+
+    def offset_of_run(slot: Term) -> Term:
+        return slot.op("udiv", _RUN) + _BATCH
+
+    def up_to(slot: Term) -> list[Term]:
+        return [combine(operation, read(offset_of_run(slot)), read(slot))]
+
+    def batch(first: Term, carry: Term, result: Term) -> list[Term]:
+        own, count = item - first, combine("umin", size - first, size.like(_BATCH))
+
+        def end_of_run(start: Term) -> Term:
+            return combine("umin", start + _RUN, count)
+
+        def pass_run(start: Term, so_far: Term) -> list[Term]:
+            write(offset_of_run(start), so_far)
+            return [combine(operation, so_far, read(end_of_run(start) - 1))]
+
+        code.choose(own.test("ult", count), lambda: write(own, x))
         barrier(code, LOCAL_MEMORY)
-        end = combine("umin", stop, first + _SCRATCH_SLOTS)
-
-        def add_slot(n: Term, so_far: Term) -> list[Term]:
-            return [combine(operation, so_far, scratch.step(x.type, n - first).load(x.type))]
-
-        totals = code.count(first, end, 1, add_slot, total)
+        code.count(item * _RUN, end_of_run(item * _RUN), 1, accumulate, nothing)
         barrier(code, LOCAL_MEMORY)
-        return [(first + _SCRATCH_SLOTS).test("ult", size), first + _SCRATCH_SLOTS, *totals]
+        code.count(item.like(0), item.test("eq", 0).select(count, 0), _RUN, pass_run, carry)
+        barrier(code, LOCAL_MEMORY)
+        (total,) = up_to(count - 1)
+        if kind == "reduce":
+            result = total
+        else:
+            last = own - int(kind == "scan_exclusive")
+            before = own.test("eq", 0).select(carry, result)
+            (result,) = code.choose(last.test("ult", count), lambda: up_to(last), lambda: [before])
+        barrier(code, LOCAL_MEMORY)
+        return [(first + _BATCH).test("ult", size), first + _BATCH, total, result]
 
-    return code.loop([item.like(0), x.like(neutral(operation, x.type))], batch)[1]
+    return code.loop([item.like(0), nothing, nothing], batch)[2]
 
 
 def _broadcast(x: Term, ids: list[Term]) -> Term:

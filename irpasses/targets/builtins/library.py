@@ -22,8 +22,6 @@ _BY_INTRINSIC = {
 } | {
     "nearbyint": ("rint", False),
     "roundeven": ("rint", False),
-    "maximumnum": ("fmax", False),
-    "minimumnum": ("fmin", False),
 }
 _TAKE_FLAG = ("abs", "clz")
 """The intrinsics of these have a last argument that only says when the result is poison."""
@@ -60,7 +58,9 @@ def library(name: str, *arguments: Term, unsigned: bool = False, result: Type | 
         return code.by_lane(lambda *lane: library(name, *lane, unsigned=unsigned, result=scalar_of(type_)), *arguments)
     if scalar_of(arguments[0].type) == HALF:
         if name == "nextafter":
-            raise Unsupported("'nextafter' of halves is not supported", "step the encoding", working_on(type_.__eq__))
+            return _next_half(*arguments)
+        if name == "fma":
+            return _fused_halves(*arguments)
         widened = [argument.to(FLOAT) if is_float(argument.type) else argument for argument in arguments]
         return library(name, *widened, result=shaped_like(type_, FLOAT) if is_float(type_) else type_).to(type_)
     if name in ("min", "max", "abs", "popcount") and not is_float(type_) and bits_of(type_) not in INTEGER_NAMES:
@@ -69,6 +69,22 @@ def library(name: str, *arguments: Term, unsigned: bool = False, result: Type | 
             return library(name, *wide, unsigned=unsigned).to(type_)
     symbol = mangle(name, [parameter_for(argument.type, unsigned) for argument in arguments])
     return pure(code.call(symbol, type_, *arguments, attributes=("nounwind", "willreturn", "memory(none)")))
+
+
+def _next_half(x: Term, y: Term) -> Term:
+    bits, outwards = x.encoding(), x.test("olt", y) ^ x.test("olt", 0)
+    stepped = x.test("oeq", 0).select(y.encoding() & 0x8000 | 1, outwards.select(bits + 1, bits - 1))
+    return x.test("uno", y).select(x + y, x.test("oeq", y).select(y, stepped.cast("bitcast", x.type)))
+
+
+def _fused_halves(a: Term, b: Term, c: Term) -> Term:
+    """The product is exact as a float. An inexact sum is rounded to odd, so that rounding it again does no harm."""
+    product, addend = a.to(FLOAT) * b.to(FLOAT), c.to(FLOAT)
+    total = product + addend
+    share = total - product
+    error, bits = (product - (total - share)) + (addend - share), total.encoding()
+    truncated = bits - (error.encoding() ^ bits).test("slt", 0).to(I32)
+    return error.test("one", 0).select(truncated | 1, bits).cast("bitcast", total.type).to(HALF)
 
 
 def multiply_add(a: Term, b: Term, c: Term) -> Term:

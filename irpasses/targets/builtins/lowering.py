@@ -7,7 +7,6 @@ from irpasses.ir.code import Code, Term, rewrite
 from irpasses.ir.dead_code import erase_dead
 from irpasses.ir.names import qualified_name
 from irpasses.ir.numbers import HALF, lanes_of
-from irpasses.ir.source import display_name
 from irpasses.ir.types import scalar_of
 from irpasses.passes import Form
 from irpasses.spmd.builtins import FAILURE
@@ -15,8 +14,9 @@ from irpasses.spmd.geometry import query_of
 from irpasses.spmd.mangling import parameters_of
 from irpasses.spmd.overloads import has_overloads, tested_space
 from irpasses.targets.builtins import arithmetic, atomics, conversions, groups, images, library, printing
+from irpasses.targets.builtins.refusals import refusal_of_call
 from irpasses.targets.builtins.rules import Rule, Site
-from irpasses.targets.features import Unsupported, mentioning
+from irpasses.targets.features import Unsupported
 from irpasses.targets.inlining import required_size
 
 _PARTS = (library, arithmetic, conversions, atomics, groups, images, printing)
@@ -68,11 +68,7 @@ def _lower_call(code: Code, call: Call, form: Form) -> Term | None:
                 if _is_reshaped(call, name):
                     raise site.refuse("has vectors that a CPU's ABI has reshaped", "compile the source for spir64")
                 return rule(site)
-    raise Unsupported(
-        f"'{display_name(symbol)}' is neither a known builtin nor a function that can be inlined",
-        "define it in this module, or link its definition in first",
-        mentioning(symbol),
-    )
+    raise refusal_of_call(symbol)
 
 
 def _is_kept_natively(code: Code, call: Call, name: str) -> bool:

@@ -3,56 +3,23 @@
 import re
 
 from irpasses.ir import (
-    I8,
     I32,
-    ArrayType,
-    Attributes,
-    Constant,
-    ConstantExpression,
-    GlobalRef,
-    GlobalVariable,
     Instruction,
-    Module,
     PointerType,
     Space,
-    Value,
     VectorType,
 )
-from irpasses.ir.code import Code, Term, nothing
-from irpasses.ir.names import quote, unquote_bytes
+from irpasses.ir.code import Term, nothing
+from irpasses.ir.literals import literal, string_at
 from irpasses.ir.numbers import FLOAT, HALF
 from irpasses.ir.types import space_of
+from irpasses.spmd.builtins import ASSERT_FAIL
 from irpasses.targets.builtins.rules import Site, Table
 
 TABLE = Table()
 PRINTF = "printf"
-_STEPS = ("addrspacecast", "getelementptr")
 CONVERSION = re.compile(rb"%%|%([-+ #0]*[\d.]*)(?:v(\d+))?(hh|hl|h|ll|l|z)?([a-zA-Z])")
 """Its groups are flags and widths, the number of lanes, the length and the conversion."""
-
-
-def string_at(module: Module, pointer: Value) -> bytes | None:
-    """The text that `pointer` points to, if it is constant."""
-    offset = 0
-    while isinstance(pointer, Instruction | ConstantExpression) and pointer.opcode in _STEPS:
-        distance, scaled = module.layout.gep_offset(pointer.element_type or I8, pointer.gep_indices)
-        if scaled:
-            return None
-        pointer, offset = pointer.operands[0], offset + distance
-    variable = module.globals.get(pointer.name) if isinstance(pointer, GlobalRef) else None
-    if not (variable and variable.is_constant and isinstance(variable.initializer, Constant)):
-        return None
-    text = variable.initializer.text
-    return unquote_bytes(text)[offset:].partition(b"\0")[0] if text.endswith('"') else b""
-
-
-def literal(code: Code, text: bytes, space: int = Space.CONSTANT) -> Term:
-    type_ = ArrayType(len(text) + 1, I8)
-    data = Constant(type_, "c" + quote((text + b"\0").decode(errors="surrogateescape")))
-    variable = GlobalVariable(
-        "text", type_, data, True, keywords=["private"], space=space, placement=Attributes(align=" 1")
-    )
-    return code.term(code.module.add_global(variable).ref)
 
 
 def _print(site: Site, format_: bytes, values: list[Term]) -> Term:
@@ -101,7 +68,7 @@ def _printf(site: Site) -> Term:
     return _print(site, format_, site.arguments[1:])
 
 
-@TABLE.rule("__assert_fail")
+@TABLE.rule(ASSERT_FAIL)
 def _assertion(site: Site) -> Term:
     condition, file, line, _ = site.arguments
     _print(site, b"%s:%u: assertion `%s` failed\n", [file, line, condition])

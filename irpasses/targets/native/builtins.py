@@ -4,12 +4,13 @@ import math
 
 from irpasses.ir import I32, VOID, Call, Function, Instruction, Module, StructType
 from irpasses.ir.code import Code, Term, rewrite
+from irpasses.ir.literals import literal
 from irpasses.ir.names import qualified_name
 from irpasses.ir.numbers import FLOAT, bits_of, lanes_of
 from irpasses.ir.types import scalar_of, shaped_like
 from irpasses.spmd.builtins import FAILURE
 from irpasses.targets.builtins.library import library
-from irpasses.targets.builtins.printing import PRINTF, literal
+from irpasses.targets.builtins.printing import PRINTF
 from irpasses.targets.failures import FAILING, failure_message
 from irpasses.targets.formulas import write_out
 from irpasses.targets.kernels import KernelPass

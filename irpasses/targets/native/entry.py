@@ -24,6 +24,7 @@ from irpasses.ir import (
 from irpasses.ir.code import Code, Term, nothing, rewrite
 from irpasses.ir.edit import drop_unreachable_blocks, prepend_entry, split_block
 from irpasses.ir.intrinsics import LIFETIME, copy_memory
+from irpasses.ir.literals import string_at
 from irpasses.ir.loop_hints import force_unrolling
 from irpasses.ir.names import qualified_name
 from irpasses.ir.numbers import DOUBLE, is_float
@@ -34,7 +35,7 @@ from irpasses.spmd.barriers import BARRIER
 from irpasses.spmd.builtins import FAILURE
 from irpasses.spmd.geometry import Geometry, query_of
 from irpasses.spmd.overloads import tested_space
-from irpasses.targets.builtins.printing import PRINTF, string_at
+from irpasses.targets.builtins.printing import PRINTF
 from irpasses.targets.native.interface import (
     FAILURE_BITS,
     HEADER_BYTES,

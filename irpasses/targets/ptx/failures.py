@@ -2,9 +2,9 @@
 
 from irpasses.ir import I8, I32, Call, Function, Instruction, Module, Space
 from irpasses.ir.code import Code, Term, nothing, rewrite
+from irpasses.ir.literals import literal
 from irpasses.passes import Options
 from irpasses.targets.builtins import atomics
-from irpasses.targets.builtins.printing import literal
 from irpasses.targets.failures import FAILING, failure_message
 from irpasses.targets.kernels import KernelPass
 from irpasses.targets.ptx import REPORT_BYTES, REPORT_TEXT_OFFSET

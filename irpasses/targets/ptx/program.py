@@ -23,13 +23,14 @@ from irpasses.ir import (
 from irpasses.ir.code import Code, Term, rewrite
 from irpasses.ir.edit import expand_constants
 from irpasses.ir.layout import DataLayout
+from irpasses.ir.literals import literal, string_at
 from irpasses.ir.numbers import DOUBLE, is_float
 from irpasses.ir.pointers import GENERIC
 from irpasses.passes import Options, Pass
 from irpasses.spmd.barriers import BARRIER
 from irpasses.spmd.overloads import tested_space
 from irpasses.targets.builtins.atomics import DEVICE_SCOPE, Ordering
-from irpasses.targets.builtins.printing import PRINTF, literal, string_at
+from irpasses.targets.builtins.printing import PRINTF
 from irpasses.targets.codegen import machine_for, optimise
 from irpasses.targets.inlining import required_size
 from irpasses.targets.kernels import KernelPass

@@ -103,7 +103,7 @@ template <class T> void write_argument(const T &leaf) {
   } else {
     write_dtype<T>();
     write_bytes("value", &leaf, sizeof(T));
-    fprintf(out, "\"lanes\":%d,", sycl::detail::lanes_of<T>);
+    fprintf(out, "\"lanes\":%d,", is_vec<T> ? sycl::detail::lanes_of<T> : 1);
   }
 }
 

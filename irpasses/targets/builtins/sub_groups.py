@@ -1,4 +1,4 @@
-"""Each item is a sub-group of its own, which SYCL and OpenCL allow."""
+"""Where a form has no sub-groups, each item is one of its own, which SYCL and OpenCL allow."""
 
 from functools import reduce
 
@@ -7,6 +7,7 @@ from irpasses.ir.code import Code, Term, nothing, rewrite
 from irpasses.ir.names import qualified_name
 from irpasses.ir.numbers import is_float
 from irpasses.ir.pointers import address_root
+from irpasses.passes import Options
 from irpasses.spmd.geometry import Geometry, emit_linear_local_id, emit_query
 from irpasses.targets.builtins.groups import SPIRV_OPERATIONS, SUB_GROUP_SCOPE, neutral
 from irpasses.targets.builtins.rules import Site, Table
@@ -29,10 +30,14 @@ class LowerSubGroups(KernelPass):
 
     name = "lower-sub-groups"
 
+    @classmethod
+    def is_wanted(cls, options: Options) -> bool:
+        return options.form != "spirv"
+
     def apply_to(self, module: Module, kernel: Function) -> None:
         if (node := kernel.metadata.pop("intel_reqd_sub_group_size", None)) and module.metadata.numbers(node) != [1]:
-            cause = f"the kernel requires sub-groups of {module.metadata.numbers(node)[0]}; native ones have 1 item"
-            raise Unsupported(cause, 'require no size, or pass backend="opencl"')
+            cause = f"the kernel requires sub-groups of {module.metadata.numbers(node)[0]}; here they have 1 item"
+            raise Unsupported(cause, "require no size, or use the SPIR-V form on an OpenCL device")
         if any(word in symbol.name for symbol in module.symbols() for word in _SIGNS):
             rewrite(module, kernel, _lower)
 

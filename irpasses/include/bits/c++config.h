@@ -1,0 +1,6 @@
+// As ../__config, for libstdc++.
+#pragma clang system_header
+#ifdef __SYCL_DEVICE_ONLY__
+#undef __cpp_exceptions
+#endif
+#include_next <bits/c++config.h>
