@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 from commands import attempt, heed_ctrl_c, refusal, succeed
 
+from irpasses.passes import Options
 from irpasses.pipeline import BACK_ENDS, PASSES, all_passes
 
 TEXT = """\
@@ -140,7 +141,7 @@ def test_every_pass_is_listed():
 def test_every_pass_is_shown_timed_and_verified():
     flags = "--print-after-all", "--time-passes", "--verify-each", "--emit=spirv", "--disable-output"
     lines = succeed("sycl-lower", *flags, input="define spir_kernel void @k() {\n  ret void\n}\n").stderr.splitlines()
-    names = [step.name for step in (*PASSES, *BACK_ENDS["spirv"]().passes) if step.name != "move-constants"]
+    names = [step.name for step in (*PASSES, *BACK_ENDS["spirv"]().passes) if step.is_wanted(Options(form="spirv"))]
     assert [line.split()[-2] for line in lines if "IR Dump" in line] == names
     assert [line.split()[-1] for line in lines if " ms  " in line] == [*names, "total"]
 
