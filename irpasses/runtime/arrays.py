@@ -116,8 +116,8 @@ def _reader_of(kind: type) -> Callable[[Any], Reading | None]:
     if issubclass(kind, getattr(sys.modules.get("torch"), "Tensor", ())):
         return _read_torch
     if is_from_pyopencl(kind):
-        reader: Callable[[Any], Reading | None] = import_module("irpasses.runtime.backends.opencl.arrays").read
-        return reader
+        reader: Reader | None = import_module("irpasses.runtime.backends.opencl.arrays").reader_of(kind)
+        return reader or _read_by_protocol
     return _read_by_protocol
 
 
@@ -132,7 +132,7 @@ def _read_numpy(array: np.ndarray[Any, Any]) -> Reading:
 
 
 def _numpy_layout(dtype: np.dtype[Any], shape: tuple[int, ...], strides: tuple[int, ...], is_writable: bool) -> Layout:
-    return Layout("numpy", HOST, BFLOAT16 if dtype.name == "bfloat16" else dtype, shape, strides, is_writable)
+    return Layout("numpy", HOST, BFLOAT16 if dtype.type.__name__ == "bfloat16" else dtype, shape, strides, is_writable)
 
 
 def _read_torch(tensor: Any) -> Reading:

@@ -118,7 +118,10 @@ class Executable(Protocol):
 
 
 class Backend(Protocol):
-    """One device. Opening it and loading code should not import LLVM or the passes, so that cached builds are quick."""
+    """One device. Opening it and loading code should not import LLVM or the passes, so that cached builds are quick.
+
+    It may also have `launch_nothing`, the `Launch` of no groups, if that must give an event of its own type.
+    """
 
     @property
     def name(self) -> BackendName: ...

@@ -106,7 +106,13 @@ def remarks(ir: bytes, name: str, options: Options) -> list[Remark]:
         if options.tuned_kernel and isinstance(step, WrapKernels):  # from here on, kernels have their final names
             _keep_kernels(module, {options.tuned_kernel})
 
-    return pipeline.run(llvm.read(ir, name), options, after_each=after_each)
+    module = llvm.read(ir, name)
+    said = pipeline.run(module, options, after_each=after_each)
+    if options.target.is_native and not read_entries(module):  # its back end tunes what is not hierarchical
+        steps: list[Pass] = []
+        pipeline.generate(llvm.to_text(module), replace(options, form="native"), lambda step, *_: steps.append(step))
+        said += steps[-1].remarks
+    return said
 
 
 def _keep_kernels(module: Module, names: set[str]) -> None:

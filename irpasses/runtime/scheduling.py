@@ -25,9 +25,12 @@ class Scheduler:
     def with_strides(self) -> "Scheduler":
         return Scheduler(self.variants.with_strides())
 
-    def prepare(self, request: Request, settle: Callable[[Launch], None]) -> Launch:
+    def note(self, request: Request) -> None:
         self.latest.pop(request.group_size, None)
         self.latest[request.group_size] = request
+
+    def prepare(self, request: Request, settle: Callable[[Launch], None]) -> Launch:
+        self.note(request)
         launch, options, errors = self._first_that_works(request)
         if errors or options.device == "any" or request.schedule is not None or self.measured(request) is not None:
             return launch

@@ -40,6 +40,7 @@ class Search:
         for slot in self.signature.slots:
             if slot.kind == "image" and not slot.is_const:
                 raise refusal(slot.path, "is an image that the kernel writes", "supply a schedule rather than tune")
+        self._scheduler.note(request)
         return partial(self._search, request)
 
     def _search(

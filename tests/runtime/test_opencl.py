@@ -108,6 +108,13 @@ def test_slices_pools_and_sub_buffers(unplaced):
     assert out == 42
 
 
+def test_reads_through_many_views_leave_few_events(unplaced):
+    x, y = (pyopencl.array.to_device(unplaced.queue, floats(1, 2)) for _ in range(2))
+    for _ in range(50):
+        unplaced.saxpy(1, x[:1], y, **ONE)
+    assert len(x.events) < 10 and y.get()[0] == 51
+
+
 def test_a_vector_that_a_slice_cuts(unplaced):
     particles = np.zeros(1, unplaced.weigh.dtypes["in"])
     with pytest.raises(irpasses.ArgumentError, match="'out' does not start at a multiple of 16 bytes"):

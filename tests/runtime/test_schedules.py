@@ -1,5 +1,7 @@
 """Supplied, measured and searched schedules, and what happens when one does not compile."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -124,3 +126,9 @@ def trial(model_times, rival_times, calls):
 def test_a_trial(model, rival, calls, rival_launches, verdicts):
     used, given = trial(model, rival, calls)
     assert (len(used), used.count("rival"), given) == (calls, rival_launches, verdicts)
+
+
+def test_remarks_are_about_one_kernel_hierarchical_or_not():
+    program = irpasses.build(Path(__file__).with_name("kernels.cpp"), backend="native")
+    assert "[place-barriers]" in program.talk.remarks(4) and "[place-barriers]" not in program.saxpy.remarks(4)
+    assert "groups of 2x8" in program.mirror.remarks((2, 8))

@@ -5,8 +5,10 @@ from typing import Any, NamedTuple
 import pyopencl as cl
 from pyopencl.array import Array
 
-from irpasses.runtime.arrays import LARGEST_ALIGNMENT, Layout, Location, Reading
+from irpasses.runtime.arrays import LARGEST_ALIGNMENT, Layout, Location, Reader, Reading
 
+_CONTEXT, _SIZE, _WHOLE = cl.mem_info.CONTEXT, cl.mem_info.SIZE, cl.mem_info.ASSOCIATED_MEMOBJECT
+_MOST_EVENTS = 8
 _LAUNCHES = "_sycl_lower_launches"
 """An attribute of ours on a pyopencl array: for each queue, the last launch that used it, and whether that wrote."""
 
@@ -16,17 +18,29 @@ class _Copy(NamedTuple):
     address: int
 
 
-def read(value: Any) -> Reading | None:
-    if isinstance(value, Array):
-        memory, offset = value.base_data, value.offset
-        described = value.dtype, value.shape, value.strides, offset % LARGEST_ALIGNMENT
-        return (_layout, value.context, value.queue, *described), _address(memory) + offset if memory else 0, value
-    if isinstance(value, cl.SVMPointer):
-        return (_layout, None, None, None, (value.size or 1,), None, 0), _address(value), value
-    if isinstance(value, cl.MemoryObjectHolder) and not isinstance(value, cl.Image):
-        context = value.get_info(cl.mem_info.CONTEXT)
-        return (_layout, context, None, None, (value.size,), None, 0), _address(value), value
-    return None
+def reader_of(kind: type) -> Reader | None:
+    if issubclass(kind, Array):
+        return _read_array
+    if issubclass(kind, cl.SVMPointer):
+        return _read_shared_memory
+    return _read_buffer if issubclass(kind, cl.MemoryObjectHolder) and not issubclass(kind, cl.Image) else None
+
+
+def _read_array(array: Array) -> Reading:
+    memory, offset = array.base_data, array.offset
+    key = _layout, array.context, array.queue, array.dtype, array.shape, array.strides, offset % LARGEST_ALIGNMENT
+    if isinstance(memory, cl.SVMPointer):
+        return key, memory.svm_ptr + offset, array
+    return key, 0 if memory is None else _address(memory) + offset, array
+
+
+def _read_shared_memory(memory: cl.SVMPointer) -> Reading:
+    return (_layout, None, None, None, (memory.size or 1,), None, 0), memory.svm_ptr, memory
+
+
+def _read_buffer(buffer: cl.MemoryObjectHolder) -> Reading:
+    key = _layout, buffer.get_info(_CONTEXT), None, None, (buffer.get_info(_SIZE),), None, 0
+    return key, _address(buffer), buffer
 
 
 def _layout(context: Any, queue: Any, dtype: Any, shape: Any, strides: Any, misalignment: int) -> Layout:
@@ -35,9 +49,7 @@ def _layout(context: Any, queue: Any, dtype: Any, shape: Any, strides: Any, misa
 
 def _address(memory: Any) -> int:
     """Buffers have none, so each gets a range above all real addresses, in which overlaps show as they do there."""
-    if isinstance(memory, cl.SVMPointer):
-        return memory.svm_ptr
-    if whole := memory.get_info(cl.mem_info.ASSOCIATED_MEMOBJECT):
+    if whole := memory.get_info(_WHOLE):
         return int((whole.int_ptr << 64) + memory.get_info(cl.mem_info.OFFSET))
     return int(memory.int_ptr << 64)
 
@@ -56,7 +68,7 @@ def copy(queue: cl.CommandQueue, address: int, size: int, owner: Any) -> tuple[i
     if isinstance(memory, cl.SVMPointer):
         source, start = memory.as_buffer(queue.context), address - memory.svm_ptr
     else:
-        source = memory.get_info(cl.mem_info.ASSOCIATED_MEMOBJECT) or memory
+        source = memory.get_info(_WHOLE) or memory
         start = address - _address(source)
     cl.enqueue_copy(queue, buffer, source, src_offset=start, byte_count=size, wait_for=events).wait()
     return _address(buffer), _Copy(buffer, _address(buffer))
@@ -66,7 +78,7 @@ def events_before(array: Array, is_written: bool, queue: cl.CommandQueue, is_in_
     """A launch need not wait for the earlier ones of a queue that runs in order, nor a reader for other readers."""
     events = list(array.events)
     for earlier_queue, (event, wrote) in vars(array).get(_LAUNCHES, {}).items():
-        if event in events and (not (wrote or is_written) or (is_in_order and earlier_queue == queue)):
+        if event in events and (not (wrote or is_written) or (is_in_order and earlier_queue is queue)):
             events.remove(event)
     return events
 
@@ -84,3 +96,5 @@ def record(array: Array, is_written: bool, event: cl.Event, queue: cl.CommandQue
         array.events.remove(earlier)
     array.events.append(event)
     launches[queue] = event, False
+    if len(array.events) > _MOST_EVENTS:  # views share the list, but not our attribute
+        array.events[:] = [cl.enqueue_marker(queue, array.events)]
