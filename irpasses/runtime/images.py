@@ -37,6 +37,7 @@ class Image:
     pixels: np.ndarray[Any, Any]
     channel_order: str
     channel_type: str
+    is_written: bool = False
 
 
 def sampler_leaf(path: str) -> Leaf:
@@ -61,7 +62,7 @@ def sampler_leaf(path: str) -> Leaf:
 def image_leaf(slot: Slot, path: str, dimensions: int) -> Leaf:
     def read(value: Any) -> Reading:
         if isinstance(value, np.ndarray) and slot.type in _CHANNELS:
-            image = _image_of(value, _CHANNELS[slot.type], path)
+            image = _image_of(value, slot, path)
             return (HOST, value.shape[1::-1]), image, None
         if not is_instance(value, "pyopencl", "Image"):
             raise wrong_kind(path, value, "a NumPy array or a pyopencl.Image" if slot.type else "a pyopencl.Image")
@@ -75,11 +76,14 @@ def image_leaf(slot: Slot, path: str, dimensions: int) -> Leaf:
     return Leaf(path, read, bind)
 
 
-def _image_of(array: np.ndarray[Any, Any], channels: dict[str, str], path: str) -> Image:
+def _image_of(array: np.ndarray[Any, Any], slot: Slot, path: str) -> Image:
+    channels = _CHANNELS[slot.type]
     order = _ORDERS.get(array.shape[2] if array.ndim == 3 else int(array.ndim == 2))
     if not order or not array.flags.c_contiguous or not array.size:
         remedy = "pass a C-contiguous array of (height, width), or of (height, width, channels) with 1, 2 or 4 channels"
         raise refusal(path, f"has the shape {array.shape} and the strides {array.strides}", remedy)
     if str(array.dtype) not in channels:
         raise refusal(path, f"has the dtype {array.dtype}", f"pass one of {', '.join(channels)}")
-    return Image(array, order, channels[str(array.dtype)])
+    if not (slot.is_const or array.flags.writeable):
+        raise refusal(path, "is read-only, but the kernel may write to it", "pass a writable array")
+    return Image(array, order, channels[str(array.dtype)], not slot.is_const)

@@ -10,11 +10,13 @@ from irpasses.frontend.clang.wrappers import SOURCE_DIMENSIONS, SOURCE_NAME
 from irpasses.ir import Argument, ArrayType, Function, Module, PointerType, Space, StructType, Type
 from irpasses.ir.names import unquote
 from irpasses.ir.pointers import allocated_type, is_alloca
-from irpasses.ir.text.tokens import byval_type
+from irpasses.ir.text.tokens import byval_type, passed_type
+from irpasses.ir.types import is_image
 from irpasses.ir.walks import reachable
 from irpasses.runtime.signature import NUMBER_TYPE, Signature, Slot
 from irpasses.spmd.fields import Field
 from irpasses.spmd.geometry import opencl_order
+from irpasses.targets.builtins.images import image_kind, texel_type
 
 
 def signatures(module: Module) -> tuple[Signature, ...]:
@@ -78,9 +80,14 @@ def _slot(module: Module, kernel: Function, position: int, argument: Argument) -
     type_ = argument.type
     if "spirv.Sampler" in type_.text or "sampler_t" in spelled:
         return slot._replace(kind="sampler")
+    if is_image(type_):
+        shape, access = image_kind(type_)
+        texel = slot.type or (_texel_type(kernel, argument) if shape == "image2d" else "")
+        return slot._replace(kind="image", type=texel, is_const=access == "ro")
     if "Image" in type_.text or spelled[0].startswith(("image1d", "image2d", "image3d")):
         return slot._replace(kind="image", is_const=described("kernel_arg_access_qual") == "read_only")
-    if whole := byval_type(module, argument):
+    by_reference = passed_type(module, argument.attributes, "byref") if "byref" in argument.attributes else None
+    if whole := byval_type(module, argument) or by_reference:
         fields = tuple(_numbers_in(module, whole, 0))
         return slot._replace(kind="struct", size=module.layout.size_of(whole), fields=fields)
     if isinstance(type_, PointerType):
@@ -89,6 +96,14 @@ def _slot(module: Module, kernel: Function, position: int, argument: Argument) -
         return slot._replace(kind="local" if type_.space == Space.LOCAL else "global", is_const=is_const)
     name = "bool" if type_.text == "i1" else ir_number_name(type_)
     return slot if slot.type else slot._replace(kind="number" if name else "unknown", type=name, knows_sign=False)
+
+
+def _texel_type(kernel: Function, image: Argument) -> str:
+    """What the kernel reads or writes in `image`, if that is plain to see."""
+    users = kernel.users()
+    sampled = [user for user in users[image] if "SampledImage" in user.type.text]
+    found = {texel_type(user) for handle in (image, *sampled) for user in users[handle]} - {""}
+    return found.pop() if len(found) == 1 else ""
 
 
 def _numbers_in(module: Module, type_: Type, offset: int) -> Iterator[Field]:

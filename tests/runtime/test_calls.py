@@ -179,6 +179,32 @@ def test_an_image_chosen_at_run_time(backend):
     assert_array_equal(out, [3013, 1099, 3017, 1099])
 
 
+@pytest.mark.clang
+@pytest.mark.parametrize(
+    ("suffix", "dtype", "step", "wanted"),
+    [
+        ("f", "u1", "0.4f", [202, 102, 255]),
+        ("f", "f2", "0.5f", [100.5, 0.5, 200.5]),
+        ("ui", "u1", "99", [199, 99, 255]),
+    ],
+)
+def test_opencl_c_reads_and_writes_arrays_as_images(backend, suffix, dtype, step, wanted):
+    program = irpasses.build(
+        f"""kernel void mirror(read_only image2d_t in, write_only image2d_t out) {{
+          int x = get_global_id(0);
+          write_image{suffix}(out, (int2)(2 - x, 0), read_image{suffix}(in, (int2)(x, 0)) + {step});
+        }}""",
+        language="opencl",
+        backend=backend,
+    )
+    pixels = np.repeat(np.array([[200, 0, 100]], dtype)[..., None], 4, 2)
+    program.mirror(pixels, pixels, groups=3, group_size=1)
+    assert_array_equal(pixels[0].T, [wanted] * 4)
+    pixels.flags.writeable = False
+    with pytest.raises(irpasses.ArgumentError, match="'out' is read-only"):
+        program.mirror(pixels, pixels, groups=3, group_size=1)
+
+
 def test_views_that_overlap_alias(program):
     data, out = np.zeros(3, np.int32), np.zeros(1, np.int32)
     for first, expected in (data[2:], 1), (data[1:], 42):

@@ -14,7 +14,7 @@ def _value(argument, slot):
     if isinstance(argument, np.ndarray):
         return argument.ctypes.data
     if isinstance(argument, Image):
-        return images.Image(argument.pixels, "RGBA", "FLOAT")
+        return images.Image(argument.pixels, "RGBA", "FLOAT", not slot.is_const)
     if isinstance(argument, Sampler):
         return images.Sampler()
     if isinstance(argument, int):

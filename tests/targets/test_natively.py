@@ -25,7 +25,7 @@ def test_the_library_on_older_processors(level, monkeypatch):
     run_natively(library_cases.library())
 
 
-@pytest.mark.parametrize("name", [name for name in FROM_SOURCE if name != "amdgcn"])  # no slot is `byref`
+@pytest.mark.parametrize("name", FROM_SOURCE)
 def test_opencl_c_kernels(clang, name, capsys):
     run_natively(FROM_SOURCE[name]())
     assert (PRINTED in capsys.readouterr().out) == (name == "handles")

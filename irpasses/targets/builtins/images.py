@@ -1,8 +1,10 @@
 """Images and samplers, as the functions of OpenCL C."""
 
-from irpasses.ir import I32, Call, Type, VectorType
+import re
+
+from irpasses.ir import I32, VOID, Call, Instruction, Type, VectorType
 from irpasses.ir.code import Term
-from irpasses.ir.names import demangle
+from irpasses.ir.names import demangle, qualified_name
 from irpasses.ir.numbers import FLOAT, is_float, lanes_of
 from irpasses.ir.types import SAMPLER, is_image, scalar_of
 from irpasses.spmd.mangling import Parameter, mangle
@@ -11,6 +13,7 @@ from irpasses.targets.builtins.rules import Site, Table
 
 TABLE = Table()
 CONSTANT_SAMPLER = "__translate_sampler_initializer"
+_ACCESS = re.compile(r"((?:read|write)_image)|__spirv_Image(?:SampleExplicitLod|Read|Fetch|Write)")
 _DIMENSIONS = {"0": "1d", "1": "2d", "2": "3d", "5": "1d_buffer"}
 _ACCESSES = ("ro", "wo", "rw")
 _FIRST_ENUMERATOR = {"Format": 0x10D0, "Order": 0x10B0}
@@ -21,6 +24,18 @@ def image_kind(type_: Type) -> tuple[str, str]:
     _, _, dimensions, depth, arrayed, _, _, _, access = (word.strip(" )") for word in type_.text.split(","))
     kind = f"image{_DIMENSIONS[dimensions]}{'_array' * (arrayed == '1')}{'_depth' * (depth == '1')}"
     return kind, _ACCESSES[int(access)]
+
+
+def texel_type(access: Instruction) -> str:
+    """What a read or a write of an image gives or takes: "float", "int" or "uint". Empty for anything else."""
+    if not isinstance(access, Call) or not (found := _ACCESS.match(qualified_name(access.callee))):
+        return ""
+    is_write, spelled = access.type == VOID, demangle(access.callee)
+    if is_float(access.arguments[-1 if found[1] else 2].type if is_write else access.type):
+        return "float"
+    # Of a read, only the template's arguments or a suffix of the name tell the sign.
+    name = spelled if is_write else spelled.partition("(")[0]
+    return "uint" if any(sign in name for sign in ("unsigned", "_Ru", "imageui")) else "int"
 
 
 def _parameter(type_: Type, unsigned: bool) -> Parameter:
@@ -51,9 +66,7 @@ def _suffix(texel: Type, unsigned: bool) -> str:
 
 
 def _read(site: Site, *arguments: Term) -> Term:
-    # Only the template's arguments, or a suffix of the name, say whether the texel is unsigned.
-    name = demangle(site.call.callee).partition("(")[0]
-    unsigned = "unsigned" in name or "_Ru" in name
+    unsigned = texel_type(site.call) == "uint"
     texel = VectorType(4, FLOAT if is_float(site.type) else I32)
     result = _call(f"read_image{_suffix(site.type, unsigned)}", texel, *arguments).to(site.type, not unsigned)
     return result if result.type == site.type else site.code.join(site.type, result.lanes()[: lanes_of(site.type)])

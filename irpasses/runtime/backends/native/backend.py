@@ -80,7 +80,7 @@ class NativeExecutable:
         self._last: Launcher | None = None
 
     def prepare(self, grid: Grid, arrays: Sequence[ArrayUse]) -> Launch:
-        launcher = Launcher(self._name, self._entry, self._library, self._slots, grid)
+        launcher = Launcher(self._name, self._entry, self._library, self._slots, grid, arrays)
         if self._last:
             launcher.expect_like(self._last)
         self._last = launcher

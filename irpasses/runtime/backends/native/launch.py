@@ -2,12 +2,13 @@
 
 import math
 import struct
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from time import perf_counter_ns
 from typing import Any
 
 from irpasses.ir.layout import round_up
-from irpasses.runtime.backend import FinishedEvent, Grid
+from irpasses.runtime.backend import ArrayUse, FinishedEvent, Grid
+from irpasses.runtime.backends.native.images import encode_images
 from irpasses.runtime.backends.native.interrupts import WATCH
 from irpasses.runtime.backends.native.output import captured_output
 from irpasses.runtime.backends.native.pool import POOL, routines
@@ -15,8 +16,7 @@ from irpasses.runtime.backends.native.resources import Scratch, lack_of_memory, 
 from irpasses.runtime.errors import KernelError, LaunchError
 from irpasses.runtime.numbers import packed_dtype
 from irpasses.runtime.signature import Slot
-from irpasses.targets.native import interface
-from irpasses.targets.native.interface import FAILURE_BITS, LOCAL_ARGUMENT_ALIGNMENT, Entry, Header, ImageWords
+from irpasses.targets.native.interface import FAILURE_BITS, LOCAL_ARGUMENT_ALIGNMENT, SCRATCH_ALIGNMENT, Entry, Header
 
 _MAX_GROUPS = 1 << 62 - FAILURE_BITS
 _WORTH_SHARING_NS = 20_000
@@ -36,30 +36,18 @@ def _format(slot: Slot, size: int) -> str:
     return f"{size}s"
 
 
-def _image_bytes(image: Any) -> bytes:
-    height, width, channels = (*image.pixels.shape, 1)[:3]
-    words = ImageWords(image.pixels.ctypes.data, width, height, channels, interface.CHANNEL_TYPES[image.channel_type])
-    return struct.pack(f"{len(words)}Q", *words)
-
-
-def _sampler_bits(sampler: Any) -> int:
-    modes = interface.ADDRESSING[sampler.addressing] | interface.FILTERING[sampler.filtering]
-    return modes | interface.NORMALIZED * bool(sampler.normalized)
-
-
-_ENCODERS: dict[str, Callable[[Any], Any]] = {"image": _image_bytes, "sampler": _sampler_bits}
-
-
 class Launcher:
-    def __init__(self, name: str, entry: Entry, library: Any, slots: Sequence[Slot], grid: Grid) -> None:
+    def __init__(
+        self, name: str, entry: Entry, library: Any, slots: Sequence[Slot], grid: Grid, arrays: Sequence[ArrayUse]
+    ) -> None:
         self._name, self._entry, self._library = name, entry, library  # the code lives as long as the library
         self._counts, self._groups = grid.groups, math.prod(grid.groups)
         if self._groups > _MAX_GROUPS:
             raise LaunchError(f"'{name}' is given {self._groups:,} groups", f"launch at most {_MAX_GROUPS:,}")
         self._locals = [position for position, slot in enumerate(slots) if slot.kind == "local"]
-        self._encoders = [(position, _ENCODERS[s.kind]) for position, s in enumerate(slots) if s.kind in _ENCODERS]
+        self._arrays, self._has_images = arrays, any(slot.kind in ("image", "sampler") for slot in slots)
         scratch = entry.scratch_bytes + grid.local_bytes + LOCAL_ARGUMENT_ALIGNMENT * len(self._locals)
-        self._scratch_bytes = round_up(scratch, interface.SCRATCH_ALIGNMENT)
+        self._scratch_bytes = round_up(scratch, SCRATCH_ALIGNMENT)
         self._threads = min(thread_count(), self._groups)
         x, y, z, *_ = *grid.groups, 1, 1
         header = Header(library[entry.symbol], self._groups, x, y, z, len(grid.groups), self._scratch_bytes, 0, 0)
@@ -67,7 +55,7 @@ class Launcher:
         formats = "".join(map(_format, slots, entry.argument_bytes))
         self._pack = struct.Struct(f"={len(self._header)}sQQ{formats}").pack
         self._run_alone = routines().run_alone
-        self._is_plain = not (self._scratch_bytes or self._encoders or entry.prints)
+        self._is_plain = not (self._scratch_bytes or self._has_images or entry.prints)
         self._work_ns: float = math.inf
         """What one thread would have taken for the last launch."""
 
@@ -78,11 +66,10 @@ class Launcher:
     def launch(self, values: list[Any], owners: object, wait_for: object, queue: object) -> FinishedEvent:
         if self._is_plain:
             return self._run(self._pack(self._header, 0, 0, *values), self._threads)
-        encoded, offset = values[:], self._entry.scratch_bytes
+        encoded = encode_images(values, self._arrays) if self._has_images else values
+        offset = self._entry.scratch_bytes
         for position in self._locals:
             encoded[position], offset = offset, offset + round_up(values[position], LOCAL_ARGUMENT_ALIGNMENT)
-        for position, encode in self._encoders:
-            encoded[position] = encode(values[position])
         if not self._entry.prints:
             return self._run_with_scratch(encoded, 0)
         with captured_output() as output:

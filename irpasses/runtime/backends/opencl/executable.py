@@ -17,8 +17,9 @@ from irpasses.runtime.backend import ArrayUse, Grid, Launch
 from irpasses.runtime.backends.opencl import arrays as device_arrays
 from irpasses.runtime.backends.opencl import driver
 from irpasses.runtime.backends.opencl.host_arrays import HostArrays
-from irpasses.runtime.backends.opencl.images import image_of, sampler_of
+from irpasses.runtime.backends.opencl.images import download_image, image_of, sampler_of
 from irpasses.runtime.errors import LaunchError, refusal
+from irpasses.runtime.images import Image
 from irpasses.runtime.numbers import element_alignment, packed_dtype
 from irpasses.runtime.signature import Slot
 
@@ -71,6 +72,7 @@ class OpenCLExecutable:
         on_host = [array for array in arrays if array.is_on_host]
         alignment = max([self._needs.alignment, *(element_alignment(self._slots[a.position]) for a in on_host)])
         host = HostArrays(self._queue, on_host, alignment) if on_host else None
+        written_images = [n for n, slot in enumerate(self._slots) if slot.kind == "image" and not slot.is_const]
         own_queue, own_is_in_order = self._queue, _is_in_order(self._queue)
 
         def launch(values: list[Any], owners: list[Any], wait_for: Sequence[Any], queue: Any) -> cl.Event:
@@ -78,6 +80,7 @@ class OpenCLExecutable:
             queue, is_in_order = (own_queue, own_is_in_order) if queue is None else (queue, _is_in_order(queue))
             events, tracked = list(wait_for), []
             offsets: dict[int, int] = {}
+            images = [(n, values[n]) for n in written_images if isinstance(values[n], Image)]
             for position, convert in conversions:
                 values[position] = convert(values[position])
             for index, position, is_written in on_device:
@@ -98,6 +101,8 @@ class OpenCLExecutable:
                     device_arrays.record(owner, is_written, event, queue, is_in_order)
                 for download in downloads:
                     download.run(queue, event)
+                for position, image in images:
+                    download_image(queue, image, values[position], event)
                 if host and host.must_wait:
                     event.wait()
             except cl.Error as error:
