@@ -48,6 +48,7 @@ from irpasses.tuning.coarsen import Coarsen
 from irpasses.tuning.gpu.batch import BatchGroups
 from irpasses.tuning.prefetch import PrefetchGroups
 from irpasses.workarounds.id_arithmetic import HideIdArithmetic
+from irpasses.workarounds.intel_cpu.implicit_vectors import ForbidImplicitVectors
 from irpasses.workarounds.intel_cpu.local_padding import PadChosenVariables
 from irpasses.workarounds.intel_cpu.optnone import RestoreOptnone
 from irpasses.workarounds.intel_cpu.private_variables import KeepVariablesApart
@@ -105,6 +106,7 @@ BACK: Passes = [
     HideIdArithmetic,
     PadChosenVariables,
     RestoreOptnone,
+    ForbidImplicitVectors,
     KeepStreamsScalar,
     DefinePhis,
     FinishKernels,

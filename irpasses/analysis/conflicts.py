@@ -23,7 +23,7 @@ class Actor(Enum):
     LEADER = auto()
     ITEMS = auto()
     COPY_IN_FLIGHT = auto()
-    """What a wait completes: later accesses must see it, but it began at its own place."""
+    """An asynchronous copy, seen at the wait that completes it. It conflicts only with later accesses."""
 
 
 @dataclass(frozen=True)

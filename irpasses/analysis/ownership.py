@@ -80,7 +80,7 @@ class Addresses(AffineAnalysis):
         if not (opcode in BINARY or opcode in CASTS or opcode == "getelementptr"):
             return None
         parts = [part for operand in operands if (part := self.of(operand))]
-        # A logical id stands for its physical id here, which says nothing about their sum.
+        # A logical id is modelled as its physical id. That is wrong for the sum of two ids, so we give up on one.
         if len(parts) < len(operands) or sum(map(_varies, parts)) > 1:
             return None
         if _is_wide(instruction) and _is_wide(operands[0]):

@@ -53,7 +53,7 @@ class _Placement:
         # All items must reach a barrier, so a guarded section counts as one step of the branch that guards it.
         self.flow = ControlFlow(kernel.function, {guard: guard.successors[1] for guard in kernel.guards})
         self.barriers: dict[Instruction, Barrier] = {}
-        """Each stands before its key."""
+        """Each barrier, under the instruction that it is to precede."""
         self.reasons: dict[Instruction, Conflict] = {}
         self.events: dict[Block, list[tuple[Instruction, list[SharedAccess]]]] = {}
         for block in self.flow.order:

@@ -40,7 +40,7 @@ class _Checker:
         return LoweringError(cause, remedy, place_of(self.kernel.module, self.kernel.function, instruction))
 
     def _leader_only_values(self) -> set[Value]:
-        """What the other items see as undefined, or do not see at all."""
+        """The values that only the leader computes, and the phis that merge them."""
         kernel = self.kernel
         values: set[Value] = {i for block in kernel.leader_blocks for i in block.instructions}
         values |= {phi for guard in kernel.guards for phi in guard.successors[1].phis}

@@ -81,7 +81,4 @@ def _prepare(kernel: FlatKernel) -> str:
     function.attributes["convergent"] = ""
     function.attributes.set_string(LOWERED)
     function.attributes.set_string(BEING_FINISHED)
-    # Given IR, DPC++ runs LLVM's own vectorisers, whose output its runtime runs slowly or cannot read.
-    if function.attributes.string("sycl-module-id") is not None:
-        function.attributes["noimplicitfloat"] = ""
     return function.name

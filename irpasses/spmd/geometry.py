@@ -70,13 +70,13 @@ def emit_query(module: Module, builder: Builder, kind: Geometry, dimension: int)
     function.attributes.discard("convergent")
     function.attributes.update(nounwind="", willreturn="", speculatable="", memory="(none)")
     call = builder.call(function, [integer(I32, dimension)], f"{kind.name.lower()}.{'xyz'[dimension]}")
-    if kind is Geometry.LOCAL_SIZE:  # or a logical range of 1 keeps a loop, endless for a size of 0, that trips PoCL
+    if kind is Geometry.LOCAL_SIZE:  # never 0, so that the loop over a logical range of 1 folds away
         call.result_attributes["range"] = f"({call.type} 1, 0)"
     return call
 
 
 def emit_hidden_false(module: Module, builder: Builder) -> Value:
-    """False, which no compiler can know."""
+    """False in every launch, though no compiler can prove it."""
     group, count = (emit_query(module, builder, kind, 0) for kind in (Geometry.GROUP_ID, Geometry.GROUP_COUNT))
     return builder.icmp("eq", group, count)
 

@@ -4,12 +4,11 @@ Each statement is a pair: its OpenCL C, and a function that does the same to all
 """
 
 import random
-import subprocess
 from dataclasses import dataclass
 
 import numpy as np
-import toolchain
 from device_case import Case, Launch
+from source_cases import bitcode_of
 
 SIZE = 5
 ITEM = np.arange(SIZE, dtype=np.uint32)
@@ -135,6 +134,4 @@ def barrier_case(seeds, hides_uniformity=False):
     texts, launches = zip(*map(shape, seeds), strict=True)
     if hides_uniformity:
         texts = [text.replace("constant uint *counts", "volatile global uint *counts") for text in texts]
-    command = [toolchain.TOOLS["clang"], "-x", "cl", "-target", "spir64", "-O1", "-c", "-emit-llvm", "-o", "-", "-"]
-    bitcode = subprocess.run(command, input="".join(texts).encode(), stdout=subprocess.PIPE, check=True).stdout
-    return Case(bitcode, list(launches))
+    return Case(bitcode_of("".join(texts), "-target", "spir64", "-O1"), list(launches))

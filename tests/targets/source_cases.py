@@ -15,8 +15,12 @@ ITEM = np.arange(16, dtype=np.int32)
 
 
 def compiled(name, *options):
-    command = [toolchain.TOOLS["clang"], "-x", "cl", "-c", "-emit-llvm", "-o", "-", KERNELS / name, *options]
-    return subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
+    return bitcode_of((KERNELS / name).read_text(), *options)
+
+
+def bitcode_of(opencl_c, *options):
+    command = [toolchain.TOOLS["clang"], "-x", "cl", "-c", "-emit-llvm", "-o", "-", "-", *options]
+    return subprocess.run(command, input=opencl_c.encode(), stdout=subprocess.PIPE, check=True).stdout
 
 
 def _zeros(*shape, dtype=np.int32):

@@ -1,5 +1,6 @@
 ; Only the variables that a pointer chooses between are changed for Intel's CPU runtime.
-; RUN: sycl-lower %s --passes=inline-regions,intel-keep-variables-apart,intel-pad-chosen-variables -o - | FileCheck %s
+; A second run adds no second offset.
+; RUN: sycl-lower %s --passes=inline-regions,intel-keep-variables-apart,intel-keep-variables-apart,intel-pad-chosen-variables -o - | FileCheck %s
 
 target triple = "spir64-unknown-unknown"
 
