@@ -54,6 +54,10 @@ class Placement:
         if location != HOST and self.name not in (None, location.kind):
             remedy = "move it, or build the program without a backend, a queue or a form"
             raise refusal(path, f"is on {location}, but the program was built for '{self.name}'", remedy)
+        is_elsewhere = location.kind == "cuda" or self.name in ("native", "cuda")
+        if queue is not None and (is_elsewhere or not is_from_pyopencl(type(queue))):
+            remedy = "leave it out: it takes only a pyopencl queue, and CUDA uses the current stream"
+            raise LaunchError("the queue is not one of this program's back end", remedy)
         if location.kind == "cuda":
             try:
                 return _open("cuda", location.device)
@@ -61,8 +65,6 @@ class Placement:
                 raise refusal(path, f"is on {location}, but {error.cause}", error.remedy) from None
         if self.name == "cuda":
             return self.default
-        if queue is not None and (self.name == "native" or not is_from_pyopencl(type(queue))):
-            raise LaunchError("the queue is not one of this program's back end", "leave it out")
         if queue is None and location == HOST and (self.name or not event):
             return self.default
         return self._opencl_for(location if location != HOST or queue is not None else event or HOST, path, queue)

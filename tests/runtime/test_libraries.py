@@ -7,6 +7,7 @@ import mmap
 import numpy as np
 import pytest
 
+import irpasses
 from irpasses import ArgumentError
 
 ONE = {"groups": 1, "group_size": 1}
@@ -117,3 +118,18 @@ def test_torch_tensors_that_are_refused(native_layouts):
     ):
         with pytest.raises(ArgumentError, match=f"'out'.*{message}"):
             native_layouts.scale(out, tensor, **TWO)
+
+
+@pytest.mark.torch
+def test_bfloat16(backend):
+    import torch
+
+    source = """#include <sycl_lower.hpp>
+        using sycl::ext::oneapi::bfloat16;
+        SYCL_LOWER_KERNEL void k(bfloat16 value, const bfloat16 *in, bfloat16 *out) { out[0] = value, out[1] = *in; }"""
+    kernel, (three, out) = irpasses.build(source, backend=backend).k, torch.full((2, 2), 3, dtype=torch.bfloat16)
+    for value in 1 + 2**-8, 1 + 3 * 2**-8, -0.1, 1e-40, 3.38e38, float("inf"):
+        kernel(value, Exported(three), out, **ONE)
+        assert out.tolist() == [torch.tensor(value, dtype=torch.bfloat16).item(), 3]
+    with pytest.raises(ArgumentError, match="'in' has the dtype float16"):
+        kernel(0, three.half(), out, **ONE)

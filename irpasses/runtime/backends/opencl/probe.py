@@ -4,6 +4,7 @@ Loading the drivers takes longer than a cached build, and makes a process unfit 
 and the cache keeps its answer until a driver, a setting or the boot changes.
 """
 
+import atexit
 import os
 import subprocess
 import sys
@@ -74,4 +75,15 @@ def _process(key: tuple[object, ...], owner: int) -> subprocess.Popen[bytes]:
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
     nowhere = subprocess.DEVNULL
     command = [sys.executable, "-P", "-c", ask]
-    return subprocess.Popen(command, env=environment, stdin=nowhere, stdout=nowhere, stderr=nowhere)
+    process = subprocess.Popen(command, env=environment, stdin=nowhere, stdout=nowhere, stderr=nowhere)
+    atexit.register(_finish, process, key, owner)
+    return process
+
+
+def _finish(process: subprocess.Popen[bytes], key: tuple[object, ...], owner: int) -> None:
+    """A program that has made no call with host arrays still leaves the verdict for the next one."""
+    if os.getpid() == owner and process.returncode is None:
+        if process.poll() is not None:
+            store(key, process.returncode == _FOUND)
+        with process:
+            process.kill()
