@@ -39,7 +39,8 @@ def _prepare(args: Namespace) -> None:
     from benchmarks import prepare
     from irpasses.hardware.target import CpuDriver, Target
 
-    target = Target(workarounds=frozenset({CpuDriver.POCL if args.for_pocl else CpuDriver.INTEL}))
+    drivers = [] if args.for_nvidia else [CpuDriver.POCL if args.for_pocl else CpuDriver.INTEL]
+    target = Target(workarounds=frozenset(drivers), warp_shuffles=args.for_nvidia)
     prepare.write_folder(args.folder, args.kernels, args.variants, args.forms, target)
 
 
@@ -108,6 +109,7 @@ def _parser() -> ArgumentParser:
     several(in_prepare, "variants", [DPCPP, *modes], [DPCPP, "any", "gpu"], "beside the twin")
     several(in_prepare, "forms", ["cl", "ptx", "spirv"], ["cl"], "ours come in each; DPC++'s lowering in the first")
     in_prepare("--for-pocl", action="store_true", help="write our code as irpasses.build does for PoCL")
+    in_prepare("--for-nvidia", action="store_true", help="write it as irpasses.build does for an NVIDIA GPU")
     several(in_tool, "parts", tool.PARTS, tool.PARTS, "what to measure")
     in_tool("--device", choices=modes, default="any", help="the tuning mode")
     in_report("files", nargs="+", type=Path)

@@ -4,8 +4,9 @@ import json
 import warnings
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
+from operator import mul
 from pathlib import Path
 from typing import Any
 
@@ -35,17 +36,14 @@ class Entry:
     """The items of a group, in OpenCL's order."""
     parameters: list[str] = field(default_factory=list)
     tuned: list[TunedEntry] = field(default_factory=list)
-    batch: int = 1
     fault: str = ""
     """Why there is no code."""
 
-    def for_launch(self, groups: Sequence[int], device: cl.Device) -> "Entry":
+    def for_launch(self, groups: Sequence[int], device: cl.Device) -> TunedEntry:
         """The choice that `irpasses.build` makes."""
         gpu_units = device.max_compute_units if tuning_for(device) == "gpu" else 0
         best = best_entry((TunedEntry(*tuned) for tuned in self.tuned), groups, gpu_units)
-        if best is None:
-            return self
-        return replace(self, symbol=best.symbol, launch_size=list(best.launch_size[: len(groups)]), batch=best.batch)
+        return best or TunedEntry.untuned(self.symbol, tuple(self.launch_size))
 
 
 def _build(context: cl.Context, path: Path) -> cl.Program | str:
@@ -88,20 +86,19 @@ class Arguments:
     """A workload's data on the device."""
 
     def __init__(self, queue: cl.CommandQueue, workload: Workload) -> None:
-        self.queue, self.groups, self.output = queue, workload.groups[::-1], np.zeros_like(workload.expected)
+        self.queue, self.groups, self.output = queue, workload.groups, np.zeros_like(workload.expected)
         self.values: dict[str, Any] = {
             name: np.uint64(value) if isinstance(value, int) else _upload(queue, value)
             for name, value in (workload.inputs | {"out": self.output}).items()
         }
 
-    def run(self, kernel: cl.Kernel, entry: Entry, count: int) -> tuple[list[float], Array]:
+    def run(self, kernel: cl.Kernel, entry: TunedEntry, parameters: list[str], count: int) -> tuple[list[float], Array]:
         # NaN or -1: an element left unwritten fails the check.
-        cl.enqueue_fill_buffer(self.queue, self.values["out"], np.array([-1], np.int32), 0, self.output.nbytes)
-        kernel.set_args(*(self.values[name] for name in entry.parameters))
-        size = tuple(entry.launch_size)
-        launched = (self.groups[0] // entry.batch, *self.groups[1:])
-        items = tuple(groups * each for groups, each in zip(launched, size, strict=True))
-        events = [cl.enqueue_nd_range_kernel(self.queue, kernel, items, size) for _ in range(count)]
+        cl.enqueue_fill_buffer(self.queue, self.values["out"], np.array([-1], np.int8), 0, self.output.nbytes)
+        kernel.set_args(*(self.values[name] for name in parameters))
+        (launched, offset), size = entry.launched(self.groups), tuple(entry.launch_size[: len(self.groups)])
+        items, start = tuple(map(mul, launched, size)), (offset, 0, 0)[: len(size)] if offset else None
+        events = [cl.enqueue_nd_range_kernel(self.queue, kernel, items, size, start) for _ in range(count)]
         cl.enqueue_copy(self.queue, self.output, self.values["out"])
         return _milliseconds(events), self.output
 
@@ -130,12 +127,14 @@ def run(
             row.limit, row.bound_by = max(bounds)
             arguments = Arguments(queue, workload)
             variants: dict[str, Batch] = {}
-            for entry in (entry.for_launch(workload.groups, device) for entry in entries if entry.kernel == kernel):
+            for entry in (entry for entry in entries if entry.kernel == kernel):
                 program = entry.fault or programs[folder / entry.file]
                 if isinstance(program, str):
                     row.faults[entry.variant] = program
                 else:
-                    variants[entry.variant] = partial(arguments.run, cl.Kernel(program, entry.symbol), entry)
+                    chosen = entry.for_launch(workload.groups, device)
+                    native = cl.Kernel(program, chosen.symbol)
+                    variants[entry.variant] = partial(arguments.run, native, chosen, entry.parameters)
             measure(row, workload, variants, rounds, runs)
             if twins := [row.times.pop(name) for name in TWINS if name in row.times]:
                 row.times = {TWIN: min(twins)} | row.times

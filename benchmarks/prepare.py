@@ -52,7 +52,7 @@ def _ours(mode: Device, target: Target, form: Form, entry: Entry) -> bytes:
     """What a call of `irpasses.build(..., device=mode)` chooses from: the kernel and its tuned entries."""
     source = KERNEL_FOLDER / f"{entry.kernel}.cpp"
     module = llvm.read(clang_ir(source), str(source))
-    pipeline.run(module, Options(mode, target, group_size=tuple(entry.launch_size[::-1])))
+    pipeline.run(module, Options(mode, target, group_size=tuple(entry.launch_size[::-1]), distinct_arrays=True))
     entry.symbol = kernel_symbol(signatures(module)[0].symbol, form)
     entry.tuned = [tuned._replace(symbol=kernel_symbol(tuned.symbol, form)) for tuned in read_entries(module)]
     return emit(module, form, target=target)

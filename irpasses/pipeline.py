@@ -46,6 +46,7 @@ from irpasses.targets.native.rounding import FixRounding
 from irpasses.targets.spmd_entries import CoarsenSpmd
 from irpasses.tuning.coarsen import Coarsen
 from irpasses.tuning.gpu.batch import BatchGroups
+from irpasses.tuning.gpu.distribute import DistributeItems
 from irpasses.tuning.prefetch import PrefetchGroups
 from irpasses.workarounds.id_arithmetic import HideIdArithmetic
 from irpasses.workarounds.intel_cpu.implicit_vectors import ForbidImplicitVectors
@@ -113,7 +114,9 @@ BACK: Passes = [
     BindImages,
     # Address spaces.
     InferAddressSpaces,
-    BatchGroups,  # weighs global accesses, so it needs to see them
+    # GPU tuning, which needs to know the space of each access.
+    DistributeItems,
+    BatchGroups,
     DescribeKernelArguments,
     MarkConvergent,
     ToTargetSpaces,

@@ -35,6 +35,7 @@ def _parser() -> ArgumentParser:
     add("--llvm-version", type=int, metavar="N", help="write text that LLVM N reads; 21 for DPC++")
     add("--address-map", metavar="TARGET", help="number address spaces for TARGET (default: as in the input)")
     add("--for-pocl", action="store_true", help="work round the faults of PoCL only, not of every CPU driver")
+    add("--for-nvidia", action="store_true", help="let GPU tuning use NVIDIA's shuffles, as it does for ptx")
     add("--no-workarounds", action="store_true", help="work round no CPU driver's faults, in code for GPUs only")
     add_shared_options(parser)
     add("--cpu", metavar="NAME", help="tune as the native back end does: for host, or a level such as x86-64-v3")
@@ -134,7 +135,9 @@ def _lower(parser: ArgumentParser, arguments: Namespace) -> int:
         from irpasses.passes import Options
 
         drivers = [CpuDriver.POCL] if arguments.for_pocl and form in ("cl", "spirv") else list(CpuDriver)
-        for_drivers = Target(workarounds=frozenset(() if arguments.no_workarounds or form == "ptx" else drivers))
+        is_nvidia = arguments.for_nvidia or form == "ptx"
+        workarounds = frozenset(() if arguments.no_workarounds or is_nvidia else drivers)
+        for_drivers = Target(workarounds=workarounds, warp_shuffles=is_nvidia)
         options = Options(
             target=named_target(arguments.cpu) if arguments.cpu else for_drivers,
             device=arguments.device or "any",

@@ -39,6 +39,8 @@ class Target:
     most_lanes: int = 16
     """The longest vector that code may have. OpenCL's is 16; LLVM splits one that exceeds a register."""
     warp_size: int = 32
+    warp_shuffles: bool = False
+    """Whether code may use NVIDIA's shuffles and barriers within a warp (`spmd.warps`)."""
 
     doubles: bool = True
     halves: bool = False

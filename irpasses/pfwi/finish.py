@@ -2,7 +2,6 @@
 
 from irpasses.analysis.flat import (
     BEING_FINISHED,
-    ENTRY_OF,
     FLAT,
     GROUP_SCOPE,
     IS_LEADER,
@@ -35,9 +34,6 @@ class InlineRegions(Pass):
         if not names:
             return
         llvm.run_passes(module, ["always-inline", "sroa", "instcombine", "simplifycfg"], names)
-        entries = [name for name in names if module.functions[name].attributes.string(ENTRY_OF)]
-        if entries and self.options.device == "gpu":  # masks fold away only while the ranges of the ids are known
-            llvm.run_passes(module, [llvm.SIMPLIFY_FULLY], entries)
         for kernel in (module.functions[name] for name in names):
             erase_lifetime_markers(kernel)
             for block in kernel.blocks:  # the inliner names blocks after mangled callees

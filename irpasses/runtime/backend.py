@@ -83,6 +83,8 @@ class Grid(NamedTuple):
     launch_size: tuple[int, ...]
     local_bytes: int
     """Of all local arguments together."""
+    offset: int = 0
+    """The global offset along x. Only a GPU's entries have one: see `TunedEntry.launched`."""
 
 
 Launch = Callable[[list[Any], list[Any], Sequence[Any], Any], Event]

@@ -93,7 +93,7 @@ def lower_back(front: Front, options: Options) -> tuple[Module, tuple[TunedEntry
     _keep_kernels(module, {kernel, *(entry.symbol for entry in given)})
     pipeline.run(module, replace(options, device="any") if given else options, pipeline.BACK)
     entries = read_entries(module)
-    if not size or all(entry.batch > 1 or entry.groups_per_unit for entry in entries):  # none suits every launch
+    if not size or not any(entry.suits_every_count for entry in entries):
         entries += (TunedEntry.untuned(kernel, size),)
     _keep_kernels(module, {entry.symbol for entry in entries})
     return module, entries

@@ -80,7 +80,8 @@ def prepare(request: Request, entry: TunedEntry, executable: Executable) -> Laun
         cause = f"group_size {request.group_size} is beyond this kernel's limit on {device.name.strip()}"
         raise LaunchError(cause, f"use at most {executable.max_items} items in a group")
     _check_local_memory(entry.of, request.local_bytes + executable.local_bytes, device)
-    grid = Grid((groups[-1] // entry.batch, *groups[-2::-1]), launch_size, request.local_bytes)
+    launched, offset = entry.launched(groups)
+    grid = Grid(launched, launch_size, request.local_bytes, offset)
     return executable.prepare(grid, request.arrays)
 
 

@@ -14,23 +14,33 @@ class TunedEntry(NamedTuple):
     group_size: tuple[int, ...]
     launch_size: tuple[int, ...]
     batch: int = 1
-    """How many groups along x each launched group runs. Their number must be a multiple of it."""
+    """How many groups along x each launched group runs. Their number must be a multiple of it, or be rounded up."""
     groups_per_unit: int = 0
     """On a GPU it gains only with at least this many groups for each compute unit."""
     schedule: str = ""
     """As `tuning.schedule.Schedule` prints it."""
+    rounds_up: bool = False
+    """Whether it skips as many of the last groups as the launch's global offset along x says."""
+
+    @property
+    def suits_every_count(self) -> bool:
+        return (self.batch == 1 or self.rounds_up) and not self.groups_per_unit
+
+    def launched(self, groups: Sequence[int]) -> tuple[tuple[int, ...], int]:
+        """For `groups` in SYCL's order: the numbers of groups to launch, x first, and the global offset along x."""
+        return (-(-groups[-1] // self.batch), *groups[-2::-1]), -groups[-1] % self.batch
 
     @classmethod
     def untuned(cls, kernel: str, group_size: tuple[int, ...]) -> "TunedEntry":
         return cls(kernel, kernel, group_size, group_size)
 
 
-def entry_name(kernel: str, group_size: Sequence[int], batch: int = 1) -> str:
-    suffix = f"_by{batch}" if batch > 1 else ""
-    return f"{re.sub(r'[^A-Za-z0-9_]', '_', kernel)}__{'x'.join(map(str, group_size))}{suffix}"
+def entry_name(kernel: str, group_size: Sequence[int]) -> str:
+    return f"{re.sub(r'[^A-Za-z0-9_]', '_', kernel)}__{'x'.join(map(str, group_size))}"
 
 
 def best_entry(entries: Iterable[TunedEntry], groups: Sequence[int], gpu_units: int) -> TunedEntry | None:
     """The entry for a launch of `groups`, in SYCL's order. `gpu_units` is 0 for a device that is not a GPU."""
-    suitable = (e for e in entries if groups[-1] % e.batch == 0 and prod(groups) >= e.groups_per_unit * gpu_units)
-    return max(suitable, key=lambda entry: entry.batch, default=None)
+    fitting = (entry for entry in entries if entry.rounds_up or groups[-1] % entry.batch == 0)
+    suitable = (entry for entry in fitting if prod(groups) >= entry.groups_per_unit * gpu_units)
+    return max(suitable, key=lambda entry: (entry.groups_per_unit, entry.batch), default=None)

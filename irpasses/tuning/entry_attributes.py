@@ -6,26 +6,27 @@ from irpasses.spmd.entries import TunedEntry
 
 _GROUP_SIZE, _LAUNCH_SIZE = "sycl-lower-group-size", "sycl-lower-launch-size"
 _BATCH, _GROUPS_PER_UNIT = "sycl-lower-batch", "sycl-lower-groups-per-unit"
-_SCHEDULE = "sycl-lower-schedule"
+_SCHEDULE, _ROUNDS_UP = "sycl-lower-schedule", "sycl-lower-rounds-up"
 
 
 def read_entries(module: Module) -> tuple[TunedEntry, ...]:
-    return tuple(_read(kernel, of) for kernel in module.kernels() if (of := kernel.attributes.string(ENTRY_OF)))
+    return tuple(read_entry(kernel) for kernel in module.kernels() if kernel.attributes.string(ENTRY_OF))
 
 
-def _read(kernel: Function, of: str) -> TunedEntry:
+def read_entry(kernel: Function) -> TunedEntry:
     def numbers(key: str, default: str = "") -> tuple[int, ...]:
         return tuple(map(int, (kernel.attributes.string(key) or default).split(",")))
 
     batch, groups_per_unit = numbers(_BATCH, "1")[0], numbers(_GROUPS_PER_UNIT, "0")[0]
     return TunedEntry(
         kernel.name,
-        of,
+        kernel.attributes.string(ENTRY_OF) or "",
         numbers(_GROUP_SIZE),
         numbers(_LAUNCH_SIZE),
         batch,
         groups_per_unit,
         kernel.attributes.string(_SCHEDULE) or "",
+        kernel.attributes.string(_ROUNDS_UP) is not None,
     )
 
 
@@ -38,5 +39,7 @@ def write_entry(module: Module, entry: TunedEntry) -> None:
     function.attributes.set_string(_BATCH, str(entry.batch))
     function.attributes.set_string(_GROUPS_PER_UNIT, str(entry.groups_per_unit))
     function.attributes.set_string(_SCHEDULE, entry.schedule)
+    if entry.rounds_up:
+        function.attributes.set_string(_ROUNDS_UP)
     function.metadata.pop("work_group_size_hint", None)
     function.metadata["reqd_work_group_size"] = module.metadata.add_tuple(*(f"i32 {n}" for n in entry.launch_size))

@@ -9,13 +9,13 @@ from irpasses.spmd.barriers import BARRIER
 from irpasses.tuning.loops import private
 from irpasses.tuning.plan import NotTuned
 
-_NEEDS_EVERY_ITEM = (CallKind.BARRIER, CallKind.COLLECTIVE, CallKind.ITEM_QUERY, CallKind.ASYNC_COPY, CallKind.UNKNOWN)
+NEEDS_EVERY_ITEM = (CallKind.BARRIER, CallKind.COLLECTIVE, CallKind.ITEM_QUERY, CallKind.ASYNC_COPY, CallKind.UNKNOWN)
 
 
 def check_legality(kernel: FlatKernel, options: Options) -> None:
     own = [i for i in kernel.group_code if not (isinstance(i, Call) and i.callee in (BARRIER, IS_LEADER))]
     for instruction in [*own, *kernel.item_code]:
-        if isinstance(instruction, Call) and kind_of(kernel.module, instruction) in _NEEDS_EVERY_ITEM:
+        if isinstance(instruction, Call) and kind_of(kernel.module, instruction) in NEEDS_EVERY_ITEM:
             raise NotTuned(f"it calls '{display_name(instruction.callee)}', which may need a work-item for each item")
     if any(name.startswith("__spirv_BuiltIn") for function in kernel.functions for name in function.references()):
         raise NotTuned("it asks about sub-groups")

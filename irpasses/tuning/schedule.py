@@ -21,14 +21,21 @@ class Schedule:
 
     lanes: int | None = _choice(_POWERS, "cpu", "gpu")
     """The items that run in lockstep: in one vector on a CPU, in one thread on a GPU."""
-    rows: int | None = _choice(_POWERS[:5], "cpu")
-    """The vectors that run side by side, each in its own row of the group if that has rows."""
+    rows: int | None = _choice(_POWERS[:5], "cpu", "gpu")
+    """The vectors that run side by side, each in its own row of the group if that has rows. On a GPU, the rows that a
+    thread's lanes lie in."""
     unroll: int | None = _choice(_SWITCH, "cpu")
     """Whether group loops that halve or double a stride are unrolled."""
     registers: int | None = _choice(_SWITCH, "cpu")
     """Whether work-item loops are unrolled too, which lets group arrays live in registers."""
     prefetch: int | None = _choice((0, 1, 2, 4, 8), "cpu")
     """For how many groups ahead the native back end prefetches."""
+    run: int | None = _choice(_POWERS[:5], "gpu")
+    """How many of a thread's lanes are neighbours along x, and so may share a wide load or store."""
+    shuffles: int | None = _choice(_SWITCH, "gpu")
+    """Whether threads pass elements of group arrays by shuffles, where the GPU has them."""
+    batch: int | None = _choice(_POWERS[:6], "gpu")
+    """The most groups that share a block of threads."""
 
     @classmethod
     def parse(cls, text: str) -> "Schedule":
@@ -55,7 +62,9 @@ def plain(device: Device) -> Schedule:
 def candidates(device: Device) -> list[Schedule]:
     """What a search tries, the cost model's own schedule first."""
     if device != "cpu":
-        return [Schedule(), *(Schedule(lanes=lanes) for lanes in _POWERS[:4])]
+        columns = [Schedule(lanes=lanes, rows=lanes, run=1) for lanes in _POWERS[1:5]]
+        runs = [Schedule(lanes=lanes, rows=lanes // run, run=run) for lanes, run in ((4, 4), (8, 2), (8, 8), (16, 4))]
+        return [Schedule(), plain(device), *columns, *runs, Schedule(lanes=32, rows=8, run=4), Schedule(shuffles=0)]
     tiles = [(8, 1), (16, 1), (32, 1), (64, 1), (8, 8), (16, 4), (16, 16), (32, 4)]
     switches = [Schedule(registers=0), Schedule(registers=1), Schedule(unroll=0), Schedule(prefetch=0)]
     return [Schedule(), plain(device), *(Schedule(lanes=lanes, rows=rows) for lanes, rows in tiles), *switches]

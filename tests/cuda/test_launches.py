@@ -173,7 +173,7 @@ def test_a_report_is_raised_once_by_the_wait_or_by_the_next_call(gpu):
     def fail(*hidden):
         ctypes.memmove(hidden[-1], report := b"\1\0\0\0k.cpp:3: assertion `n` failed", len(report))
 
-    gpu.formats, gpu.kernel, launch = "I I I I I Q", fail, gpu.prepare([])
+    gpu.formats, gpu.kernel, launch = "I I I I I I Q", fail, gpu.prepare([])
     event = launch([], [], (), None)
     with pytest.raises(KernelError, match=r"k\.cpp:3: assertion `n` failed"):
         event.wait()

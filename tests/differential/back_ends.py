@@ -7,8 +7,11 @@ from typing import NamedTuple
 from irpasses.hardware.host import CPU_VARIABLE, host_levels
 from irpasses.tuning.schedule import random_schedule
 
-MODES = ("any", "cpu", "gpu", "cpu-entry", "gpu-entry")
-"""`gpu` is the named kernel of a module that also has entries; `-entry` is each entry for the known group size."""
+MODES = ("any", "cpu", "gpu", "cpu-entry", "gpu-entry", "gpu-warp-entry")
+"""`gpu` is the named kernel of a module that also has entries; `-entry` is each entry for the known group size.
+
+`gpu-warp-entry` is NVIDIA's entry with its shuffles emulated. That takes more barriers than the CPU drivers build soon.
+"""
 NATIVE_LEVELS = {"native-avx512": "x86-64-v4", "native-avx2": "x86-64-v3", "native-sse": "x86-64"}
 OPENCL = ("intel-spirv", "oclgrind-cl", "pocl-spirv", "intel-cl", "pocl-cl")
 WHEEL = "wheel-cl"
@@ -48,7 +51,7 @@ def takes(back_end, mode):
         return not mode.endswith("entry")
     if back_end in NATIVE_LEVELS or back_end in GPU:
         return mode in ("any", "gpu-entry" if back_end in GPU else "cpu-entry")
-    return True
+    return mode != "gpu-warp-entry" or back_end == "oclgrind-cl"
 
 
 def trials_for(number, modes, back_ends, everywhere=False, schedule=None):

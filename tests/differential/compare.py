@@ -73,7 +73,7 @@ class Comparison:
         return [f for trial in trials for share in _shares(batch, trial) for f in check(batch, share, trial)]
 
     def _check(self, batch, program, trial, code, entry):
-        if program.shape.groups[-1] % entry.batch:
+        if program.shape.groups[-1] % entry.batch and not entry.rounds_up:
             return None
         device = self._device(trial.back_end)
         self.runs[trial.mode, trial.back_end] += 1

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from . import groups, items, nd_range
+from .exchanges import exchanging_body
 from .expressions import EDGES
 from .scope import UNSIGNED, Scope, Unit, array
 from .statements import statements
@@ -132,7 +133,10 @@ def program(number, index, shape):
         )
     body += f"const size_t start = g.get_group_linear_id() * {shape.stride};\n"
     body += f"a += start, b += start + {shift}, typed += start, out += start;\n"
-    body += (nd_range.body if unit.is_nd_range else _hierarchical_body)(scope, out)
+    if index % 8 == 5:
+        body += exchanging_body(unit.random, shape)
+    else:
+        body += (nd_range.body if unit.is_nd_range else _hierarchical_body)(scope, out)
     text = (
         f"{''.join(unit.functions)}KERNEL void k{number}_{index}({first}, unsigned *a, unsigned *b, {typed} *typed, "
         f"unsigned *out, unsigned *totals, const unsigned u, const int n{last}) {{\n{body}}}"

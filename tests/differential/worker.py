@@ -19,6 +19,7 @@ from irpasses.spmd.geometry import opencl_order
 from irpasses.tuning.entry_attributes import read_entries
 
 from .programs import BUFFERS
+from .warps import emulate_warps, with_warps
 
 _NUMBERS = Slot("u", "number", "uint", 4), Slot("n", "number", "int", 4)
 _LOCAL = Slot("local.data", "local", "uint", 4), Slot("local.shape[0]", "number", "ulong", 8)
@@ -56,10 +57,15 @@ def build(front, programs, trial):
         group_size=size if is_entry or is_native or trial.mode == "gpu" else None,
         distinct_arrays=is_entry and not any(program.b_is_a for program in programs),
     )
+    has_warps = trial.mode == "gpu-warp-entry"
+    options = with_warps(options, programs[0].shape.items) if has_warps else options
     module, names = parse(front), [program.name for program in programs]
     _keep(module, names)
     pipeline.run(module, options, pipeline.BACK)
     entries = [entry for entry in read_entries(module) if is_entry]
+    for entry in entries if has_warps else ():
+        emulate_warps(module, module.functions[entry.symbol])
+    entries = [entry._replace(rounds_up=False) for entry in entries] if has_warps else entries  # none may end early
     if is_native or not is_entry:
         tuned = {entry.of for entry in entries}
         entries += [TunedEntry.untuned(name, opencl_order(size)) for name in names if name not in tuned]
@@ -83,8 +89,8 @@ def run(back_end, code, entry, program):
     local_bytes = np.dtype("u4").itemsize * shape.length * program.is_nd_range
     if program.is_nd_range:
         slots, values = [*slots, *_LOCAL], [*values, local_bytes, shape.length]
-    *outer, last = shape.groups
-    grid = Grid((last // entry.batch, *reversed(outer)), entry.launch_size[: shape.dimensions], local_bytes)
+    launched, offset = entry.launched(shape.groups)
+    grid = Grid(launched, entry.launch_size[: shape.dimensions], local_bytes, offset)
     uses = [ArrayUse(BUFFERS[n], n, 0, array.nbytes, True, True, "numpy") for n, array in enumerate(arrays)]
     _open(back_end).load(code, entry, slots).prepare(grid, uses)(values, arrays, (), None).wait()
     return memory

@@ -27,7 +27,7 @@ def test_tuning(tmp_path):
     result = succeed("sh", "-ec", "".join(blocks("tuning.md", "sh")), cwd=tmp_path)
     assert "one physical item runs the whole group" in result.stderr
     assert "ControlBarrier" not in (tmp_path / "cpu.ll").read_text()
-    assert '"sycl-lower-launch-size"="64,1,1"' in (tmp_path / "gpu.ll").read_text()
+    assert "llvm.nvvm.shfl" in (tmp_path / "gpu.ll").read_text()
 
 
 def test_the_example_pass():

@@ -75,4 +75,5 @@ def test_each_heavy_library_has_its_place():
         "targets/native/machine.py",
     }
     assert importers("networkx") == {"analysis/graphs.py"}
-    assert all(file.startswith("runtime/") for file in importers("pyopencl") | importers("numpy"))
+    assert all(file.startswith("runtime/") for file in importers("pyopencl"))
+    assert all(file.startswith(("runtime/", "tuning/gpu/")) for file in importers("numpy"))

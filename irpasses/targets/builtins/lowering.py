@@ -13,6 +13,7 @@ from irpasses.spmd.builtins import FAILURE
 from irpasses.spmd.geometry import query_of
 from irpasses.spmd.mangling import parameters_of
 from irpasses.spmd.overloads import has_overloads, tested_space
+from irpasses.spmd.warps import SHUFFLE, WARP_BARRIER
 from irpasses.targets.builtins import arithmetic, atomics, conversions, groups, images, library, printing
 from irpasses.targets.builtins.refusals import refusal_of_call
 from irpasses.targets.builtins.rules import Rule, Site
@@ -50,7 +51,7 @@ def _lower_call(code: Code, call: Call, form: Form) -> Term | None:
         return None
     if symbol.startswith("llvm.") and has_overloads(symbol):
         return None
-    if form == "ptx" and symbol.startswith("llvm.nvvm."):
+    if (form == "ptx" and symbol.startswith("llvm.nvvm.")) or (form == "cl" and symbol in (SHUFFLE, WARP_BARRIER)):
         return None
     if not symbol:
         raise Unsupported(

@@ -6,6 +6,7 @@ from irpasses.ir.types import space_of
 from irpasses.spmd.barriers import BARRIER
 from irpasses.spmd.geometry import query_of
 from irpasses.spmd.mangling import Parameter, parameters_of
+from irpasses.spmd.warps import SHUFFLE, WARP_BARRIER
 from irpasses.targets.builtins.atomics import Ordering
 from irpasses.targets.builtins.groups import GLOBAL_MEMORY, LOCAL_MEMORY
 from irpasses.targets.builtins.images import CONSTANT_SAMPLER
@@ -41,6 +42,10 @@ class KernelExpressions(Expressions):
         if site.callee == BARRIER:
             flags = [flag for bit, flag in _FENCE_FLAGS.items() if (int_value(arguments[2]) or 0) & bit]
             return call("barrier", _NOTHING, " | ".join(flags) or "0")
+        if site.callee == SHUFFLE:
+            return call(self.prelude.shuffle(), CType("uint"), *(self.signed(value, False) for value in arguments))
+        if site.callee == WARP_BARRIER:
+            return call(self.prelude.warp_barrier(), _NOTHING, self.signed(arguments[0], False))
         if site.callee == PRINTF:
             return call(
                 PRINTF, CType("int"), string_literal(self.strings[str(arguments[0])]), *map(self.of, arguments[1:])

@@ -10,6 +10,16 @@ void sycl_lower_device_fence(void) {
     mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 #endif
 }"""
+_SHUFFLE = """\
+uint sycl_lower_shuffle(uint threads, uint value, uint source, uint segments) {
+    __asm__ __volatile__("shfl.sync.idx.b32 %0, %1, %2, %3, %4;"
+        : "=r"(value) : "r"(value), "r"(source), "r"(segments), "r"(threads));
+    return value;
+}"""
+_WARP_BARRIER = """\
+void sycl_lower_warp_barrier(uint threads) {
+    __asm__ __volatile__("bar.warp.sync %0;" :: "r"(threads) : "memory");
+}"""
 _MULTIPLY_ADD = """\
 {type} sycl_lower_muladd_{type}({type} a, {type} b, {type} c) {{
 #pragma OPENCL FP_CONTRACT ON
@@ -49,6 +59,12 @@ class Prelude:
 
     def device_fence(self) -> str:
         return self._function("sycl_lower_device_fence", _DEVICE_FENCE)
+
+    def shuffle(self) -> str:
+        return self._function("sycl_lower_shuffle", _SHUFFLE)
+
+    def warp_barrier(self) -> str:
+        return self._function("sycl_lower_warp_barrier", _WARP_BARRIER)
 
     def multiply_add(self, type_: CType) -> str:
         return self._function(f"sycl_lower_muladd_{type_}", _MULTIPLY_ADD.format(type=type_))

@@ -22,7 +22,7 @@ _Value = TypeVar("_Value")
 
 
 class HiddenParameters(NamedTuple, Generic[_Value]):
-    """What a kernel takes under CUDA, after its own parameters: five 32-bit numbers, and the report's address."""
+    """What a kernel takes under CUDA, after its own parameters: six 32-bit numbers, and the report's address."""
 
     dimensions: _Value
     first_group_y: _Value
@@ -30,6 +30,7 @@ class HiddenParameters(NamedTuple, Generic[_Value]):
     """A launch with more groups than a grid holds is split. These say where this grid starts."""
     groups_y: _Value
     groups_z: _Value
+    offset_x: _Value
     report: _Value
 
 
@@ -37,4 +38,4 @@ def cuda_target(name: str, major: int, minor: int) -> Target:
     """A GPU of that compute capability. For one that LLVM does not know, the driver compiles older PTX."""
     known = [architecture for architecture in PTX_VERSIONS if architecture <= 10 * major + minor]
     cpu = f"sm_{max(known, default=min(PTX_VERSIONS))}"
-    return Target(name, is_cuda=True, cpu=cpu, halves=True, images=False, workarounds=frozenset())
+    return Target(name, is_cuda=True, cpu=cpu, warp_shuffles=True, halves=True, images=False, workarounds=frozenset())

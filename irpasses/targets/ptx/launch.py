@@ -29,7 +29,7 @@ VARIABLE_BYTES = "sycl-lower-variable-bytes"
 """The attribute of a kernel whose local variables are in dynamic shared memory."""
 _MOST_STATIC_BYTES = 48 << 10
 _DYNAMIC_SHARED_MEMORY = "sycl_lower_shared"
-_HIDDEN_TYPES = HiddenParameters(I32, I32, I32, I32, I32, PointerType(Space.GLOBAL))
+_HIDDEN_TYPES = HiddenParameters(I32, I32, I32, I32, I32, I32, PointerType(Space.GLOBAL))
 _WIDEST_ACCESS = 16
 
 _Placement = tuple[Term, Term, Term]
@@ -62,7 +62,7 @@ def launch_by_cuda(module: Module, kernel: Function) -> None:
 
     def placement(code: Code, dimension: int) -> _Placement:
         if dimension == 0:
-            return code.number(I64, 0), code.number(I64, 0), _read(code, "nctaid.x")
+            return code.number(I64, 0), code.term(hidden.offset_x).to(I64), _read(code, "nctaid.x")
         along = (hidden.first_group_y, hidden.groups_y) if dimension == 1 else (hidden.first_group_z, hidden.groups_z)
         first_group, groups = (code.term(parameter).to(I64) for parameter in along)
         return first_group, first_group * _read(code, f"ntid.{'xyz'[dimension]}"), groups

@@ -21,7 +21,7 @@ from irpasses.targets.ptx import LOCAL_ALIGNMENT, HiddenParameters
 _MOST_GROUPS = 2**31 - 1
 _MOST_ROWS = 2**16 - 1
 """Of one grid, along y and along z. A launch with more is split."""
-_HIDDEN_FORMATS = HiddenParameters("I", "I", "I", "I", "I", "Q")
+_HIDDEN_FORMATS = HiddenParameters("I", "I", "I", "I", "I", "I", "Q")
 _NUMBER_FORMATS = dict(zip(("i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f4", "f8"), "bBhHiIqQfd", strict=True))
 
 _Part = tuple[int, int, int, int, object]
@@ -130,7 +130,9 @@ class CudaExecutable:
         parts: list[_Part] = []
         for first_z, first_y in product(range(0, z, _MOST_ROWS), range(0, y, _MOST_ROWS)):
             hidden = _Parameters(_HIDDEN_FORMATS)
-            values = HiddenParameters(len(grid.groups), first_y, first_z, y, z, self._timeline.report_address)
+            values = HiddenParameters(
+                len(grid.groups), first_y, first_z, y, z, grid.offset, self._timeline.report_address
+            )
             hidden.pack_into(hidden.buffer, 0, *values)
             table = (ctypes.c_void_p * (len(own.addresses) + len(values)))(*own.addresses, *hidden.addresses)
             rows = min(y - first_y, _MOST_ROWS), min(z - first_z, _MOST_ROWS)

@@ -107,6 +107,7 @@ def target_of(device: cl.Device) -> Target:
         name=device.name.strip(),
         vector_bytes=max(vector_bytes, 16),
         vector_registers=32 if vector_bytes == 64 else 16,
+        warp_shuffles="cl_nv_device_attribute_query" in extensions and device.compute_capability_major_nv >= 7,
         doubles="cl_khr_fp64" in extensions,
         halves="cl_khr_fp16" in extensions,
         long_atomics="cl_khr_int64_base_atomics" in extensions,

@@ -67,6 +67,7 @@ class OpenCLExecutable:
     def prepare(self, grid: Grid, arrays: Sequence[ArrayUse]) -> Launch:
         self._check(grid)
         global_size, local_size = tuple(map(operator.mul, grid.groups, grid.launch_size)), grid.launch_size
+        start = (grid.offset, 0, 0)[: len(local_size)] if grid.offset else None
         conversions = self._conversions({array.position for array in arrays})
         on_device = [(n, array.position, array.is_written) for n, array in enumerate(arrays) if not array.is_on_host]
         on_host = [array for array in arrays if array.is_on_host]
@@ -96,7 +97,7 @@ class OpenCLExecutable:
             try:
                 with _SETTING_ARGUMENTS:
                     kernel.set_args(*values)
-                    event = cl.enqueue_nd_range_kernel(queue, kernel, global_size, local_size, None, events or None)
+                    event = cl.enqueue_nd_range_kernel(queue, kernel, global_size, local_size, start, events or None)
                 for owner, is_written in tracked:
                     device_arrays.record(owner, is_written, event, queue, is_in_order)
                 for download in downloads:

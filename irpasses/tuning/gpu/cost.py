@@ -1,0 +1,164 @@
+"""Estimates how long a compute unit takes for one group, from the code of a thread."""
+
+from collections.abc import Iterator
+from itertools import accumulate
+from math import ceil, log2
+from typing import NamedTuple
+
+from irpasses.ir import VOID, Block, Call, Instruction, Module, Space, int_value
+from irpasses.ir.pointers import allocated_type, is_alloca
+from irpasses.ir.types import space_of
+from irpasses.spmd.barriers import BARRIER
+from irpasses.tuning.gpu.group_program import LIKELY_ROUNDS, GroupProgram, Guard, Loop, Node, Step
+from irpasses.tuning.gpu.layout import Layout
+from irpasses.tuning.gpu.tables import rows_of
+from irpasses.tuning.gpu.thread_code import ThreadCode
+
+_FREE = frozenset({"phi", "bitcast", "trunc", "extractelement", "insertelement", "freeze", "getelementptr", "alloca"})
+_COSTLY = {"udiv": 20, "sdiv": 20, "urem": 20, "srem": 20, "fdiv": 8, "frem": 40}
+_LIBRARY_CALL, _BY_CONSTANT = 8, 3
+_GATHERED_BYTES, _SHARED = 10, 0.3
+
+# One compute unit of an H100. Only ratios matter, and those of other large GPUs are close.
+_THREADS, _REGISTERS, _REGISTERS_PER_THREAD, _LOCAL_BYTES = 2048, 65536, 255, 228 << 10
+_INSTRUCTIONS_PER_CYCLE, _BYTES_PER_CYCLE, _BLOCK_START = 4, 13, 142
+# Fitted to the times of many layouts on that GPU: latencies in cycles, and a unit's share of the caches.
+_START, _WAIT, _INSTRUCTION, _BARRIER, _CACHE_BYTES = 1800, 400, 4, 10, 400 << 10
+_PER_DOUBLING = 0.03
+"""Of a thread's items: the last groups of a launch take longer, and so does the compiler."""
+
+
+class Usage(NamedTuple):
+    """Of one thread, with loops and branches weighed by guesses."""
+
+    instructions: float
+    transactions: float
+    """Of its warp, in the unit that serves loads, stores and shuffles."""
+    barriers: float
+    """Those across the block."""
+    registers: int
+    local_bytes: int
+    private_bytes: int
+    size: int
+
+
+class Traffic(NamedTuple):
+    """Of one group, whatever its layout."""
+
+    bytes: float
+    """That cross the memory bus. Those that a row or a column of groups shares count in part."""
+    waits: float
+    """How often it must wait for memory, one time after another."""
+    reread_bytes: float
+    """That it reads in one loop and again in another, and so hopes to find in a cache."""
+
+
+class Estimate(NamedTuple):
+    """In cycles."""
+
+    cycles: float
+    """That a compute unit needs for each group, when it has as many as it can hold."""
+    latency: float
+    """From the start of one group to its end."""
+
+    @property
+    def least_batch(self) -> int:
+        """With fewer groups in a block, starting the blocks would hold the unit up."""
+        return ceil(2 * _BLOCK_START / self.cycles)
+
+    def batched(self, batch: int) -> "Estimate":
+        return self._replace(cycles=_slowest([self.cycles, _BLOCK_START / batch]))
+
+
+def estimate(usage: Usage, traffic: Traffic, layout: Layout, warp: int) -> Estimate:
+    threads = layout.thread_count
+    warps, registers = threads / warp, min(12 + 0.8 * usage.registers + usage.private_bytes / 4, _REGISTERS_PER_THREAD)
+    resident = min(_THREADS / threads, _REGISTERS / registers / threads, _LOCAL_BYTES / max(usage.local_bytes, 1))
+    latency = (
+        _START + _WAIT * traffic.waits + _INSTRUCTION * usage.instructions + _BARRIER * usage.barriers * warps**0.5
+    )
+    missed = traffic.reread_bytes * min(resident * traffic.reread_bytes / _CACHE_BYTES, 1)
+    limits = [
+        usage.instructions * warps / _INSTRUCTIONS_PER_CYCLE,
+        usage.transactions * warps,
+        (traffic.bytes + missed) / _BYTES_PER_CYCLE,
+        latency / resident,
+    ]
+    return Estimate(_slowest(limits) * (1 + _PER_DOUBLING * log2(layout.lanes)), latency)
+
+
+def _slowest(limits: list[float]) -> float:
+    """A soft maximum: a limit that is nearly reached slows the others too."""
+    return float(sum(limit**4 for limit in limits) ** 0.25)
+
+
+def traffic_of(module: Module, program: GroupProgram) -> Traffic:
+    touched: dict[tuple[int, bool], tuple[float, Loop | None]] = {}
+    reread: dict[int, float] = {}
+    gathered, waits, last = 0.0, 0.0, None
+    for access, weight, loop in _global_accesses(program.steps, 1, None):
+        assert access.mask
+        is_load, items = access.opcode == "load", access.mask.items
+        waits += weight * (is_load and last != (True, loop))
+        last = is_load, loop
+        if access.pointer.sample is None:
+            gathered += weight * int(items.sum()) * _GATHERED_BYTES
+            continue
+        own, along, down = rows_of(access.pointer.sample, len(items))[:, items]
+        moves = [bool((along != own).any()), *[bool((down != own).any())] * (program.size[1] > 1)]
+        size = weight * module.layout.size_of(access.accessed_type) * (all(moves) or any(moves) * _SHARED)
+        for address in set(own.tolist()) if size else ():
+            if touched.setdefault((address, is_load), (size, loop))[1] is not loop and is_load:
+                reread[address] = size
+    return Traffic(gathered + sum(size for size, _ in touched.values()), waits, sum(reread.values()))
+
+
+def _global_accesses(steps: list[Step], weight: float, loop: Loop | None) -> Iterator[tuple[Node, float, Loop | None]]:
+    for step in steps:
+        if isinstance(step, Loop):
+            yield from _global_accesses(step.body, weight * LIKELY_ROUNDS, step)
+        elif isinstance(step, Guard):
+            yield from _global_accesses(step.body, weight, loop)
+        elif step.opcode in ("load", "store") and space_of(step.pointer.type) == Space.GLOBAL:
+            yield step, weight, loop
+
+
+def usage_of(code: ThreadCode) -> Usage:
+    module, function = code.module, code.function
+    weighted = [(i, code.weights[block]) for block in function.blocks for i in block.instructions]
+    local = (variable for variable in module.variables_of(function) if variable.space == Space.LOCAL)
+    return Usage(
+        sum(weight * _instructions(i) for i, weight in weighted),
+        sum(weight * code.transactions.get(i, 0) for i, weight in weighted),
+        sum(weight for i, weight in weighted if isinstance(i, Call) and i.callee == BARRIER),
+        _registers(module, function.blocks),
+        sum(module.layout.size_of(variable.value_type) for variable in local),
+        sum(module.layout.size_of(allocated_type(i) or VOID) for i in function.blocks[0] if is_alloca(i)),
+        len(weighted),
+    )
+
+
+def _instructions(instruction: Instruction) -> int:
+    if isinstance(instruction, Call):
+        return _LIBRARY_CALL if "__spirv_ocl_" in instruction.callee else 1
+    if instruction.opcode in _COSTLY:
+        return _COSTLY[instruction.opcode] if int_value(instruction.rhs) is None else _BY_CONSTANT
+    return instruction.opcode not in _FREE
+
+
+def _registers(module: Module, blocks: list[Block]) -> int:
+    """The most words that are live at once, in the order written. What the entry block has can be computed again."""
+    instructions = [instruction for block in blocks[1:] for instruction in block.instructions]
+    last_use = {operand: at for at, instruction in enumerate(instructions) for operand in instruction.operands}
+    changes = [0] * (len(instructions) + 1)
+    for at, value in enumerate(instructions):
+        if (
+            value.type != VOID
+            and value.type.text != "i1"
+            and space_of(value.type) is None
+            and last_use.get(value, 0) > at
+        ):
+            words = -(-module.layout.size_of(value.type) // 4)
+            changes[at] += words
+            changes[last_use[value]] -= words
+    return max(accumulate(changes))

@@ -1,0 +1,145 @@
+"""A kernel as one sequence of steps, each made by all items of a group in lockstep.
+
+It does not yet say which thread runs which item. Branches have become masks, loops of known length are unrolled, and
+whatever follows from the items' ids alone is a table.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import NamedTuple
+
+from irpasses.ir import Instruction, Type, Value
+from irpasses.tuning.gpu.tables import Flags, Table
+
+ACTIONS = ("load", "store", "effect", "barrier")
+"""The steps that do more than compute."""
+LIKELY_ROUNDS = 8
+"""The guess for a loop that stays."""
+
+
+class Varies(IntEnum):
+    """Among the items that compute a value."""
+
+    NEVER = 0
+    BY_GROUP = 1
+    BY_ITEM = 2
+
+
+@dataclass(eq=False, slots=True)
+class Node:
+    """A value, a memory access or a call. Opcodes are LLVM's, and these:
+
+    leaf      `source` itself: a constant or an argument
+    id        the item's id in the dimension `number`
+    ptradd    a pointer plus a number of bytes
+    carried   what a loop hands from round to round, or leaves behind
+    members   whether the item is one of those that `table` marks
+    effect    `source`, an atomic or a call that each item must make itself
+    barrier   `number` has its memory semantics
+    """
+
+    opcode: str
+    type: Type
+    operands: tuple["Node", ...] = ()
+    varies: Varies = Varies.NEVER
+    source: Value | None = None
+    flags: tuple[str, ...] = ()
+    number: int = 0
+    """For a load or a store, its alignment; for a loop's counter, a number that divides it."""
+    table: Table | None = None
+    """Its value, where that is known. For a pointer, the offset in `array`."""
+    sample: Table | None = None
+    """Its value for made-up arguments, which shows how addresses lie. Only speed may depend on it.
+
+    If it depends on the group, it has a row for one group, one for the next along x, and one for the next along y.
+    """
+    array: str | None = None
+    """The local variable that it points into."""
+    mask: "Mask | None" = None
+    """Set for a step. Any other node is index arithmetic, computed where it is needed."""
+    serial: int = 0
+    """A step's place in the program; for another node, that of the last step that it depends on."""
+    depth: int = 0
+    """The longest chain of index arithmetic that leads to it."""
+    stands_for: "Node | None" = None
+    """For an access that must not reach memory: the store whose addresses it has."""
+
+    @property
+    def instruction(self) -> Instruction:
+        assert isinstance(self.source, Instruction)
+        return self.source
+
+    @property
+    def pointer(self) -> "Node":
+        return self.operands[-1]
+
+    @property
+    def accessed_type(self) -> Type:
+        return self.type if self.opcode == "load" else self.operands[0].type
+
+    @property
+    def is_known_access(self) -> bool:
+        """Whether it is a load or a store of local memory, with each item's address known."""
+        return self.opcode in ("load", "store") and self.pointer.table is not None
+
+
+class Mask(NamedTuple):
+    """The items that make a step: those of `items` for which all `conditions` hold.
+
+    A condition may be poison for an item that an earlier one, or `items`, rules out.
+    """
+
+    items: Flags
+    conditions: tuple[Node, ...] = ()
+
+
+class Carried(NamedTuple):
+    inside: Node
+    first: Node
+    following: Node
+    after: Node
+    is_result: bool = False
+    """Whether it changes only as an item leaves."""
+    is_counter: bool = False
+
+
+@dataclass(eq=False)
+class Loop:
+    """Runs while some item of `items` is active. The first carried value says whether it is."""
+
+    items: Flags
+    carried: list[Carried]
+    body: list["Step"]
+    varies: Varies
+    """Who may disagree on whether a round runs."""
+    follows_data: bool
+    """Whether items may leave it many rounds apart."""
+    counted_test: Node | None
+    """Whether an item goes round again, if that follows from the loop's counters alone."""
+
+
+@dataclass(eq=False)
+class Guard:
+    """Steps under one mask, which a thread may skip. They exchange nothing with other threads."""
+
+    mask: Mask
+    body: list["Step"] = field(default_factory=list)
+
+
+Step = Node | Loop | Guard
+
+
+def nodes_in(steps: Sequence[Step]) -> Iterator[Node]:
+    for step in steps:
+        if isinstance(step, Node):
+            yield step
+        else:
+            yield from nodes_in(step.body)
+
+
+class GroupProgram(NamedTuple):
+    steps: list[Step]
+    size: tuple[int, int, int]
+    arrays: dict[str, int]
+    """The bytes of each local variable."""
