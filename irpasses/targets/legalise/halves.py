@@ -49,7 +49,7 @@ def _compute_in_float(code: Code, instruction: Instruction) -> Term | None:
     if instruction.opcode == "fpext":
         return operands[0].to(instruction.type)
     if instruction.opcode == "fptrunc":
-        return _to_half(_rounded_to_odd(operands[0]) if scalar_of(operands[0].type) == DOUBLE else operands[0])
+        return _to_half(rounded_to_odd(operands[0]) if scalar_of(operands[0].type) == DOUBLE else operands[0])
     if scalar_of(instruction.type) != HALF:
         return code.repeat(instruction, instruction.type, *operands)
     return _to_half(code.repeat(instruction, shaped_like(instruction.type, FLOAT), *operands))
@@ -78,7 +78,7 @@ def _to_half(x: Term) -> Term:
     return (magnitude | (bits ^ size) >> 16).to(_ENCODING).cast("bitcast", shaped_like(x.type, HALF))
 
 
-def _rounded_to_odd(x: Term) -> Term:
+def rounded_to_odd(x: Term) -> Term:
     """The float from which rounding to a half gives what it would from the double `x`."""
     truncated = convert(x, True, FLOAT, True, mode="rtz")
     return _as_float(truncated.encoding() | truncated.to(DOUBLE).test("one", x).to(I32))

@@ -7,6 +7,7 @@ from irpasses.ir.types import space_of
 from irpasses.ir.values import Aggregate, int_value
 from irpasses.targets.builtins.atomics import Ordering
 from irpasses.targets.kernels import KernelPass
+from irpasses.targets.legalise.halves import rounded_to_odd
 
 _DIVISIONS = ("sdiv", "srem", "udiv", "urem")
 _OURS = (Space.PRIVATE, Space.LOCAL)
@@ -18,7 +19,7 @@ class AdaptToProcessor(KernelPass):
     name = "adapt-to-processor"
 
     def apply_to(self, module: Module, kernel: Function) -> None:
-        rewrite(module, kernel, _guard_division)
+        rewrite(module, kernel, lambda code, i: _guard_division(code, i) or _narrow_in_two_steps(code, i))
         _drop_promises(kernel)
 
 
@@ -41,6 +42,13 @@ def _guard_division(code: Code, division: Instruction) -> Term | None:
     real = FLOAT if bits <= 16 else DOUBLE
     quotient = (a.to(real, is_signed) / b.to(real, is_signed)).to(division.type, is_signed)
     return quotient if division.opcode.endswith("div") else a - quotient * b
+
+
+def _narrow_in_two_steps(code: Code, cast: Instruction) -> Term | None:
+    """From double to half, LLVM would call a function that libgcc lacks before version 12."""
+    if cast.opcode == "fptrunc" and (bits_of(cast.source.type), bits_of(cast.type)) == (64, 16):
+        return rounded_to_odd(code.term(cast.source)).to(cast.type)
+    return None
 
 
 def _drop_promises(kernel: Function) -> None:

@@ -14,6 +14,15 @@ define spir_kernel void @divisions(i32 %a, i32 %b, <4 x i32> %v) {
   ret void
 }
 
+; CHECK-LABEL: @narrowing(
+; CHECK:       fptrunc float {{.*}} to half
+; CHECK-NEXT:  %single = fptrunc double %x to float
+define spir_kernel void @narrowing(double %x) {
+  %half = fptrunc double %x to half
+  %single = fptrunc double %x to float
+  ret void
+}
+
 ; CHECK-LABEL: @within_group(ptr addrspace(1) noalias %global, ptr addrspace(3) align 16 %local)
 ; CHECK-NEXT:  load <4 x float>, ptr addrspace(1) %global, align 1
 ; CHECK-NEXT:  fence syncscope("singlethread") seq_cst

@@ -312,9 +312,14 @@ divide:
 open:
   %state.at = getelementptr %Pool, ptr %pool, i64 0, i32 7
   atomicrmw or ptr %state.at, i64 1 seq_cst
+  %has.others = icmp ugt i64 %threads, 1
+  br i1 %has.others, label %wake, label %begin
+wake:
   %others.at = getelementptr %Share, ptr %shares, i64 1, i32 4
   %others = load ptr, ptr %others.at
   call void @notify(ptr %others)
+  br label %begin
+begin:
   %helps = icmp ne i64 %budget, 0
   br i1 %helps, label %help, label %hand.over
 help:
