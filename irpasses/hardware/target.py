@@ -30,7 +30,8 @@ class Target:
     cpu_features: str = ""
     """LLVM's name for the processor and for its instruction sets, where we generate the code."""
 
-    vector_bytes: int = 32
+    vector_bytes: int = 64
+    """Where the CPU is not known: code for the widest loses little on narrower ones, but not the other way round."""
     vector_registers: int = 16
     masked_accesses: bool = False
     """Whether code may use `llvm.masked.*`, which SPIR-V and OpenCL C cannot spell."""

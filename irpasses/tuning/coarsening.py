@@ -39,7 +39,7 @@ def coarsen(step: Pass, module: Module) -> None:
     if not variants:
         return
     every_variant = [variant for own in variants.values() for variant in own]
-    may_unroll = [v.name for v in every_variant if v.plan.group_size and v.plan.schedule.unroll != 0]
+    may_unroll = [v.name for v in every_variant if v.plan.schedule.unroll != 0]
     items = {region.loops: region.item for variant in every_variant for region in variant.regions}
     unrolled = unroll_group_loops(module, may_unroll, items)
     tiles = _emit_loops(module, every_variant, unrolled)

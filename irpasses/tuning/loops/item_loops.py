@@ -89,9 +89,11 @@ class WorkItemLoops:
 
     def _loop(self, end: Term, step: int, body: Callable[[Term], None], unrolling: Unrolling) -> None:
         known = int_value(end.value)
-        if known is not None and 0 <= known <= step:
-            if known:
-                body(self.zero)
+        # A driver's optimiser may reshape a loop before it would unroll it, and then leave it as it is.
+        is_written_out = unrolling == "full" and not self.plan.target.is_native
+        if known is not None and known >= 0 and (known <= step or is_written_out):
+            for first in range(0, known, step):
+                body(self.zero.like(first))
             return
 
         def round_(counter: Term) -> list[Term]:

@@ -11,12 +11,15 @@ from irpasses.tuning.variant import Variant
 _BUDGET = 4000
 """In vector instructions after unrolling, each of which takes LLVM about 40 microseconds."""
 _BUDGET_ON_REQUEST = 5 * _BUDGET
+_MANY_REGIONS = 8
+"""As where the front end has unrolled the rounds itself."""
 
 
 def regions_to_unroll(module: Module, variant: Variant, has_unrolled_group_loops: bool) -> list[Region]:
     """By default only where rounds hand values on to each other, which otherwise wait for each store to end."""
     plan, wanted = variant.plan, variant.plan.schedule.registers
-    if not plan.launch_size or not (plan.target.is_native and has_unrolled_group_loops if wanted is None else wanted):
+    has_rounds = has_unrolled_group_loops or sum(region.calls for region in variant.regions) >= _MANY_REGIONS
+    if not plan.group_size or not (has_rounds if wanted is None else wanted):
         return []
     lanes, sizes = plan.schedule.lanes or UNROLLED_LANES, {}
     for region in variant.regions:
