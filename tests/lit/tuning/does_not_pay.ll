@@ -9,7 +9,7 @@ define spir_kernel void @uneven(ptr addrspace(1) %next) "sycl-lower-dimensions"=
   ret void
 }
 
-; CHECK: in 'even': remark: one physical item runs the whole group{{.*}}'lanes=8 
+; CHECK: in 'even': remark: one physical item runs the whole group{{.*}}'lanes=16 
 define spir_kernel void @even(ptr addrspace(1) %next) "sycl-lower-dimensions"="1" !work_group_scope !{} {
   call void @clear(ptr addrspace(1) %next)
   ret void

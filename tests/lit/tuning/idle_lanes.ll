@@ -4,7 +4,7 @@
 
 target triple = "spir64-unknown-unknown"
 
-; CHECK: call {{(spir_func )?}}<8 x float> @_Z16__spirv_ocl_fminDv8_fS_(<8 x float> splat (float 1.0{{.*}}), <8 x float> %
+; CHECK: call {{(spir_func )?}}<16 x float> @_Z16__spirv_ocl_fminDv16_fS_(<16 x float> splat (float 1.0{{.*}}), <16 x float> %
 ; UNTUNED: declare {{.*}}noundef float @_Z16__spirv_ocl_fminff(float noundef, float noundef)
 declare noundef float @_Z16__spirv_ocl_fminff(float noundef, float noundef) nounwind willreturn memory(none)
 declare i64 @_Z32__spirv_BuiltInLocalInvocationIdi(i32) nounwind willreturn memory(none)
