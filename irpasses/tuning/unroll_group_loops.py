@@ -26,7 +26,7 @@ def unroll_group_loops(module: Module, kernels: Collection[str], items: Mapping[
     """
     copies = {}
     for name in kernels:
-        if any(_is_geometric(module, loop, items) for loop in ControlFlow(module.functions[name]).loops):
+        if _geometric_loops(module, module.functions[name], items):
             copy = clone_function(module, module.functions[name], f"{name}.unrolled")
             _hint(module, copy, items)
             copies[name] = copy.name
@@ -35,11 +35,16 @@ def unroll_group_loops(module: Module, kernels: Collection[str], items: Mapping[
     changed = []
     for name, copy_name in copies.items():
         kernel, copy = module.functions[name], module.functions.pop(copy_name)
-        if _size(module, kernel, items) < _size(module, copy, items) <= _BUDGET:
+        before, after = (_geometric_loops(module, function, items) for function in (kernel, copy))
+        if after < before and _size(module, copy, items) <= _BUDGET:
             _drop_hints(module, copy)
             kernel.blocks = clone_blocks(copy.blocks, dict(zip(copy.arguments, kernel.arguments, strict=True)))
             changed.append(name)
     return changed
+
+
+def _geometric_loops(module: Module, kernel: Function, items: Mapping[str, str]) -> int:
+    return sum(_is_geometric(module, loop, items) for loop in ControlFlow(kernel).loops)
 
 
 def _size(module: Module, kernel: Function, items: Mapping[str, str]) -> int:
