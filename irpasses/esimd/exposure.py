@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from irpasses.esimd.inlining import Inliner, may_inline, split_allocas
 from irpasses.esimd.intrinsics import is_lowered_access
+from irpasses.esimd.markers import has_width
 from irpasses.esimd.pins import Pin, find_pins
 from irpasses.ir import Call, Function, Module, Value
 from irpasses.ir.intrinsics import is_copy
@@ -25,9 +26,11 @@ def has_unlowered_use(function: Function, pins: dict[str, Pin]) -> bool:
 def expose_addresses(module: Module) -> None:
     """bump(&pin)    =>    pin += 1"""
 
-    # Guessing that a callee hands its pointers on saves a trip through LLVM for each level of member functions.
+    # Guessing that the address is handed on, as into a view, saves a trip through LLVM for each level of calls.
     def passes_pointer(call: Call) -> bool:
-        return any(holds_pointer(value.type) for value in call.arguments) and may_inline(module.functions[call.callee])
+        callee = module.functions[call.callee]
+        takes_pointer = any(holds_pointer(value.type) for value in call.arguments)
+        return takes_pointer and may_inline(callee) and not has_width(callee)
 
     split_allocas(module, [function.name for function in _unlowered(module)])
     for _ in range(_MAX_ROUNDS):
@@ -36,9 +39,9 @@ def expose_addresses(module: Module) -> None:
         inliner, pins = Inliner(module), find_pins(module)
         for function in functions:
             calls, leaks = _exits(function, pins)
-            for call in calls:
-                if inliner.choose(function, call):
-                    inliner.choose_all(module.functions[call.callee], passes_pointer)
+            chosen = [module.functions[call.callee] for call in calls if inliner.choose(function, call)]
+            for holder in [function, *chosen] if chosen else []:
+                inliner.choose_all(holder, passes_pointer)
             if leaks and not function.is_kernel:
                 inliner.choose_calls_of(function)
         if not inliner.run():
