@@ -48,7 +48,13 @@ inline void __spirv_ControlBarrier(int, int, int) noexcept {
 #define SERIAL_BINARY(name)                                                                                            \
   inline float __spirv_ocl_##name(float x, float y) noexcept { return name##f(x, y); }                                 \
   inline double __spirv_ocl_##name(double x, double y) noexcept { return ::name(x, y); }
-SYCL_LOWER_UNARY_MATH(SERIAL_UNARY) SYCL_LOWER_BINARY_MATH(SERIAL_BINARY)
+#define C_UNARY_MATH(X)                                                                                                \
+  X(acos) X(acosh) X(asin) X(asinh) X(atan) X(atanh) X(cbrt) X(ceil) X(cos) X(cosh) X(erf) X(erfc) X(exp) X(exp2)      \
+  X(exp10) X(expm1) X(fabs) X(floor) X(lgamma) X(log) X(log10) X(log1p) X(log2) X(logb) X(rint) X(round) X(sin)        \
+  X(sinh) X(sqrt) X(tan) X(tanh) X(tgamma) X(trunc)
+#define C_BINARY_MATH(X)                                                                                               \
+  X(atan2) X(copysign) X(fdim) X(fmax) X(fmin) X(fmod) X(hypot) X(nextafter) X(pow) X(remainder)
+C_UNARY_MATH(SERIAL_UNARY) C_BINARY_MATH(SERIAL_BINARY)
 inline float __spirv_ocl_rsqrt(float x) noexcept { return 1 / sqrtf(x); }
 inline double __spirv_ocl_rsqrt(double x) noexcept { return 1 / ::sqrt(x); }
 inline float __spirv_ocl_fma(float a, float b, float c) noexcept { return fmaf(a, b, c); }
