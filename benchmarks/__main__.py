@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from benchmarks import launcher, report, tool
-from benchmarks.results import DPCPP, Results
-from benchmarks.workloads import FIRST_EIGHT, SIZES, WORKLOADS
+from benchmarks.results import DPCPP, TRITON, Results
+from benchmarks.workloads import SETS, SIZES, WORKLOADS
 
 # `run` works without LLVM and `launcher` without pyopencl, so the modules that need these are imported when used.
 
@@ -54,6 +54,13 @@ def _run(args: Namespace) -> Results:
     return opencl.run(device, args.folder, args.kernels, args.sizes, args.rounds, args.runs)
 
 
+def _gpu(args: Namespace) -> Results:
+    """Calls with data on an NVIDIA GPU. It needs PyTorch, and NVIDIA's OpenCL driver for the twins."""
+    from benchmarks import gpu
+
+    return gpu.run(args.kernels, args.sizes, args.variants, args.rounds, args.runs)
+
+
 def _tool(args: Namespace) -> Results:
     """The time and memory that the tool itself takes."""
     return tool.run(args.parts, args.device, args.rounds)
@@ -93,19 +100,22 @@ def _parser() -> ArgumentParser:
     in_launcher, in_python, in_prepare, in_run, in_tool, in_report = map(
         command, (_launcher, _python, _prepare, _run, _tool, _report)
     )
+    in_gpu = command(_gpu)
     for add in in_prepare, in_run:
         add("folder", type=Path)
-    for add in in_launcher, in_python, in_prepare, in_run:
-        several(add, "kernels", [*WORKLOADS, "eight"], WORKLOADS, "'eight' stands for the first eight")
-    for add, largest in (in_launcher, "large"), (in_python, "large"), (in_run, "huge"):
+    for add in in_launcher, in_python, in_prepare, in_run, in_gpu:
+        several(add, "kernels", [*WORKLOADS, *SETS], WORKLOADS, f"{', '.join(SETS)} stand for several")
+    for add, largest in (in_launcher, "large"), (in_python, "large"), (in_run, "huge"), (in_gpu, "huge"):
         several(add, "sizes", SIZES, ["small", largest], "about 2^14, 2^16, 2^22 or 2^26 elements")
         add("--runs", type=_positive, default=5, help="timed runs in a turn")
-    for add in in_launcher, in_python, in_run, in_tool:
+    for add in in_launcher, in_python, in_run, in_gpu, in_tool:
         add("--rounds", type=_positive, default=3, help="turns that each variant takes")
         add("-o", "--output", type=Path, help="save the results as JSON")
     modes = ["any", "cpu", "gpu"]
     several(in_launcher, "variants", modes, ["any", "cpu"], "tuning modes")
     several(in_python, "variants", [DPCPP, *modes], [], "beside the twin; if none, DPC++, any and the device's mode")
+    calls = ["opencl", "cuda", "plain", "tune", TRITON]
+    several(in_gpu, "variants", calls, calls, "default calls by either back end; by CUDA, untuned or searched; Triton")
     several(in_prepare, "variants", [DPCPP, *modes], [DPCPP, "any", "gpu"], "beside the twin")
     several(in_prepare, "forms", ["cl", "ptx", "spirv"], ["cl"], "ours come in each; DPC++'s lowering in the first")
     in_prepare("--for-pocl", action="store_true", help="write our code as irpasses.build does for PoCL")
@@ -120,7 +130,7 @@ def _parser() -> ArgumentParser:
 def main() -> int:
     args = _parser().parse_args()
     if "kernels" in args:
-        chosen = args.kernels + FIRST_EIGHT * ("eight" in args.kernels)
+        chosen = [name for given in args.kernels for name in SETS.get(given, [given])]
         args.kernels = [name for name in WORKLOADS if name in chosen]
     try:
         results = args.action(args)

@@ -46,6 +46,10 @@ class Entry:
         return best or TunedEntry.untuned(self.symbol, tuple(self.launch_size))
 
 
+def twins_source(index_type: str) -> str:
+    return f"#define INDEX {index_type}\n{(KERNEL_FOLDER / 'twins.cl').read_text()}"
+
+
 def _build(context: cl.Context, path: Path) -> cl.Program | str:
     """The program, or the driver's complaint."""
     code = path.read_bytes()
@@ -64,7 +68,7 @@ def _upload(queue: cl.CommandQueue, array: Array) -> cl.Buffer:
     return cl.Buffer(queue.context, cl.mem_flags.COPY_HOST_PTR, hostbuf=array)
 
 
-def _milliseconds(events: Sequence[cl.Event]) -> list[float]:
+def milliseconds(events: Sequence[cl.Event]) -> list[float]:
     cl.wait_for_events(events)
     return [(event.profile.end - event.profile.start) / 1e6 for event in events]
 
@@ -75,9 +79,9 @@ def _limits(queue: cl.CommandQueue, program: cl.Program, n: int) -> tuple[float,
 
     def best(name: str, lanes: int) -> float:
         launches = [(cl.Kernel(program, f"{name}{width}"), lanes // width) for width in _WIDTHS] * 5
-        return min(_milliseconds([kernel(queue, (items,), (256,), source, target) for kernel, items in launches]))
+        return min(milliseconds([kernel(queue, (items,), (256,), source, target) for kernel, items in launches]))
 
-    driver_copy = min(_milliseconds([cl.enqueue_copy(queue, target, source) for _ in range(5)]))
+    driver_copy = min(milliseconds([cl.enqueue_copy(queue, target, source) for _ in range(5)]))
     lanes = min(n, queue.device.max_compute_units << 14)
     return 8 * n / min(driver_copy, best("copy", n)), _OPERATIONS_PER_LANE * lanes / best("multiply_add", lanes)
 
@@ -100,7 +104,7 @@ class Arguments:
         items, start = tuple(map(mul, launched, size)), (offset, 0, 0)[: len(size)] if offset else None
         events = [cl.enqueue_nd_range_kernel(self.queue, kernel, items, size, start) for _ in range(count)]
         cl.enqueue_copy(self.queue, self.output, self.values["out"])
-        return _milliseconds(events), self.output
+        return milliseconds(events), self.output
 
 
 def run(

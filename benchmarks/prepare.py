@@ -7,9 +7,9 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks import dpcpp
-from benchmarks.opencl import MANIFEST, TWINS, Entry
+from benchmarks.opencl import MANIFEST, TWINS, Entry, twins_source
 from benchmarks.results import DPCPP, progress
-from benchmarks.workloads import KERNEL_FOLDER, SIZES, WORKLOADS
+from benchmarks.workloads import KERNEL_FOLDER, SETS, SIZES, WORKLOADS
 from irpasses import LoweringError, pipeline
 from irpasses.hardware.target import CpuDriver, Target
 from irpasses.ir import Module, llvm
@@ -32,7 +32,8 @@ def clang_ir(source: Path) -> bytes:
 
 def dpcpp_lowering(kernel: str) -> Module:
     """A hierarchical kernel as DPC++ lowers and optimises it, after only our address-space passes."""
-    module = llvm.read(dpcpp.stock(list(WORKLOADS), *dpcpp.OPTIMISED_IR).read_bytes(), kernel)
+    together = SETS["tuned" if kernel in SETS["tuned"] else "held-out"]
+    module = llvm.read(dpcpp.stock(together, *dpcpp.OPTIMISED_IR).read_bytes(), kernel)
     remove_unused(module, {symbol.name for symbol in module.symbols()} - {dpcpp.kernel_name(kernel, "hier")})
     passes = [step for step in pipeline.PASSES if step.__module__.startswith("irpasses.addrspace.")]
     pipeline.run(module, Options(), passes)
@@ -63,8 +64,7 @@ def write_folder(
 ) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for index_type in TWINS.values():
-        twins = f"#define INDEX {index_type}\n{(KERNEL_FOLDER / 'twins.cl').read_text()}"
-        (folder / f"twins-{index_type}.cl").write_text(twins)
+        (folder / f"twins-{index_type}.cl").write_text(twins_source(index_type))
     makers: list[tuple[str, Form, Callable[[Form, Entry], bytes]]] = [(DPCPP, forms[0], _theirs)] * (DPCPP in variants)
     for mode in (mode for mode in _MODES if mode in variants):
         ours = partial(_ours, mode, target)

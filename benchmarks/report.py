@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from statistics import geometric_mean
 
-from benchmarks.results import DPCPP, OUR_TWIN, TWIN, Results, Row, ToolRow
-from benchmarks.workloads import FIRST_EIGHT
+from benchmarks.results import DPCPP, OUR_TWIN, TRITON, TWIN, Results, Row, ToolRow
+from benchmarks.workloads import SETS
 
 
 def markdown_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -39,21 +39,21 @@ def _table(rows: Sequence[Row]) -> str:
         return "failed" if value is None else form(value)
 
     def line(row: Row) -> list[str]:
-        times = [shown(row.times.get(name), "{:.4g}".format) for name in variants]
+        has = {*row.times, *row.faults}  # Triton has only some of the kernels
+        times = [shown(row.times.get(name), "{:.4g}".format) * (name in has or name != TRITON) for name in variants]
         shares = [shown(row.times.get(name), lambda time: f"{(row.limit or 0) / time:.0%}") for name in bounded]
-        ratios = [shown(_speed_up(row, *pair)) for pair in pairs]
+        ratios = [shown(_speed_up(row, *pair)) * (pair[0] in has or pair[0] != TRITON) for pair in pairs]
         return [row.kernel, *times, *ratios, *shares, *[row.bound_by or ""] * bool(bounded)]
 
     def mean_line(label: str, share: Sequence[Row]) -> list[str]:
-        ratios = [shown(_mean_speed_up(share, *pair)) for pair in pairs]
+        ratios = [shown(_mean_speed_up(share, *pair)) * (pair[0] != TRITON) for pair in pairs]
         return [f"**geometric mean, {label}**", *[""] * len(variants), *ratios, *[""] * len(limit_header)]
 
     limit_header = [f"{name}, of limit" for name in bounded] + ["limit"] * bool(bounded)
     header = ["kernel", *(f"{name}, ms" for name in variants), *(f"{a} vs {b}" for a, b in pairs), *limit_header]
     lines = [line(row) for row in rows]
-    eight = [row for row in rows if row.kernel in FIRST_EIGHT]
-    if len(FIRST_EIGHT) == len(eight) < len(rows):
-        lines.append(mean_line("first eight", eight))
+    shares = {label: [row for row in rows if row.kernel in names] for label, names in SETS.items()}
+    lines += [mean_line(label, own) for label, own in shares.items() if len(SETS[label]) == len(own) < len(rows)]
     return markdown_table(header, [*lines, mean_line(f"all {len(rows)}", rows)])
 
 

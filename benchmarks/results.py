@@ -9,7 +9,7 @@ from statistics import median
 
 from benchmarks.workloads import Array, Workload
 
-TWIN, DPCPP, OUR_TWIN = "twin", "DPC++", "twin via launcher"
+TWIN, DPCPP, OUR_TWIN, TRITON = "twin", "DPC++", "twin via launcher", "Triton"
 """The variants that are not ours. Ours are named by their tuning mode."""
 
 _BRIEF_MS = 0.5

@@ -207,3 +207,240 @@ KERNEL(L, 1) layernorm(global const float *in, global const float *gain, global 
   float mean = sums[0] / width, scale = rsqrt(squares[0] / width - mean * mean + 1e-5f);
   for (size_t i = l; i < width; i += L) out[row + i] = (in[row + i] - mean) * scale * gain[i] + bias[i];
 }
+
+#define POINTS 256
+int bit_reversed(int i) {
+  int reversed = 0;
+#pragma unroll
+  for (int bit = 1; bit < POINTS; bit *= 2) reversed = 2 * reversed + (i & bit ? 1 : 0);
+  return reversed;
+}
+
+KERNEL(POINTS / 2, 1) fft(global const float2 *in, global const float2 *twiddles, global float2 *out) {
+  local float re[POINTS], im[POINTS];
+  INDEX l = get_local_id(0);
+  size_t first = get_group_id(0) * POINTS;
+  for (INDEX i = l; i < POINTS; i += POINTS / 2) {
+    float2 z = in[first + i];
+    re[bit_reversed(i)] = z.x, im[bit_reversed(i)] = z.y;
+  }
+  for (INDEX span = 1, step = POINTS / 2; span < POINTS; span *= 2, step /= 2) {
+    SYNC;
+    INDEX k = l & (span - 1), low = 2 * l - k, high = low + span;
+    float2 w = twiddles[k * step];
+    float x = w.x * re[high] - w.y * im[high], y = w.x * im[high] + w.y * re[high];
+    re[high] = re[low] - x, im[high] = im[low] - y;
+    re[low] += x, im[low] += y;
+  }
+  SYNC;
+  for (INDEX i = l; i < POINTS; i += POINTS / 2) out[first + i] = (float2)(re[i], im[i]);
+}
+
+KERNEL(L, 1) haar(global const float *in, global float *out) {
+  local float means[2 * L];
+  INDEX l = get_local_id(0);
+  size_t first = get_group_id(0) * 2 * L;
+  means[l] = in[first + l], means[l + L] = in[first + l + L];
+  float mean = 0;
+  for (INDEX count = L; count > 0; count /= 2) {
+    SYNC;
+    if (l < count) {
+      mean = (means[2 * l] + means[2 * l + 1]) * 0.5f;
+      out[first + count + l] = (means[2 * l] - means[2 * l + 1]) * 0.5f;
+    }
+    SYNC;
+    if (l < count) means[l] = mean;
+  }
+  if (l == 0) out[first] = mean;
+}
+
+#define KEYS 64
+KERNEL(KEYS / 2, 1) oddeven(global const float *in, global float *out) {
+  local float keys[KEYS];
+  INDEX l = get_local_id(0);
+  size_t at = get_group_id(0) * KEYS + l;
+  keys[l] = in[at], keys[l + KEYS / 2] = in[at + KEYS / 2];
+  for (INDEX phase = 0; phase < KEYS; ++phase) {
+    SYNC;
+    INDEX i = 2 * l + phase % 2;
+    if (i + 1 < KEYS) {
+      float a = keys[i], b = keys[i + 1];
+      if (a > b) keys[i] = b, keys[i + 1] = a;
+    }
+  }
+  SYNC;
+  out[at] = keys[l], out[at + KEYS / 2] = keys[l + KEYS / 2];
+}
+
+#define PRECEDES(at) (l & run ? keys[other + (at)] <= key : keys[other + (at)] < key)
+KERNEL(L, 1) mergesort(global const int *in, global int *out) {
+  local int keys[L];
+  INDEX l = get_local_id(0);
+  keys[l] = in[get_global_id(0)];
+  for (INDEX run = 1; run < L; run *= 2) {
+    SYNC;
+    int key = keys[l];
+    INDEX other = (l ^ run) & -run, below = 0;
+    for (INDEX step = run / 2; step > 0; step /= 2) below += PRECEDES(below + step - 1) ? step : 0;
+    below += PRECEDES(below);
+    SYNC;
+    keys[(l & ~run) + below] = key;
+  }
+  SYNC;
+  out[get_global_id(0)] = keys[l];
+}
+
+KERNEL(L, 1) seams(global const uchar *costs, ulong rows, global int *out) {
+  local int best[2][L];
+  global const uchar *grid = costs + get_group_id(0) * rows * L;
+  int x = get_local_id(0), left = max(x - 1, 0), right = min(x + 1, L - 1), own = 0;
+  for (INDEX row = 0; row < (INDEX)rows; ++row) {
+    best[row & 1][x] = own;
+    SYNC;
+    own = grid[row * L + x] + min(own, min(best[row & 1][left], best[row & 1][right]));
+  }
+  out[get_global_id(0)] = own;
+}
+
+KERNEL(L, 1) knapsack(global const int *weights, global const int *values, ulong goods, global int *out) {
+  local int best[L];
+  int room = get_local_id(0), own = 0;
+  weights += get_group_id(0) * goods, values += get_group_id(0) * goods;
+  for (INDEX k = 0; k < (INDEX)goods; ++k) {
+    int weight = weights[k], value = values[k];
+    best[room] = own;
+    SYNC;
+    if (room >= weight) own = max(own, best[room - weight] + value);
+    SYNC;
+  }
+  out[get_global_id(0)] = own;
+}
+
+KERNEL(T, T) floyd(global const int *in, global int *out) {
+  local int lengths[T][T];
+  INDEX i = get_local_id(1), j = get_local_id(0);
+  size_t at = get_group_id(0) * T * T + i * T + j;
+  int own = lengths[i][j] = in[at];
+  for (INDEX k = 0; k < T; ++k) {
+    SYNC;
+    int detour = lengths[i][k] + lengths[k][j];
+    if (detour < own) lengths[i][j] = own = detour;
+  }
+  out[at] = own;
+}
+
+int middle_of(int a, int b, int c) { return max(min(a, b), min(max(a, b), c)); }
+
+KERNEL(T, T) median(global const uchar *in, ulong n, global uchar *out) {
+  local uchar tile[T + 2][T + 2];
+  int y = get_local_id(1), x = get_local_id(0), top = get_group_id(1) * T, left = get_group_id(0) * T, last = n - 1;
+  for (int row = y; row < T + 2; row += T)
+    for (int column = x; column < T + 2; column += T)
+      tile[row][column] = in[clamp(top + row - 1, 0, last) * (INDEX)n + clamp(left + column - 1, 0, last)];
+  SYNC;
+  if (top + y > last || left + x > last) return;
+  int lows = 0, highs = 255, middles[3];
+#pragma unroll
+  for (int row = 0; row < 3; ++row) {
+    int a = tile[y + row][x], b = tile[y + row][x + 1], c = tile[y + row][x + 2];
+    lows = max(lows, min(a, min(b, c))), highs = min(highs, max(a, max(b, c)));
+    middles[row] = middle_of(a, b, c);
+  }
+  out[(top + y) * (INDEX)n + left + x] = middle_of(lows, middle_of(middles[0], middles[1], middles[2]), highs);
+}
+
+KERNEL(T, T) life(global const uchar *in, ulong side, global uchar *out) {
+  INDEX y = get_global_id(1), x = get_global_id(0), n = side;
+  if (y >= n || x >= n) return;
+  global const uchar *up = in + (y ? y - 1 : n - 1) * n, *row = in + y * n, *down = in + (y + 1 < n ? y + 1 : 0) * n;
+  INDEX left = x ? x - 1 : n - 1, right = x + 1 < n ? x + 1 : 0;
+  int around = up[left] + up[x] + up[right] + row[left] + row[right] + down[left] + down[x] + down[right];
+  out[y * n + x] = (around | row[x]) == 3;
+}
+
+#define B 8
+KERNEL(B, B) dct(global const uchar *in, global const float *cosines, ulong n, global float *out) {
+  local float basis[B][B], block[B][B], rows[B][B];
+  INDEX y = get_local_id(1), x = get_local_id(0);
+  size_t at = get_global_id(1) * n + get_global_id(0);
+  basis[y][x] = cosines[y * B + x];
+  block[y][x] = in[at] - 128;
+  SYNC;
+  float along = 0, down = 0;
+  for (INDEX k = 0; k < B; ++k) along += block[y][k] * basis[k][x];
+  rows[y][x] = along;
+  SYNC;
+  for (INDEX k = 0; k < B; ++k) down += basis[k][y] * rows[k][x];
+  out[at] = down;
+}
+
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#define UNKNOWNS 128
+KERNEL(UNKNOWNS, 1)
+tridiagonal(global const double *lower, global const double *upper, global const double *right, global double *out) {
+  local double as[UNKNOWNS], cs[UNKNOWNS], ds[UNKNOWNS];
+  size_t i = get_global_id(0);
+  int l = get_local_id(0);
+  double a = lower[i], c = upper[i], d = right[i];
+  for (int stride = 1; stride < UNKNOWNS; stride *= 2) {
+    as[l] = a, cs[l] = c, ds[l] = d;
+    SYNC;
+    INDEX low = max(l - stride, 0), high = min(l + stride, UNKNOWNS - 1);
+    double scale = 1 / (1 - a * cs[low] - c * as[high]);
+    d = (d - a * ds[low] - c * ds[high]) * scale;
+    a = -a * as[low] * scale, c = -c * cs[high] * scale;
+    SYNC;
+  }
+  out[i] = d;
+}
+
+#define SEEKERS 128
+KERNEL(SEEKERS, 1) argmax(global const float *in, ulong width, global int *out) {
+  local float values[SEEKERS];
+  local int places[SEEKERS];
+  global const float *row = in + get_group_id(0) * width;
+  INDEX l = get_local_id(0);
+  float best = -1e30f;
+  int place = 0;
+  for (INDEX i = l; i < (INDEX)width; i += SEEKERS)
+    if (row[i] > best) best = row[i], place = i;
+  values[l] = best, places[l] = place;
+  for (INDEX active = SEEKERS / 2; active > 0; active /= 2) {
+    SYNC;
+    if (l < active && (values[l + active] > best || (values[l + active] == best && places[l + active] < place)))
+      values[l] = best = values[l + active], places[l] = place = places[l + active];
+  }
+  if (l == 0) out[get_group_id(0)] = place;
+}
+
+KERNEL(L, 1) blelloch(global const double *in, ulong n, global double *out) {
+  local double sums[2 * L];
+  INDEX l = get_local_id(0);
+  size_t first = get_group_id(0) * 2 * L;
+  for (INDEX i = l; i < 2 * L; i += L) sums[i] = first + i < n ? in[first + i] : 0;
+  for (INDEX stride = 1, active = L; stride < L; stride *= 2, active /= 2) {
+    SYNC;
+    INDEX right = stride * (2 * l + 2) - 1;
+    if (l < active) sums[right] += sums[right - stride];
+  }
+  SYNC;
+  if (l == 0) sums[2 * L - 1] = 0;
+  for (INDEX stride = L, active = 1; stride > 0; stride /= 2, active *= 2) {
+    INDEX right = stride * (2 * l + 2) - 1;
+    if (l < active) {
+      double left = sums[right - stride];
+      sums[right - stride] = sums[right];
+      sums[right] += left;
+    }
+    SYNC;
+  }
+  for (INDEX i = l; i < 2 * L; i += L)
+    if (first + i < n) out[first + i] = sums[i];
+}
+
+KERNEL(L, 1) gelu(global const float *in, ulong n, global float *out) {
+  size_t i = get_global_id(0);
+  if (i >= n) return;
+  float x = in[i];
+  out[i] = 0.5f * x * (1 + tanh(0.7978846f * (x + 0.044715f * x * x * x)));
+}

@@ -5,11 +5,11 @@ import sys
 import numpy as np
 
 import irpasses
-from benchmarks.workloads import KERNEL_FOLDER, SIZES, WORKLOADS
+from benchmarks.workloads import KERNEL_FOLDER, SETS, SIZES, WORKLOADS
 
 size, *modes = sys.argv[1:]
-for name, make in WORKLOADS.items():
-    workload = make(SIZES[size])
+for name in SETS["tuned"]:
+    workload = WORKLOADS[name](SIZES[size])
     for mode in modes:
         out = np.full_like(workload.expected, -1)
         kernel = irpasses.build(KERNEL_FOLDER / f"{name}.cpp", device=mode)[name]

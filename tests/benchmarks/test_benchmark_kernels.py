@@ -11,13 +11,14 @@ from toolchain import PATH, ROOT
 
 from benchmarks import dpcpp as builds
 from benchmarks.prepare import clang_ir
-from benchmarks.workloads import FIRST_EIGHT, KERNEL_FOLDER, WORKLOADS
+from benchmarks.workloads import FIRST_EIGHT, KERNEL_FOLDER, SETS
 from irpasses import pipeline
 from irpasses.analysis.calls import CallGraph
 from irpasses.ir import Space, llvm
 from irpasses.ir.types import space_of
 from irpasses.passes import Options
 
+TUNED = SETS["tuned"]
 MODES = ["any", "cpu", "gpu"]
 CALL_KERNELS = [sys.executable, Path(__file__).with_name("call_kernels.py")]
 BENCHMARK = [sys.executable, "-m", "benchmarks"]
@@ -31,7 +32,7 @@ def run(command, environment):
 
 
 def all_right(modes):
-    return [f"{name} {mode} right" for name in WORKLOADS for mode in modes]
+    return [f"{name} {mode} right" for name in TUNED for mode in modes]
 
 
 def lowered(ir, mode="any"):
@@ -60,7 +61,7 @@ def from_marked_ir(dpcpp_env):
     with pytest.MonkeyPatch.context() as patch:
         for name, value in dpcpp_env.items():
             patch.setenv(name, value)
-        marked = builds.stock(list(WORKLOADS), *builds.MARKED_IR)
+        marked = builds.stock(TUNED, *builds.MARKED_IR)
     return lowered(marked.read_bytes())
 
 
@@ -77,10 +78,16 @@ def test_values_on_oclgrind_without_races(oclgrind):
     assert (done.stdout.splitlines(), done.stderr) == (all_right(["any", "gpu"]), "")
 
 
+def test_held_out_kernels_and_their_twins(dpcpp_env):
+    check = f"from benchmarks import calls; print(calls.run({SETS['held-out']}, ['tiny'], ['default'], 1, 1))"
+    printed = run([sys.executable, "-c", check], dpcpp_env).stdout
+    assert printed.count("faults={}") == printed.count("'default'") == len(SETS["held-out"])
+
+
 def test_values_through_the_launcher(dpcpp_env, tmp_path):
-    run([*BENCHMARK, "launcher", *QUICKLY, "-o", tmp_path / "results.json"], dpcpp_env)
+    run([*BENCHMARK, "launcher", "--kernels", "tuned", *QUICKLY, "-o", tmp_path / "results.json"], dpcpp_env)
     checked = {row["kernel"]: set(row["times"]) for row in json.loads((tmp_path / "results.json").read_text())["rows"]}
-    assert checked == {name: {"DPC++", "twin", "any", "cpu", "twin via launcher"} for name in WORKLOADS}
+    assert checked == {name: {"DPC++", "twin", "any", "cpu", "twin via launcher"} for name in TUNED}
 
 
 @pytest.mark.clang
@@ -99,14 +106,14 @@ def test_at_most_one_barrier_more_than_the_twin(name, from_marked_ir):
     assert ours == twin if name in ("saxpy", "transpose") else 0 < ours <= twin + 1
 
 
-@pytest.mark.parametrize("name", WORKLOADS)
+@pytest.mark.parametrize("name", TUNED)
 def test_no_generic_pointer_from_marked_ir(name, from_marked_ir):
     assert generic_pointers(from_marked_ir, builds.kernel_name(name, "hier")) == []
 
 
 @pytest.mark.clang
 @pytest.mark.parametrize("mode", MODES)
-@pytest.mark.parametrize("name", WORKLOADS)
+@pytest.mark.parametrize("name", TUNED)
 def test_no_generic_pointer_from_stock_clang(name, mode):
     module = lowered(clang_ir(KERNEL_FOLDER / f"{name}.cpp"), mode)
     assert name in module.functions
