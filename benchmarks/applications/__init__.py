@@ -1,0 +1,1 @@
+"""Whole applications, each beside the parallel Numba code that people would write instead."""
