@@ -6,7 +6,7 @@ from irpasses.addrspace.narrow import narrow
 from irpasses.addrspace.pointer_spaces import PointsTo
 from irpasses.analysis.dpcpp import is_from_dpcpp
 from irpasses.analysis.flat import is_lowered
-from irpasses.ir import Builder, Call, Function, Module, PointerType, Space, llvm
+from irpasses.ir import Builder, Call, Function, Module, PointerType, Space, Value, llvm
 from irpasses.ir.pointers import GENERIC
 from irpasses.ir.symbols import remove_unused
 from irpasses.ir.types import holds_pointer
@@ -131,12 +131,13 @@ class _Specialiser:
         if (origin, whole) not in self.clones:
             suffix = "".join(f".{_name_of(space)}" for space in whole if space is not None)
             clone = clone_function(self.module, callee, origin.name + suffix)
+            casts: dict[Value, Value] = {}
             for parameter, space in zip(clone.arguments, signature, strict=True):
                 if space is not None:
-                    cast = Builder.at_entry(clone).emit("addrspacecast", GENERIC)
-                    clone.replace_uses({parameter: cast})
-                    cast.operands, parameter.type = [parameter], PointerType(space)
+                    casts[parameter] = Builder.at_entry(clone).emit("addrspacecast", GENERIC, parameter)
+                    parameter.type = PointerType(space)
                     parameter.attributes.discard("nonnull", "returned")
+            clone.replace_uses(casts, except_in=set(casts.values()))
             self.clones[origin, whole], self.origins[clone] = clone, (origin, whole)
             self.functions.append(clone)
         return self.clones[origin, whole]

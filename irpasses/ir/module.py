@@ -151,7 +151,7 @@ class Function(Symbol):
                 users[operand].append(instruction)
         return users
 
-    def replace_uses(self, replacements: Mapping[Value, Value], except_in: Container[Instruction] = ()) -> None:
+    def replace_uses(self, replacements: Mapping[Value, Value], except_in: Container[Value] = ()) -> None:
         """Replace operands, following chains (a to b, b to c). Parts of constants are not operands.
 
         Each call sweeps the function: gather replacements in a loop, and make one call after it.

@@ -60,7 +60,7 @@ _SPELLING = ("insertelement", "getelementptr", "addrspacecast")
 def query_of(value: Value) -> Query | None:
     """What `value` asks for, if it is a query as `emit_query` and `queries_to_calls` write it."""
     if isinstance(value, Call) and value.callee in _BY_FUNCTION:
-        return Query(_BY_FUNCTION[value.callee], int_value(value.operands[0]) or 0)
+        return Query(_BY_FUNCTION[value.callee], int_value(value.arguments[0]) or 0)
     return None
 
 

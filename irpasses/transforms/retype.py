@@ -82,10 +82,11 @@ class _Retyper:
         for instruction in instructions:
             self._operands(instruction)
         moved = [local for local in locals_ if local in self.homes and self.home_of(local) != local.type]
+        casts: dict[Value, Value] = {}
         for local in moved if instructions else ():
             builder = Builder.after(local) if isinstance(local, Instruction) else Builder.at_entry(function)
-            cast = builder.emit("addrspacecast", local.type, local)
-            function.replace_uses({local: cast}, except_in=[cast])
+            casts[local] = builder.emit("addrspacecast", local.type, local)
+        function.replace_uses(casts, except_in=set(casts.values()))
         for local in moved:
             local.type = self.home_of(local)
         idle = [i for i in instructions if i.opcode == "addrspacecast" and i.type == i.source.type]

@@ -54,7 +54,7 @@ def pointees(module: Module) -> dict[Value, Type]:
             uses.append((instruction.pointer, scalar_of(type_)))
         elif isinstance(instruction, Call) and is_atomic(instruction):
             held = instruction.arguments[-1].type if instruction.type == VOID else instruction.type
-            uses.append((instruction.operands[0], held))
+            uses.append((instruction.arguments[0], held))
     counts: dict[Value, Counter[Type]] = defaultdict(Counter)
     for pointer, type_ in uses:
         counts[families[pointer]][type_ if isinstance(type_, IntType | FloatType) else I64] += 1

@@ -148,7 +148,7 @@ class _Splitter:
 
     def _insertelement(self, instruction: Instruction) -> list[Term]:
         lanes = self._lanes(instruction.aggregate)
-        new, index = map(self.code.term, instruction.operands[1:])
+        new, index = self.code.term(instruction.inserted), self.code.term(instruction.lane)
         if (known := int_value(index.value)) is None:
             return [index.test("eq", position).select(new, lane) for position, lane in enumerate(lanes)]
         return [new if position == known else lane for position, lane in enumerate(lanes)]

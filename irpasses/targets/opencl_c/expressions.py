@@ -138,7 +138,7 @@ class Expressions:
 
     def _select(self, instruction: Instruction) -> Expression:
         condition = instruction.condition
-        if_true, if_false = self._alike(*instruction.operands[1:])
+        if_true, if_false = self._alike(instruction.true_value, instruction.false_value)
         mask = mask_type(if_true.type.bits, if_true.type.lanes) if isinstance(condition.type, VectorType) else BOOL
         test, first, second = (part.within(Binding.SUM) for part in (self.of(condition, mask), if_true, if_false))
         text = f"{test} ? {first} : {second}"
@@ -163,11 +163,11 @@ class Expressions:
         return self.of(source) if "nneg" in conversion.flags else self.signed(source, is_signed(conversion))
 
     def _reinterpretation(self, instruction: Instruction) -> Expression:
-        source, type_ = self.of(instruction.operands[0]), self.variables.natural_type(instruction)
+        source, type_ = self.of(instruction.source), self.variables.natural_type(instruction)
         return source if source.type == type_ else call(f"as_{type_}", type_, source)
 
     def _address(self, instruction: Instruction) -> Expression:
-        address = self.of(instruction.operands[0]).cast(CType("uintptr_t"))
+        address = self.of(instruction.source).cast(CType("uintptr_t"))
         return address.cast(self.variables.natural_type(instruction))
 
     def _indexed(self, step: Instruction) -> tuple[Expression, Expression]:
@@ -224,11 +224,12 @@ class Expressions:
             return [(member, None) for member in constant_members(value)]
         if not isinstance(value, Instruction) or not (is_root or value in self.variables.folded):
             return [(value, lane) for lane in range(lanes_of(value.type))]
-        lanes = self._lanes(value.operands[0])
         if value.opcode == "insertelement":
+            lanes = self._lanes(value.aggregate)
             return [(value.inserted, None) if n == int_value(value.lane) else old for n, old in enumerate(lanes)]
-        lanes += self._lanes(value.operands[1])
-        choices = [int_value(choice) for choice, _ in self._lanes(value.operands[2])]
+        left, right, mask = value.operands
+        lanes = self._lanes(left) + self._lanes(right)
+        choices = [int_value(choice) for choice, _ in self._lanes(mask)]
         return [
             (Constant(scalar_of(value.type), "undef"), None) if choice is None else lanes[choice] for choice in choices
         ]

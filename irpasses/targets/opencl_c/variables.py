@@ -98,7 +98,7 @@ class Variables:
 def _is_constant_address(value: Value) -> bool:
     if not isinstance(value, Instruction) or value.opcode != "getelementptr":
         return False
-    return isinstance(value.operands[0], GlobalRef) and int_value(value.operands[1]) is not None
+    return isinstance(value.pointer, GlobalRef) and int_value(value.gep_indices[0]) is not None
 
 
 def _may_move(instruction: Instruction, here: _Place, there: _Place) -> bool:
@@ -116,7 +116,7 @@ def _may_hold(user: Instruction, operand: Instruction) -> bool:
     if user.opcode in _LANE_MOVES:
         return operand.opcode in _LANE_MOVES
     if user.opcode == "select":
-        return operand is user.operands[0]
+        return operand is user.condition
     if user.opcode == "fcmp":
         return user.flags[-1] not in ("one", "ueq", "ord", "uno")
     return not (isinstance(user, Call) and user.callee == PRINTF)
