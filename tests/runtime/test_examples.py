@@ -27,7 +27,7 @@ def test_the_checked_in_ir_is_current():
     "name",
     [
         "matmul",
-        pytest.param("reduce", marks=pytest.mark.opencl),
+        "reduce",
         pytest.param("three_steps", marks=[pytest.mark.opencl, pytest.mark.clang]),
     ],
 )

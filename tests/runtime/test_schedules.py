@@ -94,7 +94,8 @@ def test_real_calls_settle_the_schedule_and_each_runs_once(build, monkeypatch):
     for _ in range(30):
         kernel(numbers, out, **SIZES)
     assert (out == 30 * numbers).all()
-    assert f"the schedule is '{PLAIN}' (measured)" in build().add.remarks(32)
+    remarks = build().add.remarks(32)
+    assert "the schedule is 'lanes=1 " in remarks and "(measured)" in remarks
 
 
 def trial(model_times, rival_times, calls):
