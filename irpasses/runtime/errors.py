@@ -23,6 +23,10 @@ class UnsupportedQueryError(LoweringError, NotImplementedError):
     """The device cannot answer a question about a kernel."""
 
 
+class FallbackWarning(UserWarning):
+    """A schedule or a form that we chose did not compile. The results are right, but they may come more slowly."""
+
+
 def refusal(path: str, cause: str, remedy: str) -> ArgumentError:
     return ArgumentError(f"the argument '{path}' {cause}", remedy)
 

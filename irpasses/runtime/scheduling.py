@@ -1,5 +1,6 @@
 """Which schedule a call uses: the caller's, else one that has been measured to be the best, else the cost model's."""
 
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cached_property, partial
@@ -8,6 +9,7 @@ from irpasses.errors import LoweringError
 from irpasses.passes import Options, Remark
 from irpasses.runtime import cache
 from irpasses.runtime.backend import Launch
+from irpasses.runtime.errors import FallbackWarning, LaunchError
 from irpasses.runtime.sizes import Request
 from irpasses.runtime.trials import Trial
 from irpasses.runtime.variants import Variants
@@ -32,6 +34,9 @@ class Scheduler:
     def prepare(self, request: Request, settle: Callable[[Launch], None]) -> Launch:
         self.note(request)
         launch, options, errors = self._first_that_works(request)
+        if errors and not isinstance(errors[0], LaunchError):
+            message = f"'{self.signature.symbol}' runs with a plainer schedule, since {errors[0].cause}"
+            warnings.warn(message, FallbackWarning, stacklevel=4)
         if errors or options.device == "any" or request.schedule is not None or self.measured(request) is not None:
             return launch
         rival = str(plain(options.device))

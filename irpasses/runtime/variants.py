@@ -131,8 +131,8 @@ class Variants:
         if (backend, options) not in self._loaded:
             try:
                 self._loaded[backend, options] = self.code.loaded(backend, options, load)
-            except LoweringError as error:
-                self._loaded[backend, options] = error
+            except Exception as error:  # a bug in tuning, too, need not stop the call
+                self._loaded[backend, options] = LoweringError.of(error)
         outcome = self._loaded[backend, options]
         if isinstance(outcome, LoweringError):
             raise outcome.with_traceback(None)

@@ -152,6 +152,7 @@ def test_a_call_that_does_not_wait_has_read_its_host_arrays(unplaced):
 @pytest.fixture
 def compiles(tmp_path, monkeypatch, unplaced):
     """The forms that the driver has been asked to compile, starting with an empty cache."""
+    assert unplaced.queue  # choosing the device compiles a program too
     forms, compile_code = [], driver.compile_code
     monkeypatch.setenv("SYCL_LOWER_CACHE", str(tmp_path))
     monkeypatch.setattr(driver, "compile_code", lambda *call: forms.append(call[2]) or compile_code(*call))
@@ -184,7 +185,8 @@ def test_a_binary_that_the_driver_rejects_is_built_again(unplaced, compiles, mon
 
 def test_a_form_that_we_chose_gives_way(unplaced, compiles, monkeypatch):
     monkeypatch.setattr(backend.devices, "forms_of", lambda device: ["ptx", "cl"])
-    assert stored(irpasses.build(STORE, unplaced.queue)) == 7 and compiles == ["ptx", "cl"]
+    with pytest.warns(UserWarning, match="the form 'cl' is used"):
+        assert stored(irpasses.build(STORE, unplaced.queue)) == 7 and compiles == ["ptx", "cl"]
     with pytest.raises(irpasses.LoweringError, match="could not build the ptx program"):
         stored(irpasses.build(STORE, unplaced.queue, form="ptx"))
 

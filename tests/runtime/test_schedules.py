@@ -71,18 +71,20 @@ def test_tuning_copies_device_arrays(build, monkeypatch):
     assert (data.get() == np.arange(128)).all()
 
 
-def test_a_schedule_that_does_not_compile_gives_way(build, monkeypatch):
+@pytest.mark.parametrize("error", [irpasses.LoweringError("too wide", ""), KeyError("too wide")])
+def test_a_schedule_that_does_not_compile_gives_way(build, error, monkeypatch):
     compile_it = NativeBackend.compile
 
     def only_plain(self, module, options):
         if options.schedule != PLAIN:
-            raise irpasses.LoweringError("too wide", "")
+            raise error
         return compile_it(self, module, options)
 
     monkeypatch.setattr(NativeBackend, "compile", only_plain)
     kernel, (numbers, out) = build().add, arrays()
-    kernel(numbers, out, **SIZES)
-    assert (out == numbers).all() and "a schedule was given up: too wide" in kernel.remarks()
+    with pytest.warns(UserWarning, match="'add' runs with a plainer schedule, since .*too wide"):
+        kernel(numbers, out, **SIZES)
+    assert (out == numbers).all() and "a schedule was given up" in kernel.remarks()
     with pytest.raises(irpasses.LoweringError, match="too wide"):
         kernel(numbers, out, schedule="lanes=4", **SIZES)
 

@@ -1,22 +1,26 @@
 """Runs recorded launches through `irpasses.build`, and compares memory with what the serial loops left."""
 
 import ast
+import warnings
 from pathlib import Path
 
 import numpy as np
 
 import irpasses
 from irpasses.frontend.clang.naming import source_name
+from irpasses.runtime.errors import FallbackWarning
 
 
 def replay(recording, device=None, **build_options):
-    """The differences, as messages, for the recording NAME.launches; `device` is the tuning."""
+    """The differences, as messages, for the recording NAME.launches; `device` is the tuning. A fallback is one."""
     recording = Path(recording)
     program = irpasses.build(recording.with_suffix(".bc"), device=device, **build_options)
     launches = [ast.literal_eval(line) for line in recording.read_text().splitlines()]
     if not launches:
         return ["no launch was recorded"]
-    return [f"launch {n}: {fault}" for n, launch in enumerate(launches) for fault in _replay_launch(program, launch)]
+    with warnings.catch_warnings(record=True, action="always", category=FallbackWarning) as said:
+        faults = [f"launch {n}: {fault}" for n, one in enumerate(launches) for fault in _replay_launch(program, one)]
+    return faults + [str(warning.message) for warning in said if warning.category is FallbackWarning]
 
 
 def _replay_launch(program, launch):

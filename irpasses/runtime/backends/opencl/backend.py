@@ -1,5 +1,6 @@
 """The `Backend` of one OpenCL queue."""
 
+import warnings
 from collections.abc import Sequence
 from functools import cached_property, partial
 from typing import Any, NamedTuple, cast
@@ -15,6 +16,7 @@ from irpasses.runtime import cache
 from irpasses.runtime.backend import BackendName, Device
 from irpasses.runtime.backends.opencl import arrays, devices, driver
 from irpasses.runtime.backends.opencl.executable import Needs, OpenCLExecutable
+from irpasses.runtime.errors import FallbackWarning
 from irpasses.runtime.signature import Slot
 from irpasses.spmd.entries import TunedEntry
 from irpasses.targets.symbols import kernel_symbol
@@ -57,9 +59,12 @@ class OpenCLBackend:
             try:
                 code = emit(module, form, target=options.target)
                 binary = driver.compile_code(self._device, code, form, module.source_filename)
-                return msgspec.msgpack.encode(_Code(form, binary, needs, llvm.to_text(module)))
             except LoweringError as error:
                 errors.append(error)
+                continue
+            if errors:
+                warnings.warn(f"the form '{form}' is used, since {errors[0].cause}", FallbackWarning, stacklevel=1)
+            return msgspec.msgpack.encode(_Code(form, binary, needs, llvm.to_text(module)))
         raise errors[0]
 
     def load(self, code: bytes, entry: TunedEntry, slots: Sequence[Slot]) -> OpenCLExecutable:
