@@ -4,7 +4,6 @@ import ctypes
 import math
 import sys
 from collections.abc import Callable, Hashable
-from functools import lru_cache
 from importlib import import_module
 from typing import Any, NamedTuple
 
@@ -88,13 +87,14 @@ def is_from_pyopencl(kind: type) -> bool:
 
 def array_reader(path: str) -> Reader:
     """None has the key None."""
+    readers = _Readers()
 
     def read(value: Any) -> Reading:
         if type(value) is np.ndarray:  # as `_read_numpy`, whose call would be a tenth of a small launch
             key = _numpy_layout, value.dtype, value.shape, value.strides, value.flags.writeable
             return key, _word_at(id(value) + _DATA_OFFSET).value, value
         try:
-            reading = _reader_of(value.__class__)(value)
+            reading = readers[type(value)](value)
         except LoweringError as error:  # only CUDA can say which GPU holds some arrays
             raise refusal(path, f"is on a GPU, but {error.cause}", error.remedy) from None
         except (BufferError, RuntimeError, TypeError, ValueError) as error:
@@ -107,7 +107,13 @@ def array_reader(path: str) -> Reader:
     return read
 
 
-@lru_cache(256)
+class _Readers(dict[type, Callable[[Any], Reading | None]]):
+    """By the type of an argument. A subscript is quicker than a cached call."""
+
+    def __missing__(self, kind: type) -> Callable[[Any], Reading | None]:
+        return self.setdefault(kind, _reader_of(kind))
+
+
 def _reader_of(kind: type) -> Callable[[Any], Reading | None]:
     if kind is type(None):
         return lambda value: (None, 0, None)
@@ -136,11 +142,12 @@ def _numpy_layout(dtype: np.dtype[Any], shape: tuple[int, ...], strides: tuple[i
 
 
 def _read_torch(tensor: Any) -> Reading:
-    if tensor.is_conj() or tensor.is_neg():
+    dtype = tensor.dtype
+    if (dtype.is_complex and tensor.is_conj()) or tensor.is_neg():
         raise BufferError("its memory holds other values until resolve_conj() and resolve_neg() are called")
     address = tensor.data_ptr()
     misalignment = address % LARGEST_ALIGNMENT if address else None
-    key = _torch_layout, tensor.device, tensor.dtype, tensor.shape, tensor.stride(), tensor.requires_grad, misalignment
+    key = _torch_layout, tensor.device, dtype, tensor.shape, tensor.stride(), tensor.requires_grad, misalignment
     return key, address, tensor
 
 

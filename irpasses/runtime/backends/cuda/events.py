@@ -66,26 +66,24 @@ def _ask(query: Callable[..., Any], *events: Any) -> Any:
 
 
 class Event:
-    """A launch on a GPU."""
+    """A launch on a GPU, which sets the fields itself: the call of a constructor would show in its cost."""
 
-    __slots__ = ("_timeline", "is_captured", "marks")
-
-    def __init__(self, timeline: Timeline, marks: tuple[Any, Any], is_captured: bool) -> None:
-        self._timeline = timeline
-        self.is_captured = is_captured
-        """Whether the launch went into a graph. Asking the driver about it would then spoil the capture."""
-        self.marks = marks
-        """The driver's events before and after it."""
+    __slots__ = ("is_captured", "marks", "timeline")
+    timeline: Timeline
+    marks: tuple[Any, Any]
+    """The driver's events before and after it."""
+    is_captured: bool
+    """Whether it went into a graph. Asking the driver about it would then spoil the capture."""
 
     def __del__(self) -> None:
-        self._timeline.spare.append(self.marks)
+        self.timeline.spare.append(self.marks)
 
     def wait(self) -> None:
         if self.is_captured:
             raise LaunchError("the launch was captured in a graph, and has not run", "wait for the graph's stream")
         checked(driver.cuEventSynchronize(self.marks[1]))
-        self._timeline.release(self)
-        self._timeline.raise_failure()
+        self.timeline.release(self)
+        self.timeline.raise_failure()
 
     def is_over(self) -> bool:
         return self.is_captured or _ask(driver.cuEventQuery, self.marks[1])[0] != driver.CUresult.CUDA_ERROR_NOT_READY
@@ -100,7 +98,7 @@ class Event:
     def profile(self) -> FinishedEvent:
         """Waits for the launch. The driver's times are floats, so the length is more exact than the start."""
         self.wait()
-        checked(driver.cuEventSynchronize(self._timeline.origin))
-        milliseconds = checked(driver.cuEventElapsedTime(self._timeline.origin, self.marks[0]))
+        checked(driver.cuEventSynchronize(self.timeline.origin))
+        milliseconds = checked(driver.cuEventElapsedTime(self.timeline.origin, self.marks[0]))
         start = round(milliseconds * _NANOSECONDS_PER_MILLISECOND)
         return FinishedEvent(start, start + (self.elapsed() or 0))

@@ -71,7 +71,7 @@ class CudaExecutable:
         launch, on_host = self._launcher(grid, streams_of), [array for array in arrays if array.is_on_host]
 
         def launch_on_copies(values: list[Any], owners: list[Any], wait_for: Sequence[Event], queue: Any) -> Event:
-            stream = streams_of(owners).first
+            stream = streams_of(owners)[0]
             with self._timeline.context:
                 _follow(wait_for, stream)
                 with memory.on_device(on_host, values, stream):
@@ -102,7 +102,9 @@ class CudaExecutable:
                 before, after = marks = spare.pop()
             except IndexError:
                 before, after = marks = new_mark(), new_mark()
-            event = Event(timeline, marks, may_be_capturing and bool(driver.cuStreamIsCapturing(stream)[1]))
+            event = Event()
+            event.timeline, event.marks = timeline, marks
+            event.is_captured = may_be_capturing and bool(driver.cuStreamIsCapturing(stream)[1])
             if wait_for:
                 _follow(wait_for, stream)
             for other in others:

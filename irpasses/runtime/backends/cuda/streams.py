@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from cuda.bindings import driver
 
@@ -14,23 +14,16 @@ _DEFAULT = 1
 """The legacy default stream, as the array protocols number it."""
 
 
-class Streams(NamedTuple):
-    """Those of one launch's arrays. It goes on the first."""
-
-    first: Any
-    others: tuple[Any, ...]
-    may_be_capturing: bool
-    are_freed_in_order: bool
-    """torch and CuPy reuse memory in the order of their stream. Another library may do so while the kernel runs."""
-
-
+Streams = tuple[Any, tuple[Any, ...], bool, bool]
+"""The stream that a launch goes on; its arrays' other streams; whether the first can be capturing a graph; and whether
+all its memory is freed in a stream's order, as torch's and CuPy's is. Other memory may be reused while it runs."""
 StreamFinder = Callable[[Sequence[Any]], Streams]
 
 
 @lru_cache(maxsize=256)
 def _streams(are_freed_in_order: bool, *handles: int | None) -> Streams:
     first, *others = dict.fromkeys(handle or _DEFAULT for handle in handles or [_DEFAULT])
-    return Streams(driver.CUstream(first), tuple(map(driver.CUstream, others)), first != _DEFAULT, are_freed_in_order)
+    return driver.CUstream(first), tuple(map(driver.CUstream, others)), first != _DEFAULT, are_freed_in_order
 
 
 def stream_finder(arrays: Sequence[ArrayUse], device: int) -> StreamFinder:
