@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from benchmarks import launcher, report, tool
-from benchmarks.results import DPCPP, TRITON, Results
-from benchmarks.workloads import SETS, SIZES, WORKLOADS
+from benchmarks.results import DEFAULT, DPCPP, TRITON, TUNED, Results
+from benchmarks.workloads import KERNEL_FOLDER, SETS, SIZES, WORKLOADS
 
 # `run` works without LLVM and `launcher` without pyopencl, so the modules that need these are imported when used.
 
@@ -52,6 +52,27 @@ def _run(args: Namespace) -> Results:
 
     device = cl.choose_devices(interactive=False)[0]
     return opencl.run(device, args.folder, args.kernels, args.sizes, args.rounds, args.runs)
+
+
+def _calls(args: Namespace) -> Results:
+    """Native calls with NumPy arrays, against twins on an OpenCL device (see PYOPENCL_CTX)."""
+    from benchmarks import calls
+
+    return calls.run(args.kernels, args.sizes, args.variants, args.rounds, args.runs)
+
+
+def _applications(args: Namespace) -> Results:
+    """Native calls of whole applications, against Numba."""
+    from benchmarks.applications import race
+
+    return race.run(args.sizes, args.rounds, args.runs)
+
+
+def _threads(args: Namespace) -> Results:
+    """Native calls on more and more threads."""
+    from benchmarks import scaling
+
+    return scaling.run(args.source, args.rounds, args.runs)
 
 
 def _gpu(args: Namespace) -> Results:
@@ -100,20 +121,25 @@ def _parser() -> ArgumentParser:
     in_launcher, in_python, in_prepare, in_run, in_tool, in_report = map(
         command, (_launcher, _python, _prepare, _run, _tool, _report)
     )
-    in_gpu = command(_gpu)
+    in_calls, in_applications, in_threads, in_gpu = map(command, (_calls, _applications, _threads, _gpu))
     for add in in_prepare, in_run:
         add("folder", type=Path)
-    for add in in_launcher, in_python, in_prepare, in_run, in_gpu:
+    for add in in_launcher, in_python, in_prepare, in_run, in_calls, in_gpu:
         several(add, "kernels", [*WORKLOADS, *SETS], WORKLOADS, f"{', '.join(SETS)} stand for several")
-    for add, largest in (in_launcher, "large"), (in_python, "large"), (in_run, "huge"), (in_gpu, "huge"):
+    timing = [in_launcher, in_python, in_calls, in_applications, in_run, in_gpu]
+    for add in timing:
+        largest = "huge" if add in (in_run, in_gpu) else "large"
         several(add, "sizes", SIZES, ["small", largest], "about 2^14, 2^16, 2^22 or 2^26 elements")
+    for add in *timing, in_threads:
         add("--runs", type=_positive, default=5, help="timed runs in a turn")
-    for add in in_launcher, in_python, in_run, in_gpu, in_tool:
+    for add in *timing, in_threads, in_tool:
         add("--rounds", type=_positive, default=3, help="turns that each variant takes")
         add("-o", "--output", type=Path, help="save the results as JSON")
     modes = ["any", "cpu", "gpu"]
     several(in_launcher, "variants", modes, ["any", "cpu"], "tuning modes")
     several(in_python, "variants", [DPCPP, *modes], [], "beside the twin; if none, DPC++, any and the device's mode")
+    several(in_calls, "variants", [DEFAULT, TUNED], [DEFAULT], "default calls, or calls after kernel.tune")
+    in_threads("--source", type=Path, default=KERNEL_FOLDER / "nbody.cpp", help="nbody.cpp, or its IR")
     calls = ["opencl", "cuda", "plain", "tune", TRITON]
     several(in_gpu, "variants", calls, calls, "default calls by either back end; by CUDA, untuned or searched; Triton")
     several(in_prepare, "variants", [DPCPP, *modes], [DPCPP, "any", "gpu"], "beside the twin")

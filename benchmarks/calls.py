@@ -1,8 +1,9 @@
 """Whole calls from Python with NumPy arrays, against twins whose data stays on an OpenCL device."""
 
+import os
 import time
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -10,30 +11,14 @@ import numpy as np
 import pyopencl as cl
 
 import irpasses
-from benchmarks.results import TWIN, Batch, Results, Row, measure
+from benchmarks.opencl import TWINS, twins_source
+from benchmarks.results import SECONDS_TO_SETTLE, TUNED, TWIN, Batch, Results, Row, measure, timed
 from benchmarks.workloads import KERNEL_FOLDER, SIZES, WORKLOADS, Array, Workload
-
-DEFAULT, TUNED = "default", "tune"
-_INDEX_TYPES = ("int", "size_t")
-_SECONDS_TO_SETTLE = 0.02
-"""For the other side's threads to stop spinning."""
-
-
-def timed(call: Callable[[], object], output: Array, count: int) -> tuple[list[float], Array]:
-    """As a `Batch`, by the clock of the caller."""
-    output.view(np.uint8).fill(0xFF)  # NaN or -1: an element left unwritten fails the check
-    time.sleep(_SECONDS_TO_SETTLE)
-    times = []
-    for _ in range(count):
-        start = time.perf_counter()
-        call()
-        times.append((time.perf_counter() - start) * 1e3)
-    return times, output
+from irpasses.runtime.cache import FOLDER_VARIABLE
 
 
 def _ours(name: str, workload: Workload, is_tuned: bool) -> Batch:
-    # A define makes it another program, so the search's result does not reach the default calls.
-    kernel = irpasses.build(KERNEL_FOLDER / f"{name}.cpp", backend="native", options=["-g2"] * is_tuned)[name]
+    kernel = irpasses.build(KERNEL_FOLDER / f"{name}.cpp", backend="native")[name]
     output = np.empty_like(workload.expected)
     values = [*workload.inputs.values(), output]
     sizes: dict[str, Any] = {"groups": workload.groups, "group_size": workload.group_size}
@@ -53,7 +38,7 @@ def _twin(queue: cl.CommandQueue, kernel: cl.Kernel, workload: Workload) -> Batc
     items = tuple(count * each for count, each in zip(workload.groups[::-1], size, strict=True))
 
     def batch(count: int) -> tuple[list[float], Array]:
-        time.sleep(_SECONDS_TO_SETTLE)
+        time.sleep(SECONDS_TO_SETTLE)
         events = [kernel(queue, items, size, *values) for _ in range(count)]
         cl.enqueue_copy(queue, output, values[-1])
         return [(event.profile.end - event.profile.start) / 1e6 for event in events], output
@@ -62,12 +47,12 @@ def _twin(queue: cl.CommandQueue, kernel: cl.Kernel, workload: Workload) -> Batc
 
 
 def run(kernels: Sequence[str], sizes: Sequence[str], variants: Sequence[str], rounds: int, runs: int) -> Results:
+    os.environ[FOLDER_VARIABLE] = ""  # or what a search has found would reach the default calls
     device = cl.choose_devices(interactive=False)[0]
     context = cl.Context([device])
     queue = cl.CommandQueue(context, properties=cl.command_queue_properties.PROFILING_ENABLE)
-    text = (KERNEL_FOLDER / "twins.cl").read_text()
     with warnings.catch_warnings(action="ignore", category=cl.CompilerWarning):
-        twins = {index: cl.Program(context, f"#define INDEX {index}\n{text}").build() for index in _INDEX_TYPES}
+        twins = {index: cl.Program(context, twins_source(index)).build() for index in TWINS.values()}
     results = Results(f"NumPy arrays, against {device.name.strip()} ({device.platform.name.strip()})")
     for size in sizes:
         for name in kernels:
@@ -75,7 +60,7 @@ def run(kernels: Sequence[str], sizes: Sequence[str], variants: Sequence[str], r
             batches = {index: _twin(queue, cl.Kernel(program, name), workload) for index, program in twins.items()}
             batches |= {variant: _ours(name, workload, variant == TUNED) for variant in variants}
             measure(row, workload, batches, rounds, runs)
-            if right := [row.times.pop(index) for index in _INDEX_TYPES if index in row.times]:
+            if right := [row.times.pop(index) for index in TWINS.values() if index in row.times]:
                 row.times = {TWIN: min(right)} | row.times
             results.rows.append(row)
     return results

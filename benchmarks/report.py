@@ -90,7 +90,7 @@ def draw_chart(all_results: Sequence[Results], path: Path) -> None:
         for number, name in enumerate(variants):
             ratios = [_speed_up(row, name, TWIN) for row in rows] + [_mean_speed_up(rows, name, TWIN)]
             places = [place + (number - (len(variants) - 1) / 2) * width for place in range(len(ratios))]
-            label = "DPC++'s lowering" if name == DPCPP else f"sycl-lower --device={name}"
+            label = "DPC++'s lowering" if name == DPCPP else name
             heights = [(ratio or 1) - 1 for ratio in ratios]
             bars = axes.bar(places, heights, width, bottom=1, label=label, color=colours.get(name))
             axes.bar_label(bars, [f"{ratio:.2g}" if ratio else "failed" for ratio in ratios], fontsize=6, padding=1)

@@ -2,16 +2,22 @@
 
 import json
 import sys
+import time
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from statistics import median
+
+import numpy as np
 
 from benchmarks.workloads import Array, Workload
 
 TWIN, DPCPP, OUR_TWIN, TRITON = "twin", "DPC++", "twin via launcher", "Triton"
 """The variants that are not ours. Ours are named by their tuning mode."""
 
+DEFAULT, TUNED = "default", "tune"
+SECONDS_TO_SETTLE = 0.02
+"""For the other side's threads to stop spinning."""
 _BRIEF_MS = 0.5
 """A kernel that takes less gets more runs, so that its turn outlasts the threads that the last turn left spinning."""
 
@@ -62,6 +68,18 @@ def progress(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
+def timed(call: Callable[[], object], output: Array, count: int) -> tuple[list[float], Array]:
+    """As a `Batch`, by the clock of the caller."""
+    output.view(np.uint8).fill(0xFF)  # NaN or -1: an element left unwritten fails the check
+    time.sleep(SECONDS_TO_SETTLE)
+    times = []
+    for _ in range(count):
+        start = time.perf_counter()
+        call()
+        times.append((time.perf_counter() - start) * 1e3)
+    return times, output
+
+
 def measure(row: Row, workload: Workload, variants: Mapping[str, Batch], rounds: int, runs: int) -> None:
     """Fill in `row`. Variants take turns, so drift hits all alike; a turn is a warm-up, `runs` runs and a check."""
     samples: dict[str, list[float]] = {name: [] for name in variants}
@@ -78,6 +96,6 @@ def measure(row: Row, workload: Workload, variants: Mapping[str, Batch], rounds:
             if fault := workload.fault_in(output):
                 row.faults[name] = fault
     row.times = {name: round(median(times), 6) for name, times in samples.items() if name not in row.faults}
-    outcomes = [f"{name} {time:.4g} ms" for name, time in row.times.items()]
+    outcomes = [f"{name} {ms:.4g} ms" for name, ms in row.times.items()]
     outcomes += [f"{name} FAILED: {fault}" for name, fault in row.faults.items()]
     progress(f"{row.kernel} ({row.size}): {', '.join(outcomes)}")

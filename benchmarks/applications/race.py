@@ -10,8 +10,7 @@ import numpy as np
 
 import irpasses
 from benchmarks.applications import in_numba
-from benchmarks.calls import DEFAULT, timed
-from benchmarks.results import TWIN, Results, Row, measure
+from benchmarks.results import DEFAULT, TWIN, Results, Row, measure, timed
 from benchmarks.workloads import SIZES, Array, Workload
 
 _rng = np.random.default_rng(0)
