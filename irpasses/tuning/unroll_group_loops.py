@@ -5,14 +5,14 @@ from collections.abc import Collection, Mapping
 from irpasses.analysis.cfg import ControlFlow, Loop
 from irpasses.ir import Call, Function, Instruction, Module, Value, int_value, llvm
 from irpasses.ir.loop_hints import force_unrolling, loop_hints
-from irpasses.ir.walks import looking_through
+from irpasses.ir.walks import looking_through, reachable
 from irpasses.transforms.cloning import clone_blocks, clone_function
 
 _SHIFTS = ("shl", "lshr", "ashr")
 _SCALINGS = (*_SHIFTS, "mul", "sdiv", "udiv")
 _RESIZES = ("zext", "sext", "trunc")
 _ONE_LEVEL = ["loop-simplify", "lcssa", "loop-unroll", "sccp", "instcombine", "simplifycfg"]
-_LEVELS = 2
+_LEVELS, _MOST_ROUNDS = 2, 64
 _BUDGET = 2500
 """In instructions of the regions, counted for each call. A bitonic sort of 4,096 keys has 78 steps of about 25."""
 _GROWTH_WITH_BRANCHES = 3
@@ -62,7 +62,7 @@ def _region_calls(loop: Loop, items: Mapping[str, str]) -> list[Call]:
 
 
 def _is_geometric(module: Module, loop: Loop, items: Mapping[str, str]) -> bool:
-    """Whether a counter is scaled in each round, or is the distance of a shift. Either way there are few rounds."""
+    """Whether a counter is scaled in each round, or is the distance of a shift. That suggests few rounds."""
     counters = set[Value](loop.entries[0].phis)
     steps = ((phi, step) for phi in loop.entries[0].phis for step, block in phi.incoming if block in loop.blocks)
     own = [instruction for block in loop.blocks for instruction in block.instructions]
@@ -72,10 +72,31 @@ def _is_geometric(module: Module, loop: Loop, items: Mapping[str, str]) -> bool:
         passed = zip(body.arguments, call.arguments, strict=False)
         counters.update(parameter for parameter, value in passed if looking_through(_RESIZES, value) in counters)
         own += body.instructions()
-    return bool(calls) and (
-        any(_scales(step, phi) for phi, step in steps)
-        or any(i.opcode in _SHIFTS and looking_through(_RESIZES, i.operands[1]) in counters for i in own)
-    )
+    if not calls or _counts_far(loop):
+        return False
+    return any(_scales(step, phi) for phi, step in steps) or any(_shifts_by(i, counters) for i in own)
+
+
+def _counts_far(loop: Loop) -> bool:
+    """As in `for (i = 0; i < 10000; ++i) seed *= 5`. Asked to, LLVM would unroll up to a million rounds."""
+
+    def inputs(value: Value) -> list[Value]:
+        return value.operands if isinstance(value, Instruction) and value.opcode not in ("load", "call") else []
+
+    tested = reachable((block.terminator for block in loop.exiting), inputs)
+    counters = [phi for phi in loop.entries[0].phis if phi in tested and any(_steps(v, phi) for v, _ in phi.incoming)]
+    is_large = any(abs(int_value(value) or 0) > _MOST_ROUNDS for value in tested)
+    return bool(counters) and is_large and not any(_shifts_by(value, counters) for value in tested)
+
+
+def _shifts_by(value: Value, counters: Collection[Value]) -> bool:
+    if not (isinstance(value, Instruction) and value.opcode in _SHIFTS):
+        return False
+    return looking_through(_RESIZES, value.operands[1]) in counters
+
+
+def _steps(step: Value, counter: Instruction) -> bool:
+    return isinstance(step, Instruction) and step.opcode in ("add", "sub") and counter in step.operands
 
 
 def _scales(step: Value, counter: Instruction) -> bool:

@@ -1,6 +1,6 @@
 """Finds the ids that a region really runs, so that a loop over its items can run just those."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from irpasses.analysis.cfg import ControlFlow, Loop
 from irpasses.analysis.effects import CallKind, accesses_of, kind_of
@@ -13,6 +13,8 @@ from irpasses.tuning.vectorize.shapes import SPECULATABLE
 
 _SWAPPED = {"ult": "ugt", "ugt": "ult", "slt": "sgt", "sgt": "slt", "eq": "eq"}
 _SHORT_LOOP = 1 << 16
+_LARGEST_BOUND = 64
+"""In the values that it is computed from."""
 
 
 class Extent(NamedTuple):
@@ -26,10 +28,17 @@ class Extent(NamedTuple):
 
 def is_uniform(value: Value) -> bool:
     """Whether the region's caller can compute `value` ahead of it."""
+    parts = reachable([value], lambda part: part.operands if _is_arithmetic(part) else ())
+    return len(parts) <= _LARGEST_BOUND and all(_is_arithmetic(part) or _is_given(part) for part in parts)
+
+
+def _is_arithmetic(value: Value) -> TypeGuard[Instruction]:
+    return isinstance(value, Instruction) and value.opcode in SPECULATABLE
+
+
+def _is_given(value: Value) -> bool:
     if query := query_of(value):
         return not query.differs_by_item
-    if isinstance(value, Instruction):
-        return value.opcode in SPECULATABLE and all(map(is_uniform, value.operands))
     return isinstance(value, Argument) or not isinstance(value, Local)
 
 
@@ -52,11 +61,13 @@ def _less_than(condition: Value) -> tuple[Value, Extent] | None:
 
 
 def _conjuncts(condition: Value) -> list[Value]:
-    if isinstance(condition, Instruction) and (
-        condition.opcode == "and" or (condition.opcode == "select" and int_value(condition.operands[2]) == 0)
-    ):
-        return _conjuncts(condition.operands[0]) + _conjuncts(condition.operands[1])
-    return [condition]
+    def sides(value: Value) -> list[Value]:
+        if not isinstance(value, Instruction):
+            return []
+        is_and = value.opcode == "and" or (value.opcode == "select" and int_value(value.operands[2]) == 0)
+        return value.operands[:2] if is_and else []
+
+    return [part for part in reachable([condition], sides) if not sides(part)]
 
 
 def _bound_on_id(condition: Value, dimension: int) -> Extent | None:

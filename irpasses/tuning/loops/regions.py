@@ -81,6 +81,7 @@ class RegionBuilder:
         self.loops = Function(f"{item.name}.loops", VOID, arguments, keywords=["internal"], attributes=attributes)
         self.loops.blocks = [Block()]
         self.builder = Builder(self.loops.blocks[0])
+        self._hoisted: dict[Value, Value] = {}
         self.copies = self._recompute_arguments(per_item_variables)
         """The alloca that stands, so far, for each per-item variable that the region is given."""
         self.extents: list[Extent | None] = [None] * dimensions
@@ -143,17 +144,21 @@ class RegionBuilder:
             return self.loops.arguments[self.item.arguments.index(value)]
         if not isinstance(value, Instruction):
             return value
-        twin = value.copy()
-        twin.operands = [self._in_loops(operand) for operand in value.operands]
-        twin.flags = value.flags if query_of(value) else ()
-        return self.builder.insert(twin)
+        if value not in self._hoisted:
+            twin = value.copy()
+            twin.operands = [self._in_loops(operand) for operand in value.operands]
+            twin.flags = value.flags if query_of(value) else ()
+            self._hoisted[value] = self.builder.insert(twin)
+        return self._hoisted[value]
 
     def _limit(self, extent: Extent | None, dimension: int) -> Value:
         builder = self.builder
         size = emit_query(self.module, builder, Geometry.LOCAL_SIZE, dimension)
         if not extent:
             return size
-        bound = builder.resize(self._in_loops(extent.bound), self.index_type, extent.is_signed)
+        # Under another condition, as in `k < 32 && id < 1 << k`, the bound may be poison where no item acts.
+        bound: Value = builder.emit("freeze", extent.bound.type, self._in_loops(extent.bound))
+        bound = builder.resize(bound, self.index_type, extent.is_signed)
         if extent.is_signed:
             bound = builder.select(builder.icmp("slt", bound, 0), integer(self.index_type, 0), bound)
         return bound if extent.is_logical else builder.select(builder.icmp("ult", bound, size), bound, size)

@@ -29,6 +29,8 @@ from irpasses.tuning.vectorize.shapes import Shapes
 _PACKABLE = frozenset({"i1", "i8", "i16", "i32", "i64", "half", "float", "double"})
 _DEFERRED = ("getelementptr", "addrspacecast", "sext", "zext", "trunc")
 _POISON_FLAGS = ("nsw", "nuw", "nusw", "inbounds", "exact", "disjoint", "nneg", "samesign")
+_DROPPED_METADATA = ("range", "noundef", "llvm.loop", "alias.scope", "noalias")
+"""The scopes of `restrict` go with the hints that declare them, or they would span all rounds of a loop."""
 
 
 class Lockstep(NamedTuple):
@@ -217,9 +219,7 @@ class Lanes:
         """`instruction` on other operands. If `plain`, without the promises that only its own lane makes."""
         twin = instruction.copy()
         twin.operands = list(operands)
-        twin.metadata = {
-            kind: node for kind, node in twin.metadata.items() if kind not in ("range", "noundef", "llvm.loop")
-        }
+        twin.metadata = {kind: node for kind, node in twin.metadata.items() if kind not in _DROPPED_METADATA}
         if plain:
             twin.flags = tuple(flag for flag in twin.flags if flag not in _POISON_FLAGS)
         if isinstance(twin, Call):

@@ -10,6 +10,7 @@ from irpasses.tuning.vectorize.lanes import Lanes
 Mask = list[Value]
 """The parts of a varying `i1`."""
 TRUE, FALSE = integer(I1, 1), integer(I1, 0)
+_DEEPEST_JUNCTION = 8
 
 
 def constant_mask(lanes: Lanes, bit: Constant) -> Mask:
@@ -94,11 +95,11 @@ def _junction(value: Value) -> tuple[str, Value, Value] | None:
     return None
 
 
-def _has_scalar_test(lanes: Lanes, condition: Value) -> bool:
+def _has_scalar_test(lanes: Lanes, condition: Value, depth: int = _DEEPEST_JUNCTION) -> bool:
     if lanes.shapes[condition].is_uniform:
         return True
     if junction := _junction(condition):
-        return all(_has_scalar_test(lanes, part) for part in junction[1:] if isinstance(part, Value))
+        return depth > 0 and all(_has_scalar_test(lanes, part, depth - 1) for part in junction[1:])
     if not (isinstance(condition, Instruction) and condition.opcode == "icmp"):
         return False
     strides = [lanes.shapes[operand].stride for operand in condition.operands]

@@ -1,7 +1,7 @@
 """Loads and stores whose lanes have unrelated addresses: gathers and scatters, or an access for each lane."""
 
 from irpasses.ir import I8, I32, ArrayType, GlobalRef, Instruction, Value, VectorType, integer
-from irpasses.ir.pointers import address_root, is_alloca
+from irpasses.ir.pointers import is_alloca
 from irpasses.tuning.addresses import split_address
 from irpasses.tuning.vectorize import masked_accesses, masks
 from irpasses.tuning.vectorize.access_groups import AccessGroup
@@ -9,6 +9,7 @@ from irpasses.tuning.vectorize.lanes import Lanes
 from irpasses.tuning.vectorize.masks import Mask
 
 _FEWEST_GATHERED = 4
+_SHORT_OFFSET = 1 << 24
 
 
 def access_each_lane(lanes: Lanes, group: AccessGroup, mask: Mask | None) -> list[Value]:
@@ -81,9 +82,12 @@ def _gather_or_scatter(lanes: Lanes, group: AccessGroup, mask: Value) -> list[Va
 def _base_and_indices(lanes: Lanes, pointer: Value) -> tuple[Value, Value, int]:
     """The form of the hardware: one pointer, and a vector of indices, in 32 bits if that is sure to be enough."""
     builder, layout = lanes.builder, lanes.module.layout
-    base, constant, scaled = split_address(layout, pointer, lanes.is_deferred)
-    root = address_root(base)
-    is_variable = is_alloca(root) or (isinstance(root, GlobalRef) and root.name in lanes.lockstep.padded)
+    base, constant, scaled = split_address(layout, pointer)
+    # Only the distance from a variable's start is sure to be short. That from `tile - lowest_key` is not.
+    is_variable = is_alloca(base) or (isinstance(base, GlobalRef) and base.name in lanes.lockstep.padded)
+    is_variable &= abs(constant) < _SHORT_OFFSET
+    if not is_variable:
+        base, constant, scaled = split_address(layout, pointer, lanes.is_deferred)
     narrow = I32 if is_variable else layout.index_type()
     first, terms = _moved(lanes, lanes.first(base), constant), list[tuple[Value, int]]()
     for index, scale in scaled:

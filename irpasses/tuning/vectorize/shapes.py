@@ -105,10 +105,17 @@ class Shapes:
         divergent = [block for block in forks if not self[block.terminator].is_uniform]
         if divergent == self.divergent:
             return False
-        self.divergent, self.masked = divergent, self.flow.controlled_by(divergent)
+        self.divergent, self.masked = divergent, self._masked_by(divergent)
         following = {target for block in [*divergent, *self.masked] for target in block.successors}
         self._joins = following - (self._headers & self.masked)
         return True
+
+    def _masked_by(self, divergent: list[Block]) -> set[Block]:
+        """A loop is masked as a whole. After a `continue`, lanes would reach its other blocks in different rounds."""
+        flow, masked = self.flow, self.flow.controlled_by(divergent)
+        while rest := {block for loop in flow.loops if loop.entries[0] in masked for block in loop.blocks} - masked:
+            masked |= rest | flow.controlled_by(rest)
+        return masked
 
     def _of_constant(self, value: Value) -> Shape:
         if (number := int_value(value)) is not None:

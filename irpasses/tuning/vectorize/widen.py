@@ -23,6 +23,8 @@ from irpasses.tuning.vectorize.shape import Shape, strided
 from irpasses.tuning.vectorize.shapes import Section, Shapes
 
 _CACHE_LINE = 64
+_MOST_HANDOVERS = 64
+"""Each sets all masks of its section. A section with more divergent branches has only its masked copy."""
 
 
 def can_widen(flow: ControlFlow) -> bool:
@@ -67,6 +69,7 @@ class _Widener:
         self.operations = OperationWidener(lanes)
         self.unmasked: dict[Block, Block] = {}
         """The copies of those blocks that all lanes can reach together."""
+        self._pending: set[Block] = set()
         self.incoming = {phi: lanes.variable(lanes.part_types(phi)) for block in flow.order for phi in block.phis}
         self.masks = {block: lanes.variable(lanes.varying_types(I1)) for block in flow.order if block in shapes.masked}
         self.headers = {loop.entries[0]: loop for loop in flow.loops}
@@ -78,7 +81,9 @@ class _Widener:
         lanes, sections, first = self.lanes, self.shapes.sections(), self._unmasked(self.flow.entry)
         start = self._guard(first) if self.shapes.assumed else first
         starts: dict[int, tuple[Block, Section]] = {}
-        for block in filter(self.unmasked.__contains__, self.flow.order):
+        while self._pending:
+            block = min(self._pending, key=self.flow.rank.__getitem__)
+            self._pending.remove(block)
             lanes.enter(self.unmasked[block])
             self._body(block, None)
             if section := sections.get(block):
@@ -93,7 +98,10 @@ class _Widener:
         return self.work
 
     def _unmasked(self, block: Block) -> Block:
-        return self.unmasked.setdefault(block, Block(block.name))
+        if block not in self.unmasked:
+            self.unmasked[block] = Block(block.name)
+            self._pending.add(block)
+        return self.unmasked[block]
 
     def _guard(self, first: Block) -> Block:
         """Where an overflow lies between the lanes of an index, the items run one by one."""
@@ -167,7 +175,8 @@ class _Widener:
         if section.exit:
             self._unmasked(section.exit)
         is_known_to_split = lanes.lockstep.is_partial and block is self.flow.entry
-        agreement = () if is_known_to_split else masks.agreement(lanes, block.terminator.condition)
+        is_large = lanes.packs and len(section.blocks.intersection(self.shapes.divergent)) > _MOST_HANDOVERS
+        agreement = () if is_known_to_split or is_large else masks.agreement(lanes, block.terminator.condition)
         for agreed, target in zip(agreement, block.successors, strict=False):
             otherwise = Block()
             lanes.builder.branch(agreed, self._unmasked(target), otherwise)
