@@ -36,14 +36,12 @@ class Source(NamedTuple):
     register: Lane
     takers: Flags
     owners: Numbers
+    is_own: bool
+    """Whether each takes from itself."""
 
     @property
     def givers(self) -> Flags:
         return np.bincount(self.owners[self.takers], minlength=len(self.owners)) > 0
-
-    @property
-    def is_own(self) -> bool:
-        return bool((self.owners == np.arange(len(self.owners)))[self.takers].all())
 
 
 @dataclass(eq=False)
@@ -232,10 +230,11 @@ class _Forwarder:
         writer, owner = np.full(len(care), -1), np.zeros(len(care), int)
         writer[care], owner[care] = np.where(is_unwritten, -1, writers[:, 0]), owners[:, 0]
         numbers = sorted(set(writer.tolist()) - {-1})
-        sources = [Source(self.registers[number], writer == number, owner) for number in numbers]
-        remote = [source for source in sources if not source.is_own]
-        if len(sources) > _MOST_SOURCES or len(remote) > _MOST_SHUFFLES:
+        from_others = set(writer[owner != self.threads].tolist()) - {-1}
+        if len(numbers) > _MOST_SOURCES or len(from_others) > _MOST_SHUFFLES:
             return False
+        sources = [Source(self.registers[n], writer == n, owner, n not in from_others) for n in numbers]
+        remote = [source for source in sources if not source.is_own]
         if any(self.module.layout.size_of(source.register[0].accessed_type) != size for source in sources):
             return False
         self.result.sources[lane] = sources

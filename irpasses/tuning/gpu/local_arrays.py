@@ -82,8 +82,10 @@ class LocalArrays:
         for shared in shuffles:
             type_ = shared[0].register[0].accessed_type
             given = self._choose([(source.givers, self._held(source, type_)) for source in shared], type_)
-            owners = np.select([source.takers for source in shared], [source.owners for source in shared])
-            value = self._shuffle(given, owners, np.logical_or.reduce([source.takers for source in shared]))
+            takers, owners = shared[0].takers, shared[0].owners
+            for source in shared[1:]:
+                takers, owners = takers | source.takers, np.where(source.takers, source.owners, owners)
+            value = self._shuffle(given, owners, takers)
             received |= dict.fromkeys(map(id, shared), value)
 
         def part(source: Source, type_: Type) -> tuple[Flags, Value]:

@@ -27,6 +27,12 @@ class ThreadTables:
         self._fits: dict[tuple[bytes, bytes], tuple[_Terms, int] | None] = {}
 
     def flag(self, flags: Flags, care: Flags | None = None) -> Value:
+        key = flags.tobytes(), None if care is None else care.tobytes()
+        if key not in self._made:
+            self._made[key] = self._flag(flags, care)
+        return self._made[key]
+
+    def _flag(self, flags: Flags, care: Flags | None) -> Value:
         wanted = flags if care is None else flags[care]
         if wanted.all() or not wanted.any():
             return TRUE if wanted.all() else FALSE
@@ -113,13 +119,17 @@ class ThreadTables:
         if found := self.formula(numbers, care, type_):
             return found
         total: Value = integer(type_, 0)
-        for bit in range(type_.bits):
+        for bit in range(type_.bits if numbers.min() < 0 else int(numbers.max()).bit_length()):
             is_set = self.flag(numbers >> bit & 1 == 1, care)
             total = self.code.add(total, self.code.select(is_set, integer(type_, 1 << bit), integer(type_, 0)))
         return total
 
     def source_thread(self, sources: Numbers, care: Flags, width: int) -> Value:
         """The operand of a shuffle among `width` threads, which ignores its higher bits."""
+        key = "source", sources[care].tobytes(), care.tobytes()
+        return self.code.once(key, lambda: self._source_thread(sources, care, width))
+
+    def _source_thread(self, sources: Numbers, care: Flags, width: int) -> Value:
         own, wanted = self._threads[care], sources[care]
         for opcode, distances in ("add", wanted - own), ("xor", wanted ^ own):
             if len(set(wanted % width)) > 1 and len(found := set(distances % width)) == 1:
