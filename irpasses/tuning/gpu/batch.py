@@ -27,14 +27,11 @@ class BatchGroups(Pass):
                 kernel.attributes.discard(f'"{WANTED_BATCH}"')
                 entry = read_entry(kernel)
                 # NVIDIA's barriers and shuffles do not wait for threads that have ended.
-                threads, rounds_up = (
-                    entry.launch_size[0],
-                    self.options.target.warp_shuffles or BARRIER not in kernel.references(),
-                )
+                rounds_up = self.options.target.warp_shuffles or BARRIER not in kernel.references()
+                threads = entry.launch_size[0]
                 _share_block(module, kernel, threads, batch, rounds_up)
-                write_entry(
-                    module, entry._replace(launch_size=(threads * batch, 1, 1), batch=batch, rounds_up=rounds_up)
-                )
+                entry = entry._replace(launch_size=(threads * batch, 1, 1), batch=batch, rounds_up=rounds_up)
+                write_entry(module, entry)
                 self.remark(place_of(module, module.functions[entry.of]), f"{batch} groups share a block")
 
 
@@ -54,12 +51,11 @@ def _share_block(module: Module, kernel: Function, threads: int, batch: int, rou
     place = builder.binary("lshr", own, threads.bit_length() - 1)
     skipped = wide(builder.resize(query(Geometry.GLOBAL_OFFSET), I8)) if rounds_up else integer(index_type, 0)
     group = builder.binary("add", builder.binary("mul", query(Geometry.GROUP_ID), batch, "nuw"), wide(place), "nuw")
+    count = builder.binary("sub", builder.binary("mul", query(Geometry.GROUP_COUNT), batch), skipped)
     answers: dict[Query | None, Value] = {
         Query(Geometry.LOCAL_ID, 0): wide(builder.binary("and", own, threads - 1)),
         Query(Geometry.GROUP_ID, 0): group,
-        Query(Geometry.GROUP_COUNT, 0): builder.binary(
-            "sub", builder.binary("mul", query(Geometry.GROUP_COUNT), batch), skipped
-        ),
+        Query(Geometry.GROUP_COUNT, 0): count,
     }
     replacements: dict[Value, Value] = {call: answers[what] for call, what in asked.items() if what in answers}
     starts = []
@@ -71,7 +67,7 @@ def _share_block(module: Module, kernel: Function, threads: int, batch: int, rou
         replacements[variable.ref] = starts[-1]
     if rounds_up:
         kernel.blocks.append(Builder(Block("skipped")).ret().block)
-        builder.branch(builder.icmp("ult", group, answers[Query(Geometry.GROUP_COUNT, 0)]), body, kernel.blocks[-1])
+        builder.branch(builder.icmp("ult", group, count), body, kernel.blocks[-1])
     else:
         builder.jump(body)
     kernel.replace_uses(replacements, except_in=starts)

@@ -33,8 +33,6 @@ from irpasses.tuning.gpu.memory_steps import MemorySteps
 from irpasses.tuning.gpu.nodes import may_be_local, pointers_of
 from irpasses.tuning.gpu.thread_code import FALSE, TRUE, ThreadCode
 
-_WORTH_SKIPPING = 12
-"""Steps. For fewer, a branch costs more than it saves."""
 _RAGGED = 0.1
 """How often a bounds test is guessed to fail for some of a thread's items."""
 _LOADS_IN_FLIGHT, _UNROLLED_STEPS, _MOST_COPIES = 16, 200, 4
@@ -188,7 +186,7 @@ class _Emitter:
             return
         is_uniform = len(self.lanes.all) == 1 or all(condition.varies < Varies.BY_ITEM for condition in mask.conditions)
         has_action = any(step.opcode in ACTIONS for step in steps)
-        if holds == {TRUE} or not (len(steps) >= _WORTH_SKIPPING or (is_uniform and has_action)):
+        if holds == {TRUE} or not (guard.is_long or (is_uniform and has_action)):
             self._run(guard.body)
             return
         results = self._results(guard.body)
@@ -199,8 +197,7 @@ class _Emitter:
             self._run(guard.body)
             return [self.lanes.value(*result) for result in results]
 
-        follows_data = not is_uniform and any(condition.mask for condition in mask.conditions)
-        weights = self._idling if follows_data else 1, 0
+        weights = 0 if guard.is_rare else self._idling if guard.follows_data else 1, 0
         self._define(results, code.either(self.lanes.any_runs(mask), body, None, weights))
 
     def _loop(self, loop: Loop) -> None:

@@ -35,12 +35,8 @@ _WORD = 4
 def add_entry_points(step: Pass, module: Module) -> None:
     options, before = step.options, {symbol.name for symbol in module.symbols()}
     size, copies = opencl_order(options.group_size or (1,)), {}
-    for kernel in module.kernels():
-        if (
-            is_lowered(kernel)
-            and not kernel.attributes.string(ENTRY_OF)
-            and options.tuned_kernel in (None, kernel.name)
-        ):
+    for kernel in filter(is_lowered, module.kernels()):
+        if not kernel.attributes.string(ENTRY_OF) and options.tuned_kernel in (None, kernel.name):
             with _remark_if_not_tuned(step, module, kernel.name):
                 check_legality(module, kernel, options)
                 copies[kernel.name] = _copy_for_size(module, kernel, size)

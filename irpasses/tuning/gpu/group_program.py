@@ -14,6 +14,7 @@ from irpasses.tuning.gpu.tables import Flags, Table
 
 ACTIONS = ("load", "store", "effect", "barrier")
 """The steps that do more than compute."""
+_WORTH_SKIPPING = 12
 LIKELY_ROUNDS = 8
 """The guess for a loop that stays."""
 
@@ -126,8 +127,31 @@ class Guard:
     mask: Mask
     body: list["Step"] = field(default_factory=list)
 
+    @property
+    def is_long(self) -> bool:
+        """Whether a branch round it saves more than it costs."""
+        return len(self.body) >= _WORTH_SKIPPING
+
+    @property
+    def is_rare(self) -> bool:
+        """Whether it deals with a NaN, as every product of `std::complex` numbers does."""
+        tests = (test for condition in self.mask.conditions for test in (condition, *condition.operands))
+        return any(test.opcode == "fcmp" and test.flags[-1] == "uno" for test in tests)
+
+    @property
+    def follows_data(self) -> bool:
+        """Whether there is no telling how many of the items run it."""
+        on_data = (c for c in self.mask.conditions if c.varies == Varies.BY_ITEM and c.mask and c.opcode != "carried")
+        return any(on_data) and not self.is_rare
+
 
 Step = Node | Loop | Guard
+
+
+def follows_data(steps: Sequence[Step]) -> bool:
+    """Whether data decides how much work an item has."""
+    blocks = (step for step in steps if not isinstance(step, Node))
+    return any((b.follows_data and (isinstance(b, Loop) or b.is_long)) or follows_data(b.body) for b in blocks)
 
 
 def nodes_in(steps: Sequence[Step]) -> Iterator[Node]:

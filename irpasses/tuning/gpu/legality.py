@@ -31,10 +31,8 @@ def check_legality(module: Module, kernel: Function, options: Options) -> None:
         raise NotTuned("the schedule asks for one item in each thread")
     if prod(options.group_size) > _LARGEST_GROUP or kernel.size > _LARGEST_KERNEL:
         raise NotTuned(f"it has over {_LARGEST_GROUP:,} items in a group, or over {_LARGEST_KERNEL:,} instructions")
-    for call in kernel.calls():
-        if kind_of(module, call) in NEEDS_EVERY_ITEM and not (
-            _is_group_barrier(call) or is_geometry_symbol(call.callee)
-        ):
+    for call in (call for call in kernel.calls() if not (_is_group_barrier(call) or is_geometry_symbol(call.callee))):
+        if kind_of(module, call) in NEEDS_EVERY_ITEM:
             raise NotTuned(f"it calls '{display_name(call.callee)}', which may need a work-item for each item")
     builtins = (name for name in kernel.references() if name.startswith("__spirv_BuiltIn"))
     if not all(map(is_geometry_symbol, builtins)) or "intel_reqd_sub_group_size" in kernel.metadata:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 from math import ceil, log2, prod
 
 from irpasses.hardware.target import Target
@@ -10,7 +9,7 @@ from irpasses.ir import Block, Function, Module
 from irpasses.tuning.gpu.cost import Estimate, Usage, estimate, traffic_of, usage_of
 from irpasses.tuning.gpu.emission import emit
 from irpasses.tuning.gpu.forwarding import Forwarding, forward
-from irpasses.tuning.gpu.group_program import GroupProgram, Varies, nodes_in
+from irpasses.tuning.gpu.group_program import GroupProgram, Varies, follows_data, nodes_in
 from irpasses.tuning.gpu.layout import Layout, Size, layouts
 from irpasses.tuning.gpu.legality import has_local_arguments, may_wait_for_groups
 from irpasses.tuning.plan import NotTuned
@@ -21,13 +20,16 @@ _USUAL_BLOCK, _LARGEST_BLOCK = 128, 256
 _LOCAL_BYTES = 32 << 10
 """What every device has for a block."""
 _MOST_LANES, _MOST_PRIVATE_BYTES = 32, 512
-_LARGEST_CODE = 6000
-_FEW_GROUPS = 8
+_LARGEST_CODE, _MOST_REGISTERS = 6000, 200
+"""With more values live, addresses and loads in flight make a thread spill."""
+_MOST_REPEATED = 15_000
+"""One item's instructions times the lanes. With more, a layout is not even weighed."""
+_FEW_GROUPS = 6
 """For each compute unit. Launches with no more are so short that little is to be gained."""
 _SEARCH_BUDGET = 9000
 """In instructions written, for all layouts that are weighed."""
-_LEAST_GAIN, _LEAST_GAIN_WITH_DATA = 1.03, 1.2
-"""How often a branch on data is taken is not known, so an estimate for such code is trusted less."""
+_MARGIN = 1.2
+"""By so much an estimate may be off, where it cannot know how often a branch on data is taken."""
 
 
 @dataclass(frozen=True)
@@ -130,28 +132,29 @@ class _Planner:
         (single,) = layouts(self.program.size, 1)
         if not (plain := self.plan(single)):
             raise NotTuned("its items may not reach a barrier together")
-        most = min(_MOST_LANES, _MOST_PRIVATE_BYTES // max(plain.usage.private_bytes, 1) or 1)
+        room = _MOST_PRIVATE_BYTES // max(plain.usage.private_bytes, 1)
+        most = min(_MOST_LANES, room, _MOST_REPEATED // plain.usage.size) or 1
         allowed = [layout for exponent in range(most.bit_length()) for layout in self._usual(1 << exponent)]
         best, pending = plain, self._starts(allowed, single.thread_count)
         while pending:
             plan = self.plan(pending.pop(0))
-            if plan and plan.usage.size <= _LARGEST_CODE and plan.estimate.cycles < best.estimate.cycles:
+            fits = plan and plan.usage.size <= _LARGEST_CODE and plan.usage.registers <= _MOST_REGISTERS
+            if plan and fits and plan.estimate.cycles < best.estimate.cycles:
                 best = plan
-            if not pending and self.spent + 2 * best.usage.size <= _SEARCH_BUDGET:
+            if not pending and (best is plain or self.spent + 2 * best.usage.size <= _SEARCH_BUDGET):
                 pending = [layout for layout in _neighbours(best.layout, allowed) if layout not in self.plans][:1]
         if not self._pays(best, plain):
             return [self._one_item_each(plain)]
-        plans = [_with_threshold(best, plain)]
+        best = _with_threshold(best, plain)
+        return [best, *self._for_small_launches(best, plain, allowed)]
+
+    def _for_small_launches(self, best: Plan, plain: Plan, allowed: list[Layout]) -> list[Plan]:
         smaller = [layout for layout in allowed if 1 < prod(layout.shape) == min(prod(best.layout.shape) // 4, 4)]
-        if plans[0].groups_per_unit > _FEW_GROUPS and smaller:
-            plan = self.plan(min(smaller, key=lambda layout: (layout.shape[0], -layout.run[1], -layout.run[0])))
-            if (
-                plan
-                and self._pays(plan, plain)
-                and _with_threshold(plan, plain).groups_per_unit < plans[0].groups_per_unit
-            ):
-                plans.append(_with_threshold(plan, plain))
-        return plans
+        if best.groups_per_unit <= _FEW_GROUPS or not smaller:
+            return []
+        plan = self.plan(min(smaller, key=lambda layout: (layout.shape[0], -layout.run[1], -layout.run[0])))
+        plan = _with_threshold(plan, plain) if plan and self._pays(plan, plain) else best
+        return [plan] if plan.groups_per_unit < best.groups_per_unit else []
 
     def _usual(self, lanes: int) -> Iterator[Layout]:
         for layout in layouts(self.program.size, lanes):
@@ -172,27 +175,22 @@ class _Planner:
             for shape, run in (wanted if allowed else ())
         ]
 
-    @cached_property
-    def _follows_data(self) -> bool:
-        conditions = (condition for step in self.steps if step.mask for condition in step.mask.conditions)
-        return any(c.varies == Varies.BY_ITEM and c.mask and c.opcode != "carried" for c in conditions)
-
     def _pays(self, plan: Plan, plain: Plan) -> bool:
         """`plain` stands for the untuned kernel, though it has lost some of that one's loads and barriers already."""
-        gain = _LEAST_GAIN_WITH_DATA if self._follows_data else _LEAST_GAIN
-        return plan.estimate.cycles * gain <= plain.estimate.cycles
+        margin = _MARGIN if follows_data(self.program.steps) else 1
+        return plan.estimate.cycles * margin < plain.estimate.cycles
 
     def _one_item_each(self, plain: Plan) -> Plan:
-        if self._follows_data or not plain.forwarding.addresses or not plain.layout.exists.all():
+        if follows_data(self.program.steps) or not plain.forwarding.addresses or not plain.layout.exists.all():
             raise NotTuned("a thread with several items is estimated to be no faster")
         return plain
 
 
 def _with_threshold(plan: Plan, plain: Plan) -> Plan:
     """With few groups, a unit is done as soon as one group is, and a group takes longer with fewer threads."""
-    if plan.estimate.latency <= _LEAST_GAIN_WITH_DATA * plain.estimate.latency:
+    if plan.estimate.latency <= _MARGIN * plain.estimate.latency:
         return plan
-    return replace(plan, groups_per_unit=ceil(2 * plan.estimate.latency / plain.estimate.cycles))
+    return replace(plan, groups_per_unit=ceil(plan.estimate.latency / plain.estimate.cycles))
 
 
 def _neighbours(layout: Layout, allowed: list[Layout]) -> list[Layout]:

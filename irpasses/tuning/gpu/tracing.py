@@ -382,8 +382,10 @@ class _Tracer:
         if isinstance(type_, VectorType) and (parts := self._parts(type_, pointer, align)):
             return self._vector(type_, [self._load(type_.element, *part) for part in parts])
         load = Node("load", type_, (pointer,), max(pointer.varies, Varies.BY_GROUP), number=align)
-        is_number = load.varies < Varies.BY_ITEM and isinstance(type_, IntType) and type_.bits <= 64
-        load.sample = table_of(_SAMPLE_ARGUMENT, self.nodes.bits(type_)) if is_number else None
+        if load.varies < Varies.BY_ITEM and isinstance(type_, IntType) and type_.bits <= 64:
+            # What a group reads for itself is not likely to be round, nor always above or below an id.
+            numbers = [[_SAMPLE_ARGUMENT]] * 3 if pointer.varies == Varies.NEVER else [[1], [_SAMPLE_ARGUMENT + 1], [1]]
+            load.sample = np.array(numbers, np.uint64) & table_of(-1, type_.bits)
         return self.nodes.step(load)
 
     def _store(self, value: Node, pointer: Node, align: int) -> None:
