@@ -10,6 +10,8 @@ from irpasses.addrspace.convergence import MarkConvergent
 from irpasses.addrspace.inference import InferAddressSpaces
 from irpasses.addrspace.kernel_info import DescribeKernelArguments
 from irpasses.addrspace.remap import ToSpirSpaces, ToTargetSpaces
+from irpasses.checks.instrument.hiding import HideFromOptimiser
+from irpasses.checks.instrument.regions import PrepareChecks
 from irpasses.esimd.accesses import LowerPinAccesses
 from irpasses.esimd.annotations import ReadEsimdAnnotations
 from irpasses.esimd.markers import SpreadEsimdMarkers
@@ -80,6 +82,7 @@ FRONT: Passes = [
     RecogniseScopes,
     SpreadScopes,
     RaiseLowered,
+    HideFromOptimiser,
     FlattenGroupCode,
     SplitPrivateMemory,
     OutlineRegions,
@@ -95,6 +98,7 @@ FRONT: Passes = [
 """These read none of the options that describe a device or a launch, so their result serves all."""
 
 BACK: Passes = [
+    PrepareChecks,
     FixRounding,
     Coarsen,
     InlineRegions,
@@ -142,8 +146,10 @@ def _core(*before_builtins: type[Pass]) -> Passes:
     from irpasses.targets.core import CheckFeatures, LowerBuiltins
     from irpasses.targets.inlining import InlineHelpers
     from irpasses.targets.kernels import DropUnused
+    from irpasses.targets.reports import AddReport
 
-    return [EmulateEsimd, InlineHelpers, *before_builtins, LowerSubGroups, LowerBuiltins, CheckFeatures, DropUnused]
+    builtins: Passes = [AddReport, *before_builtins, LowerSubGroups, LowerBuiltins]
+    return [EmulateEsimd, InlineHelpers, *builtins, CheckFeatures, DropUnused]
 
 
 def _for_drivers() -> Passes:
@@ -220,6 +226,8 @@ def _ptx() -> BackEnd:
 
 
 def _native() -> BackEnd:
+    from irpasses.checks.instrument.expand import ExpandChecks
+    from irpasses.checks.instrument.instrument import InstrumentKernel
     from irpasses.targets.native import builtins, images, maths, processor, program
     from irpasses.tuning.loops.form_regions import FormRegions
 
@@ -234,11 +242,13 @@ def _native() -> BackEnd:
         images.LowerImages,
         builtins.WriteOutLibrary,
         FixRounding,
+        InstrumentKernel,
         # For kernels that coarsening has not seen, or has left alone.
         FormRegions,
         program.LoopOverItems,
         InlineRegions,
         PrefetchGroups,
+        ExpandChecks,
         maths.LowerMaths,
         processor.AdaptToProcessor,
     ]

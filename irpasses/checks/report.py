@@ -1,6 +1,7 @@
 """The words in which a mistake is told. Reading this loads no LLVM."""
 
 import math
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +10,13 @@ from irpasses.support.files import read_input
 
 _TEXT_SOURCE = "<stdin>"
 """What clang calls a source that is not a file."""
+
+
+class Mistake(NamedTuple):
+    cause: str
+    remedy: str
+    places: tuple[str, ...]
+    """Each `file:line:column`, if there is debug info. The first is that of the error."""
 
 
 class Variable(NamedTuple):
@@ -67,7 +75,7 @@ def race_remedy(variable: Variable, is_between_groups: bool = False) -> str:
     return f"combine the items' values with joint_reduce, or update '{variable.name}' through an atomic_ref"
 
 
-def with_lines(cause: str, places: list[str], text: bytes = b"") -> str:
+def with_lines(cause: str, places: Sequence[str], text: bytes = b"") -> str:
     """`cause`, and the source line of each `file:line:column`. `text` is the source, if that was not a file."""
     lines = dict.fromkeys(_line_at(place, text) for place in places)
     return "\n".join([cause, *filter(None, lines)])

@@ -24,6 +24,10 @@ class Target:
     name: str = "the target"
     is_native: bool = False
     """Whether we generate its machine code and run its groups ourselves, so that no driver's limits apply."""
+    is_checked: bool = False
+    """Whether native code checks its own accesses, barriers and divisions."""
+    takes_report: bool = False
+    """Whether OpenCL kernels take a last argument, in which they tell of a failed assertion."""
     is_cuda: bool = False
     """Whether CUDA launches its PTX, rather than NVIDIA's OpenCL driver."""
     cpu: str = ""

@@ -14,6 +14,7 @@ BINARY = frozenset({
     "add", "and", "ashr", "fadd", "fdiv", "fmul", "frem", "fsub", "lshr", "mul", "or", "sdiv", "shl", "srem", "sub",
     "udiv", "urem", "xor",
 })  # fmt: skip
+DIVISIONS = frozenset({"sdiv", "srem", "udiv", "urem"})
 COMPARISONS = frozenset({"icmp", "fcmp"})
 TERMINATORS = frozenset({"br", "ret", "switch", "unreachable"})
 ADDRESS_OPERAND = {"load": 0, "store": 1, "atomicrmw": 0, "cmpxchg": 0}

@@ -155,3 +155,6 @@ class Backend(Protocol):
 
     def copy(self, address: int, size: int, owner: Any) -> tuple[int, Any]:
         """The address and the owner of a new copy of some of the device's memory. It is not asked of host memory."""
+
+    def transfer(self, address: int, host: Any, owner: Any, to_host: bool) -> None:
+        """Copy between the device's memory and a NumPy array of bytes, after all that uses that memory, and wait."""

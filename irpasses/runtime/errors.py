@@ -1,6 +1,7 @@
 """What can go wrong between Python and a kernel. Each is a `LoweringError`, with a cause and a remedy."""
 
 from irpasses.errors import LoweringError
+from irpasses.spmd.builtins import REPORT_TEXT_OFFSET
 
 
 class CompileError(LoweringError):
@@ -19,6 +20,10 @@ class KernelError(LoweringError):
     """The running kernel did something wrong."""
 
 
+class FaultyLaunchError(LaunchError, KernelError):
+    """The kernel is sure to do something wrong with these sizes and arguments. Nothing was launched."""
+
+
 class UnsupportedQueryError(LoweringError, NotImplementedError):
     """The device cannot answer a question about a kernel."""
 
@@ -33,3 +38,8 @@ def refusal(path: str, cause: str, remedy: str) -> ArgumentError:
 
 def wrong_kind(path: str, value: object, wanted: str) -> ArgumentError:
     return refusal(path, f"has the type {type(value).__name__}", f"pass {wanted}")
+
+
+def failure_in(report: memoryview) -> KernelError:
+    text = bytes(report[REPORT_TEXT_OFFSET:]).partition(b"\0")[0].decode(errors="replace")
+    return KernelError(text, "mend the kernel or its arguments; the results of its launch are incomplete")

@@ -8,9 +8,9 @@ from typing import Any
 
 from irpasses.checks.launch.summary import Summary
 from irpasses.checks.launch.verdicts import Verdicts
-from irpasses.checks.report import Variable, with_lines
+from irpasses.checks.report import Mistake, Variable, with_lines
 from irpasses.runtime.backend import ArrayUse, Event, Launch
-from irpasses.runtime.errors import KernelError, LaunchError
+from irpasses.runtime.errors import FaultyLaunchError, KernelError
 from irpasses.runtime.numbers import element_size
 from irpasses.runtime.signature import Slot
 from irpasses.runtime.sizes import Request
@@ -18,8 +18,8 @@ from irpasses.runtime.sizes import Request
 _MAX_REMEMBERED = 4096
 
 
-class SureMistake(LaunchError, KernelError):
-    """The kernel would do something wrong, so it was not launched."""
+def error_for(mistake: Mistake, kind: type[KernelError], text: bytes) -> KernelError:
+    return kind(with_lines(mistake.cause, mistake.places, text), mistake.remedy, mistake.places[0])
 
 
 def guarded(launch: Launch, summary: Summary, slots: Sequence[Slot], request: Request, text: bytes) -> Launch:
@@ -36,7 +36,7 @@ def guarded(launch: Launch, summary: Summary, slots: Sequence[Slot], request: Re
             measure = partial(measured, slots, request.arrays, values[:])
             verdicts = Verdicts(summary, request.groups[::-1], request.group_size[::-1], measure)
         if mistake := verdicts.mistake(values):
-            raise SureMistake(with_lines(mistake.cause, [mistake.place], text), mistake.remedy, mistake.place)
+            raise error_for(mistake, FaultyLaunchError, text)
         numbers = itemgetter(*verdicts.arguments) if verdicts.arguments else len
         if len(passed) >= _MAX_REMEMBERED:
             passed.clear()

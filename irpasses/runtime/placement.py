@@ -19,7 +19,15 @@ if TYPE_CHECKING:
 class Placement:
     """A program's back ends, each opened when it is first needed."""
 
-    def __init__(self, name: BackendName | None = None, queue: Any = None, form: str | None = None) -> None:
+    def __init__(
+        self,
+        name: BackendName | None = None,
+        queue: Any = None,
+        form: str | None = None,
+        check: bool = False,
+        text: bytes = b"",
+    ) -> None:
+        """With `check`, calls run natively, for the back end that has their arrays, and reports quote `text`."""
         if name not in (None, *get_args(BackendName)):
             raise LoweringError(f"there is no back end {name!r}", f"choose one of {', '.join(get_args(BackendName))}")
         if queue is not None and not is_from_pyopencl(type(queue)):
@@ -28,17 +36,23 @@ class Placement:
             if name not in (None, "opencl"):
                 raise LoweringError(f"the back end '{name}' takes no queue and no form", "they are for OpenCL")
             name = "opencl"
-        self.name, self.form, self._queue = name, form, queue
+        self.name, self.form, self._queue = None if check and name == "native" else name, form, queue
+        self.check, self._text = check, text
+        self._checked: dict[Backend, Backend] = {}
         self._by_queue: dict[Any, OpenCLBackend] = {}
         is_asked_for = os.environ.get("PYOPENCL_CTX") or os.environ.get(FORM_VARIABLE)
-        self._host_name = name or ("opencl" if is_asked_for else None)
+        self._host_name = name or ("native" if check else "opencl" if is_asked_for else None)
         self._probe = None if self._host_name else GpuProbe()
         if self._host_name:
             _ = self.default  # what was asked for and is missing is an error of the build
 
-    @cached_property
+    @property
     def default(self) -> Backend:
         """Where a call with host arrays runs."""
+        return self._runner_for(self._host)
+
+    @cached_property
+    def _host(self) -> Backend:
         if self._host_name == "opencl" or (self._probe and self._probe.found_gpu()):
             return self.opencl
         return _open("cuda", 0) if self._host_name == "cuda" else _open("native")
@@ -49,6 +63,16 @@ class Placement:
 
     def choose(self, locations: Mapping[Location, str], queue: Any, event: Location | None) -> Backend:
         """`locations` name an argument each. `event` is that of a pyopencl event which the call waits for."""
+        return self._runner_for(self._home_of(locations, queue, event))
+
+    def _runner_for(self, home: Backend) -> Backend:
+        if self.check and home not in self._checked:
+            from irpasses.runtime.backends.checked.backend import CheckedBackend
+
+            self._checked.setdefault(home, CheckedBackend(_open("native"), home, self._text))
+        return self._checked.get(home, home)
+
+    def _home_of(self, locations: Mapping[Location, str], queue: Any, event: Location | None) -> Backend:
         _refuse_two_devices(locations)
         location, path = next(((place, path) for place, path in locations.items() if place != HOST), (HOST, ""))
         if location != HOST and self.name not in (None, location.kind):
@@ -64,9 +88,9 @@ class Placement:
             except LoweringError as error:
                 raise refusal(path, f"is on {location}, but {error.cause}", error.remedy) from None
         if self.name == "cuda":
-            return self.default
+            return self._host
         if queue is None and location == HOST and (self.name or not event):
-            return self.default
+            return self._host
         return self._opencl_for(location if location != HOST or queue is not None else event or HOST, path, queue)
 
     def _opencl_for(self, location: Location, path: str, queue: Any) -> "OpenCLBackend":

@@ -192,7 +192,8 @@ class Program:
         """It travels as portable IR, so the receiver needs no compiler, and tunes for its own device."""
         if not self._code:
             raise TypeError("cannot pickle a program or a kernel that pyopencl has built")
-        return _unpickle, (self._code.ir, self._code.name, self._placement.name, self._placement.form, self._tuning)
+        code, placement = self._code, self._placement
+        return _unpickle, (code.ir, code.name, placement.name, placement.form, self._tuning, placement.check)
 
     def __getitem__(self, name: str) -> Kernel:
         symbol = self._aliases.get(name, name)
@@ -251,9 +252,11 @@ def _require_one_kernel(program: Program) -> None:
 
 
 @lru_cache(64)  # a worker is sent the same program with each task
-def _unpickle(ir: bytes, name: str, backend: BackendName | None, form: str | None, tuning: Tuning | None) -> Program:
-    placement = Placement(backend, form=form)
-    return program_of(PortableCode(ir, name, may_be_corrupt=False), placement, tuning)
+def _unpickle(
+    ir: bytes, name: str, backend: BackendName | None, form: str | None, tuning: Tuning | None, check: bool
+) -> Program:
+    placement = Placement(backend, form=form, check=check)
+    return program_of(PortableCode(ir, name, may_be_corrupt=False, check=check), placement, tuning)
 
 
 def _aliases(kernels: Sequence[Signature]) -> dict[str, str]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from irpasses.checks.launch.summary import Summary
 from irpasses.errors import LoweringError
+from irpasses.hardware.target import Target
 from irpasses.passes import Device as Tuning
 from irpasses.passes import Options
 from irpasses.runtime import cache, sizes
@@ -26,17 +27,24 @@ class PortableCode:
     """A program's IR, and the result of the passes that are the same for every device."""
 
     def __init__(
-        self, ir: bytes, name: str, may_be_corrupt: bool, has_strides: bool = False, text: bytes = b""
+        self,
+        ir: bytes,
+        name: str,
+        may_be_corrupt: bool,
+        has_strides: bool = False,
+        text: bytes = b"",
+        check: bool = False,
     ) -> None:
         """`text` is a source that was not a file, for reports to quote."""
-        self.text = text
+        self.text, self._check = text, check
         self.ir, self.name, self._may_be_corrupt, self._has_strides = ir, name, may_be_corrupt, has_strides
-        self.identity = cache.digest(ir), has_strides
+        self.identity = cache.digest(ir), has_strides, check
 
         def lower() -> Front:
             from irpasses.runtime import lowering
 
-            return lowering.lower_front(self.readable_ir, name, Options(strided_accessors=has_strides))
+            options = Options(strided_accessors=has_strides, target=Target(is_checked=check))
+            return lowering.lower_front(self.readable_ir, name, options)
 
         self.front = cache.cached(("front", self.identity), Front, lower)
 
@@ -48,7 +56,9 @@ class PortableCode:
 
     @cached_property
     def with_strides(self) -> "PortableCode":
-        return PortableCode(self.ir, self.name, self._may_be_corrupt, has_strides=True, text=self.text)
+        return PortableCode(
+            self.ir, self.name, self._may_be_corrupt, has_strides=True, text=self.text, check=self._check
+        )
 
     def complete(self, backend: Backend, options: Options) -> Options:
         """Keys leave the target out, as it takes time to make."""

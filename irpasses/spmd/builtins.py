@@ -14,3 +14,9 @@ ATOMIC_OPERATIONS = {
 
 FAILURE = "sycl.failure"
 """Takes a message, and ends the launch. To passes it is output like any other."""
+
+CHECK_PREFIX = "sycl.check."
+"""Of the calls in `checks.instrument.markers`."""
+
+REPORT_BYTES, REPORT_TEXT_OFFSET = 2048, 4
+"""The first item whose assertion fails sets a report's first word, and writes its message."""

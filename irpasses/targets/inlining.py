@@ -39,14 +39,15 @@ class InlineHelpers(Pass):
         to_spir(module)
         if self.options.form == "native" and all(_is_coarsened(module, kernel) for kernel in module.kernels()):
             _prepare(module)  # the rest would take a third of its compile time, and LLVM's -O2 is still to come
-            _strip(module)
+            strip_module(module)
             for kernel in module.kernels():
                 queries_to_calls(module, kernel)
             return
         untidy = [kernel.name for kernel in module.kernels() if _is_untidy(module, kernel)]
         _prepare(module)
         llvm.run_passes(module, ["always-inline", "globaldce", "sroa", "sccp", "simplifycfg"])
-        _strip(module)
+        if not self.options.target.is_checked:  # the checks need the source lines, and then strip it
+            strip_module(module)
         for kernel in module.kernels():
             queries_to_calls(module, kernel)
             if _bound_local_ids(module, kernel):
@@ -135,7 +136,7 @@ def _refuse_unbounded_inlining(module: Module) -> None:
     inlinable(module, graph, [kernel.name for kernel in module.kernels()])
 
 
-def _strip(module: Module) -> None:
+def strip_module(module: Module) -> None:
     for function in module.definitions():  # one whose address is taken is still there
         strip_debug_info(module, function)
     module.metadata.named = {}

@@ -56,6 +56,11 @@ def test_every_kernel_natively_with_narrower_vectors(level, recordings):
     assert_all_passed(done, tunings=1)
 
 
+def test_every_kernel_with_checks(recordings):
+    done = replayed(recordings, "--device=any", env=os.environ | {"SYCL_LOWER_CHECK": "1"})
+    assert_all_passed(done, tunings=1)
+
+
 def test_every_kernel_in_every_tuning(recordings, device_env):
     assert_all_passed(replayed(recordings, env=device_env))
 

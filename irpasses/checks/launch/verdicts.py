@@ -2,23 +2,16 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
 from irpasses.checks.launch.intervals import Interval
 from irpasses.checks.launch.search import GaveUp, Search, Witness
 from irpasses.checks.launch.summary import Access, Summary
-from irpasses.checks.report import Variable, ids, race_remedy
+from irpasses.checks.report import Mistake, Variable, ids, race_remedy
 
 _MAX_GIVEN_UP = 4
 """After so many searches without an answer, the kernel is taken to be beyond them."""
 _GROWTH = (2**6, 1, 2**-2, 2**-4, 2**-6, 2**-9, 0)
 """How far a range of numbers is stretched past a new one, in multiples of its length, best first."""
-
-
-class Mistake(NamedTuple):
-    cause: str
-    remedy: str
-    place: str
 
 
 class Verdicts:
@@ -91,7 +84,7 @@ def _overrun(access: Access, variable: Variable, witness: Witness) -> Mistake:
         "global": "pass a larger array, launch fewer groups, or test the index in the kernel",
         "local": "make the array larger, use a smaller group_size, or test the index in the kernel",
     }.get(variable.space, "make the array larger, or test the index in the kernel")
-    return Mistake(f"{who} would {verb} {variable.overrun(witness.offset, access.size)}", remedy, access.place)
+    return Mistake(f"{who} would {verb} {variable.overrun(witness.offset, access.size)}", remedy, (access.place,))
 
 
 def _race(access: Access, variable: Variable, first: Witness, second: Witness) -> Mistake:
@@ -99,4 +92,4 @@ def _race(access: Access, variable: Variable, first: Witness, second: Witness) -
     who = f"items {ids(first.item)} and {ids(second.item)} of group {ids(first.group)}"
     who = f"groups {ids(first.group)} and {ids(second.group)}" if is_between_groups else who
     cause = f"{who} would both update {variable.element(first.offset)}, which is a race"
-    return Mistake(cause, race_remedy(variable, is_between_groups), access.place)
+    return Mistake(cause, race_remedy(variable, is_between_groups), (access.place,))

@@ -9,7 +9,7 @@ from irpasses.ir.names import qualified_name
 from irpasses.ir.numbers import HALF, lanes_of
 from irpasses.ir.types import scalar_of
 from irpasses.passes import Form
-from irpasses.spmd.builtins import FAILURE
+from irpasses.spmd.builtins import CHECK_PREFIX, FAILURE
 from irpasses.spmd.geometry import query_of
 from irpasses.spmd.mangling import parameters_of
 from irpasses.spmd.overloads import has_overloads, tested_space
@@ -75,7 +75,9 @@ def _lower_call(code: Code, call: Call, form: Form) -> Term | None:
 def _is_kept_natively(code: Code, call: Call, name: str) -> bool:
     if name.startswith("llvm.masked."):  # unless the items are still to be vectorised
         return required_size(code.module, code.function) == [1, 1, 1]
-    return name == FAILURE or (bool(_KEPT_NATIVELY.fullmatch(name)) and scalar_of(call.type) != HALF)
+    return name.startswith((FAILURE, CHECK_PREFIX)) or (
+        bool(_KEPT_NATIVELY.fullmatch(name)) and scalar_of(call.type) != HALF
+    )
 
 
 def _is_reshaped(call: Call, name: str) -> bool:

@@ -15,8 +15,6 @@ LOCAL_ALIGNMENT = 128
 VARIABLES_NOTE = b"// Bytes of dynamic shared memory for each kernel's variables: "
 """Opens the last line of PTX for CUDA, which goes on in JSON. Local arguments lie after those bytes."""
 
-REPORT_BYTES, REPORT_TEXT_OFFSET = 2048, 4
-"""The first item whose assertion fails sets a report's first word, and writes its message."""
 
 _Value = TypeVar("_Value")
 

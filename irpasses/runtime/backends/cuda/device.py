@@ -70,3 +70,12 @@ class CudaBackend:
     def copy(self, address: int, size: int, owner: Any) -> tuple[int, Any]:
         copy = Copy(self._context, address, size)
         return copy.address, copy
+
+    def transfer(self, address: int, host: Any, owner: Any, to_host: bool) -> None:
+        with self._context:
+            checked(driver.cuCtxSynchronize())
+            if to_host:
+                checked(driver.cuMemcpyDtoH(host.ctypes.data, address, host.size))
+            else:
+                checked(driver.cuMemcpyHtoD(address, host.ctypes.data, host.size))
+            checked(driver.cuCtxSynchronize())

@@ -9,9 +9,9 @@ from cuda.bindings import driver
 
 from irpasses.runtime.backend import FinishedEvent
 from irpasses.runtime.backends.cuda.context import Context, checked
-from irpasses.runtime.errors import KernelError, LaunchError
+from irpasses.runtime.errors import LaunchError, failure_in
 from irpasses.runtime.spans import host_bytes
-from irpasses.targets.ptx import REPORT_BYTES, REPORT_TEXT_OFFSET
+from irpasses.spmd.builtins import REPORT_BYTES
 
 _NANOSECONDS_PER_MILLISECOND = 1e6
 
@@ -37,9 +37,9 @@ class Timeline:
             if not self.report[0]:
                 return
             checked(driver.cuCtxSynchronize())  # it may still be writing
-            text = bytes(self.report[REPORT_TEXT_OFFSET:]).partition(b"\0")[0].decode(errors="replace")
+            error = failure_in(self.report)
             self.report[:] = bytes(REPORT_BYTES)
-        raise KernelError(text, "mend the kernel or its arguments; the results of its launch are incomplete")
+        raise error
 
     def keep_alive(self, event: "Event", owners: object) -> None:
         """Hold `owners` until a later launch finds that `event` is over."""

@@ -68,19 +68,25 @@ class NativeBackend:
     def copy(self, address: int, size: int, owner: Any) -> tuple[int, Any]:
         raise NotImplementedError("its memory is the host's")
 
+    def transfer(self, address: int, host: Any, owner: Any, to_host: bool) -> None:
+        raise NotImplementedError("its memory is the host's")
+
 
 class NativeExecutable:
     max_items = _MAX_GROUP_SIZE
     local_bytes = 0
     """Memory is the only limit, which each launch tests."""
 
-    def __init__(self, object_file: ObjectFile, entry: TunedEntry, slots: Sequence[Slot]) -> None:
+    def __init__(
+        self, object_file: ObjectFile, entry: TunedEntry, slots: Sequence[Slot], is_serial: bool = False
+    ) -> None:
+        self._is_serial = is_serial
         self._name, self._entry, self._slots = display_name(entry.of), object_file.entries[entry.symbol], slots
         self._library = link(object_file.code, [self._entry.symbol])
         self._last: Launcher | None = None
 
     def prepare(self, grid: Grid, arrays: Sequence[ArrayUse]) -> Launch:
-        launcher = Launcher(self._name, self._entry, self._library, self._slots, grid, arrays)
+        launcher = Launcher(self._name, self._entry, self._library, self._slots, grid, arrays, self._is_serial)
         if self._last:
             launcher.expect_like(self._last)
         self._last = launcher

@@ -38,7 +38,14 @@ def _format(slot: Slot, size: int) -> str:
 
 class Launcher:
     def __init__(
-        self, name: str, entry: Entry, library: Any, slots: Sequence[Slot], grid: Grid, arrays: Sequence[ArrayUse]
+        self,
+        name: str,
+        entry: Entry,
+        library: Any,
+        slots: Sequence[Slot],
+        grid: Grid,
+        arrays: Sequence[ArrayUse],
+        is_serial: bool,
     ) -> None:
         self._name, self._entry, self._library = name, entry, library  # the code lives as long as the library
         self._counts, self._groups = grid.groups, math.prod(grid.groups)
@@ -48,7 +55,7 @@ class Launcher:
         self._arrays, self._has_images = arrays, any(slot.kind in ("image", "sampler") for slot in slots)
         scratch = entry.scratch_bytes + grid.local_bytes + LOCAL_ARGUMENT_ALIGNMENT * len(self._locals)
         self._scratch_bytes = round_up(scratch, SCRATCH_ALIGNMENT)
-        self._threads = min(thread_count(), self._groups)
+        self._threads = 1 if is_serial else min(thread_count(), self._groups)
         x, y, z, *_ = *grid.groups, 1, 1
         header = Header(library[entry.symbol], self._groups, x, y, z, len(grid.groups), self._scratch_bytes, 0, 0)
         self._header = struct.pack(f"{len(header) - 2}Q", *header[:-2])

@@ -62,16 +62,28 @@ def memory_of(owner: Any, address: int) -> tuple[Any, int]:
 
 
 def copy(queue: cl.CommandQueue, address: int, size: int, owner: Any) -> tuple[int, Any]:
-    memory: Any = owner.base_data if isinstance(owner, Array) else owner
     buffer = cl.Buffer(queue.context, cl.mem_flags.READ_WRITE, size)
-    events = list(getattr(owner, "events", ()))
-    if isinstance(memory, cl.SVMPointer):
-        source, start = memory.as_buffer(queue.context), address - memory.svm_ptr
-    else:
-        source = memory.get_info(_WHOLE) or memory
-        start = address - _address(source)
+    source, start, events = _locate(queue, address, owner)
     cl.enqueue_copy(queue, buffer, source, src_offset=start, byte_count=size, wait_for=events).wait()
     return _address(buffer), _Copy(buffer, _address(buffer))
+
+
+def transfer(queue: cl.CommandQueue, address: int, host: Any, owner: Any, to_host: bool) -> None:
+    buffer, start, events = _locate(queue, address, owner)
+    if to_host:
+        cl.enqueue_copy(queue, host, buffer, src_offset=start, wait_for=events)
+    else:
+        cl.enqueue_copy(queue, buffer, host, dst_offset=start, wait_for=events)
+
+
+def _locate(queue: cl.CommandQueue, address: int, owner: Any) -> tuple[cl.Buffer, int, list[cl.Event]]:
+    """The whole buffer that holds an address, the offset in it, and the work on it that is not done."""
+    memory: Any = owner.base_data if isinstance(owner, Array) else owner.buffer if type(owner) is _Copy else owner
+    events = list(getattr(owner, "events", ()))
+    if isinstance(memory, cl.SVMPointer):
+        return memory.as_buffer(queue.context), address - memory.svm_ptr, events
+    whole = memory.get_info(cl.mem_info.ASSOCIATED_MEMOBJECT) or memory
+    return whole, address - _address(whole), events
 
 
 def events_before(array: Array, is_written: bool, queue: cl.CommandQueue, is_in_order: bool) -> list[cl.Event]:

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any, NamedTuple, cast
 
@@ -86,7 +87,8 @@ class OpenCLBackend:
         def compile_it() -> bytes:
             from irpasses.runtime.backends.opencl.entries import with_offsets
 
-            return self.compile(with_offsets(_decode(code).ir, symbol), Options(target=self.target))
+            target = replace(self.target, takes_report=_decode(code).needs[symbol].may_fail)
+            return self.compile(with_offsets(_decode(code).ir, symbol), Options(target=target))
 
         key = "offsets", cache.digest(code), symbol, self.identity
         return cache.cached_and_loaded(key, bytes, compile_it, partial(self._kernel, symbol=symbol))
@@ -103,6 +105,9 @@ class OpenCLBackend:
 
     def copy(self, address: int, size: int, owner: Any) -> tuple[int, Any]:
         return arrays.copy(self.queue, address, size, owner)
+
+    def transfer(self, address: int, host: Any, owner: Any, to_host: bool) -> None:
+        arrays.transfer(self.queue, address, host, owner, to_host)
 
 
 def _decode(code: bytes) -> _Code:

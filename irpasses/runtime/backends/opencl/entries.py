@@ -7,6 +7,7 @@ from irpasses.ir.text.reader import parse
 from irpasses.ir.types import space_of
 from irpasses.runtime import reflection
 from irpasses.runtime.backends.opencl.executable import Needs
+from irpasses.targets.failures import FAILING
 
 _OFFSET_ROW = {
     "kernel_arg_addr_space": "i32 0",
@@ -26,7 +27,8 @@ def needs_of(module: Module, kernel: Function) -> Needs:
             elif isinstance(instruction, Call):
                 passed = zip(instruction.arguments, instruction.argument_attributes, strict=True)
                 alignments += (int(said.get("align", 1)) for value, said in passed if _may_be_argument(value))
-    return Needs(reflection.private_bytes(module, kernel), max(alignments))
+    may_fail = any(name in FAILING for own in reflection.functions_of(module, kernel) for name in own.references())
+    return Needs(reflection.private_bytes(module, kernel), max(alignments), may_fail)
 
 
 def _may_be_argument(pointer: Value) -> bool:

@@ -18,6 +18,7 @@ from irpasses.runtime.backends.opencl import arrays as device_arrays
 from irpasses.runtime.backends.opencl import driver
 from irpasses.runtime.backends.opencl.host_arrays import HostArrays
 from irpasses.runtime.backends.opencl.images import download_image, image_of, sampler_of
+from irpasses.runtime.backends.opencl.reports import Report
 from irpasses.runtime.errors import LaunchError, refusal
 from irpasses.runtime.images import Image
 from irpasses.runtime.numbers import element_alignment, packed_dtype
@@ -36,6 +37,8 @@ class Needs(NamedTuple):
     private_bytes: int
     alignment: int
     """The most that an access to global memory assumes."""
+    may_fail: bool = False
+    """Then it is always launched in its form with offsets, which also takes a report."""
 
 
 class OpenCLExecutable:
@@ -61,7 +64,9 @@ class OpenCLExecutable:
     def _kernel_with_offsets(self) -> Any:
         assert self._with_offsets
         kernel = self._with_offsets()
-        kernel.set_scalar_arg_dtypes([*self._dtypes, *[np.dtype(np.int64)] * len(self._pointers)])
+        kernel.set_scalar_arg_dtypes(
+            [*self._dtypes, *[np.dtype(np.int64)] * len(self._pointers), *[None] * self._needs.may_fail]
+        )
         return kernel
 
     def prepare(self, grid: Grid, arrays: Sequence[ArrayUse]) -> Launch:
@@ -74,7 +79,7 @@ class OpenCLExecutable:
         alignment = max([self._needs.alignment, *(element_alignment(self._slots[a.position]) for a in on_host)])
         host = HostArrays(self._queue, on_host, alignment) if on_host else None
         written_images = [n for n, slot in enumerate(self._slots) if slot.kind == "image" and not slot.is_const]
-        own_queue, own_is_in_order = self._queue, _is_in_order(self._queue)
+        own_queue, own_is_in_order, may_fail = self._queue, _is_in_order(self._queue), self._needs.may_fail
 
         def launch(values: list[Any], owners: list[Any], wait_for: Sequence[Any], queue: Any) -> cl.Event:
             driver.refuse_fork(self._device)
@@ -93,7 +98,10 @@ class OpenCLExecutable:
                     events += device_arrays.events_before(owner, is_written, queue, is_in_order)
                     tracked.append((owner, is_written))
             downloads = host.bind(values, offsets) if host else ()
-            kernel = self._add_offsets(values, offsets) if offsets else self._kernel
+            report = Report(queue.context) if may_fail else None
+            kernel = self._add_offsets(values, offsets) if offsets or report else self._kernel
+            if report:
+                values.append(report.buffer)
             try:
                 with _SETTING_ARGUMENTS:
                     kernel.set_args(*values)
@@ -104,6 +112,8 @@ class OpenCLExecutable:
                     download.run(queue, event)
                 for position, image in images:
                     download_image(queue, image, values[position], event)
+                if report:
+                    return report.finish(queue, event, bool(images or (host and host.must_wait)))
                 if host and host.must_wait:
                     event.wait()
             except cl.Error as error:

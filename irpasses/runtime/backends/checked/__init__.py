@@ -1,0 +1,1 @@
+"""`check=True`: instrumented code on the native back end, for arrays on any device."""
