@@ -83,7 +83,7 @@ def _counts_far(loop: Loop) -> bool:
     def inputs(value: Value) -> list[Value]:
         return value.operands if isinstance(value, Instruction) and value.opcode not in ("load", "call") else []
 
-    tested = reachable((block.terminator for block in loop.exiting), inputs)
+    tested = reachable([value for block in loop.exiting for value in block.terminator.operands], inputs)
     counters = [phi for phi in loop.entries[0].phis if phi in tested and any(_steps(v, phi) for v, _ in phi.incoming)]
     is_large = any(abs(int_value(value) or 0) > _MOST_ROUNDS for value in tested)
     return bool(counters) and is_large and not any(_shifts_by(value, counters) for value in tested)
