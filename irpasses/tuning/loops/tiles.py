@@ -32,7 +32,9 @@ class RegionTiles:
         module, plan, item = self.module, self.variant.plan, self.module.functions[self.region.item]
         for argument in item.arguments:  # it has served the item's own simplification
             argument.attributes.discard("noalias")
-        if plan.schedule.lanes != 1 and 0 not in self.limits:
+        # An item that runs alone keeps its own vectors.
+        runs_alone = 1 in (plan.schedule.lanes, self.limits[0], plan.group_size and plan.group_size[0])
+        if not runs_alone and 0 not in self.limits:
             scalarise(module, item)
             self.tiling = choose_tiling(module, item, self.limits, plan, self.is_unrolled)
         if self.tiling.lanes > 1:
