@@ -185,6 +185,14 @@ def test_a_fault_is_a_kernel_error(program):
     assert "CUDA_ERROR_ILLEGAL_ADDRESS" in said and said.endswith("False\n")
 
 
+def test_a_checked_launch_copies_tensors_and_finds_an_overrun():
+    checked, out = irpasses.build(HERE / "kernels.cpp", check=True), torch.zeros(4, device="cuda")
+    checked.scatter(torch.tensor([2], device="cuda"), out, groups=1, group_size=1)
+    assert out.tolist() == [0, 0, 1, 0]
+    with pytest.raises(irpasses.KernelError, match=r"kernels\.cpp:\d+"):
+        checked.scatter(torch.tensor([4], device="cuda"), out, groups=1, group_size=1)
+
+
 def test_tuning_leaves_the_arrays_alone():
     kernel = irpasses.build(HERE.parents[1] / "examples/reduce.cpp").reduce
     x, out = ramp(), cupy.zeros(4, "f4")
