@@ -61,7 +61,7 @@ def read(source: bytes | str, name: str = "<input>") -> Module:
             f"{name}:{located[1]}" if located else name,
         ) from None
     module = parse(str(native))
-    if module.source_filename in ("<string>", ""):
+    if module.source_filename in ("<string>", "", "-"):
         module.source_filename = name
     return module
 

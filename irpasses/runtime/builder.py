@@ -12,12 +12,14 @@ from irpasses.runtime.placement import Placement
 from irpasses.runtime.program import Program, program_of
 from irpasses.runtime.sources import Language, SourceLike, read_source
 from irpasses.runtime.variants import PortableCode
+from irpasses.support.forks import delaying_forks
 
 PathLike = str | os.PathLike[str]
 CHECK_VARIABLE = "SYCL_LOWER_CHECK"
 """In the environment it asks for checks, and as a macro it tells the header of them."""
 
 
+@delaying_forks()
 def build(
     source: SourceLike,
     queue: Any = None,

@@ -99,7 +99,8 @@ def store(key: object, value: object) -> None:
             Path(draft).unlink(missing_ok=True)
             raise
     except OSError as error:
-        warnings.warn(f"the cache in {folder()} is not used: {error}; delete it or set {FOLDER_VARIABLE}", stacklevel=1)
+        remedy = f"delete it or set {FOLDER_VARIABLE}"
+        warnings.warn(f"the cache in {folder()} is not used: {error.strerror}; {remedy}", stacklevel=1)
 
 
 def _path(key: object) -> Path:

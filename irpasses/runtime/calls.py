@@ -18,6 +18,7 @@ from irpasses.runtime.parameters import Parameters
 from irpasses.runtime.placement import Placement
 from irpasses.runtime.signature import Signature
 from irpasses.runtime.sizes import Request, Size
+from irpasses.support.forks import delaying_forks
 
 _MAX_PREPARED = 1024
 
@@ -137,6 +138,7 @@ class Caller:
     def _has_schedule_parameter(self) -> bool:
         return "schedule" in self._parameters.names
 
+    @delaying_forks()
     def _prepare(self, key: list[Any]) -> PreparedCall:
         groups, group_size, queue, event_location, schedule, _, _, *layouts = key
         counts = sizes.as_size("groups", groups, self._signature.dimensions, 0)
@@ -160,6 +162,7 @@ class Caller:
         call = self._prepared[tuple(key)] = PreparedCall(code, parameters.leaves, binding, request)
         return call
 
+    @delaying_forks()
     def _first_launch(self, call: PreparedCall, are_distinct: bool) -> Launch:
         request = call.request._replace(distinct_arrays=are_distinct)
         launch: Launch

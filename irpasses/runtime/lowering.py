@@ -8,6 +8,7 @@ from irpasses import pipeline
 from irpasses.analysis.calls import CallGraph
 from irpasses.analysis.effects import CallKind, kind_of_builtin
 from irpasses.analysis.flat import FlatKernel
+from irpasses.analysis.program_variables import is_program_variable
 from irpasses.checks.launch.summarise import summarise
 from irpasses.checks.launch.summary import Summary
 from irpasses.errors import LoweringError
@@ -24,6 +25,7 @@ from irpasses.runtime.sources import SourceLike, read_source
 from irpasses.scopes.variables import attach_debug_variables
 from irpasses.spmd.entries import TunedEntry
 from irpasses.spmd.geometry import opencl_order, queries_to_calls
+from irpasses.support.forks import delaying_forks
 from irpasses.support.isolation import isolated
 from irpasses.targets.symbols import is_reserved
 from irpasses.tuning.entry_attributes import read_entries
@@ -34,9 +36,10 @@ def lower(ir: SourceLike, *, device: Device = "any", group_size: tuple[int, ...]
     if device not in get_args(Device):
         raise LoweringError(f"there is no tuning {device!r}", f"choose one of {', '.join(get_args(Device))}")
     source = read_source(ir, "llvm")
-    module = llvm.read(checked_text(source.content, source.name), source.name)
-    pipeline.run(module, Options(device, group_size=(group_size,) if isinstance(group_size, int) else group_size))
-    return llvm.to_text(module)
+    with delaying_forks():
+        module = llvm.read(checked_text(source.content, source.name), source.name)
+        pipeline.run(module, Options(device, group_size=(group_size,) if isinstance(group_size, int) else group_size))
+        return llvm.to_text(module)
 
 
 def checked_text(content: bytes, name: str) -> bytes:
@@ -80,12 +83,15 @@ def summary_of(front: Front, kernel: str) -> Summary:
 def lower_back(front: Front, options: Options) -> tuple[Module, tuple[TunedEntry, ...]]:
     """With a tuned kernel, the module holds only the entries that its launches need, the best first.
 
-    An entry without a group size suits every one.
+    An entry without a group size suits every one. For a driver, kernels with program-scope variables stay together.
     """
     module, kernel = parse(front.ir), options.tuned_kernel
-    if not kernel:
+    if shares_binary := kernel in front.kernels_with_variables and not options.target.is_native:
+        _keep_kernels(module, {*front.kernels_with_variables})
+    if shares_binary or not kernel:
         pipeline.run(module, options, pipeline.BACK)
         return module, ()
+    _export_variables(module, {name for signature in front.kernels for name in signature.variables})
     size = opencl_order(options.group_size) if options.group_size else ()
     # IR that sycl-lower has tuned brings its entries along. They were made for a driver.
     given = [] if options.target.is_native else [entry for entry in read_entries(module) if entry.of == kernel]
@@ -113,6 +119,14 @@ def remarks(ir: bytes, name: str, options: Options) -> list[Remark]:
         pipeline.generate(llvm.to_text(module), replace(options, form="native"), lambda step, *_: steps.append(step))
         said += steps[-1].remarks
     return said
+
+
+def _export_variables(module: Module, used: set[str]) -> None:
+    """The kernels that are about to be dropped use them too, so no pass may take this one's uses for all."""
+    for variable in filter(is_program_variable, module.globals.values()):
+        variable.make_internal()
+        if variable.name in used:
+            variable.keywords.remove("internal")
 
 
 def _keep_kernels(module: Module, names: set[str]) -> None:

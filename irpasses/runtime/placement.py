@@ -3,7 +3,6 @@
 import os
 from collections.abc import Mapping
 from functools import cache, cached_property
-from importlib import import_module
 from typing import TYPE_CHECKING, Any, get_args
 
 from irpasses.errors import LoweringError
@@ -13,6 +12,7 @@ from irpasses.runtime.backends.opencl.probe import FORM_VARIABLE, GpuProbe
 from irpasses.runtime.errors import ArgumentError, LaunchError, refusal
 
 if TYPE_CHECKING:
+    from irpasses.runtime.backends.native.backend import NativeBackend
     from irpasses.runtime.backends.opencl.backend import OpenCLBackend
 
 
@@ -55,7 +55,7 @@ class Placement:
     def _host(self) -> Backend:
         if self._host_name == "opencl" or (self._probe and self._probe.found_gpu()):
             return self.opencl
-        return _open("cuda", 0) if self._host_name == "cuda" else _open("native")
+        return _open_cuda(0) if self._host_name == "cuda" else self._open_native()
 
     @property
     def opencl(self) -> "OpenCLBackend":
@@ -69,7 +69,7 @@ class Placement:
         if self.check and home not in self._checked:
             from irpasses.runtime.backends.checked.backend import CheckedBackend
 
-            self._checked.setdefault(home, CheckedBackend(_open("native"), home, self._text))
+            self._checked.setdefault(home, CheckedBackend(self._open_native(), home, self._text))
         return self._checked.get(home, home)
 
     def _home_of(self, locations: Mapping[Location, str], queue: Any, event: Location | None) -> Backend:
@@ -84,7 +84,7 @@ class Placement:
             raise LaunchError("the queue is not one of this program's back end", remedy)
         if location.kind == "cuda":
             try:
-                return _open("cuda", location.device)
+                return _open_cuda(location.device)
             except LoweringError as error:
                 raise refusal(path, f"is on {location}, but {error.cause}", error.remedy) from None
         if self.name == "cuda":
@@ -92,6 +92,12 @@ class Placement:
         if queue is None and location == HOST and (self.name or not event):
             return self._host
         return self._opencl_for(location if location != HOST or queue is not None else event or HOST, path, queue)
+
+    def _open_native(self) -> "NativeBackend":
+        from irpasses.runtime.backends.native.backend import open_backend
+
+        opened: NativeBackend = vars(self).setdefault("_native", open_backend())  # threads must agree on one
+        return opened
 
     def _opencl_for(self, location: Location, path: str, queue: Any) -> "OpenCLBackend":
         from irpasses.runtime.backends.opencl.devices import shared_queue_in
@@ -120,9 +126,10 @@ class Placement:
 
 
 @cache
-def _open(name: str, *index: object) -> Backend:
-    backend: Backend = import_module(f"irpasses.runtime.backends.{name}.backend").open_backend(*index)
-    return backend
+def _open_cuda(index: int) -> Backend:
+    from irpasses.runtime.backends.cuda.backend import open_backend
+
+    return open_backend(index)
 
 
 def _refuse_two_devices(locations: Mapping[Location, str]) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from irpasses.analysis.flat import DIMENSIONS, ENTRY_OF, is_lowered
+from irpasses.analysis.program_variables import program_variables_of
 from irpasses.frontend.clang import naming
 from irpasses.frontend.clang.arguments import SOURCE_ARGUMENTS, element_fields, ir_number_name
 from irpasses.frontend.clang.array_uses import NEEDS_CONTIGUOUS
@@ -39,6 +40,7 @@ def _signature(module: Module, kernel: Function) -> Signature:
         opencl_order(tuple(reversed(required))) if required else (),
         _local_bytes(module, kernel),
         private_bytes(module, kernel),
+        program_variables_of(module, kernel),
     )
 
 

@@ -13,6 +13,7 @@ from irpasses.runtime.errors import FallbackWarning, LaunchError
 from irpasses.runtime.sizes import Request
 from irpasses.runtime.trials import Trial
 from irpasses.runtime.variants import Variants
+from irpasses.support.forks import delaying_forks
 from irpasses.tuning.schedule import Schedule, plain
 
 
@@ -101,6 +102,7 @@ class Scheduler:
         options = self._first_that_works(request)[1]
         return self.variants.entry(request, options)[0].schedule or options.schedule
 
+    @delaying_forks()
     def remarks(self, request: Request) -> str:
         from irpasses.runtime import lowering
 

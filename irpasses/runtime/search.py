@@ -12,7 +12,7 @@ from tqdm import tqdm
 from irpasses.errors import LoweringError
 from irpasses.runtime.arrays import LARGEST_ALIGNMENT
 from irpasses.runtime.backend import Event, FinishedEvent, Launch
-from irpasses.runtime.errors import refusal
+from irpasses.runtime.errors import LaunchError, refusal
 from irpasses.runtime.scheduling import Scheduler
 from irpasses.runtime.sizes import Request
 from irpasses.runtime.spans import host_bytes, merged
@@ -40,6 +40,9 @@ class Search:
         for slot in self.signature.slots:
             if slot.kind == "image" and not slot.is_const:
                 raise refusal(slot.path, "is an image that the kernel writes", "supply a schedule rather than tune")
+        if names := self.signature.variables:
+            cause = f"timing '{self.signature.symbol}' could change the program-scope variable '{names[0]}'"
+            raise LaunchError(cause, "make the variable const, or supply a schedule rather than tune")
         self._scheduler.note(request)
         return partial(self._search, request)
 

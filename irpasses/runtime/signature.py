@@ -39,6 +39,8 @@ class Signature(NamedTuple):
     """The only group size that it takes, as x, y and z."""
     local_bytes: int = 0
     private_bytes: int = 0
+    variables: tuple[str, ...] = ()
+    """The program-scope variables that it uses."""
 
 
 class Front(NamedTuple):
@@ -48,6 +50,10 @@ class Front(NamedTuple):
     kernels: tuple[Signature, ...]
     seems_unusable: bool
     """Whether each kernel has something that back ends usually refuse."""
+
+    @property
+    def kernels_with_variables(self) -> list[str]:
+        return [kernel.symbol for kernel in self.kernels if kernel.variables]
 
 
 class Binary(NamedTuple):

@@ -107,8 +107,10 @@ class _Log:
 
 def stream_leaf(path: str) -> Leaf:
     def read(file: Any) -> Reading:
-        if not hasattr(file, "write"):
+        if not hasattr(file, "write") or isinstance(file, io.RawIOBase | io.BufferedIOBase):
             raise wrong_kind(path, file, "an irpasses.Stream, or a text file such as sys.stdout")
+        if isinstance(file, io.IOBase) and file.closed:
+            raise refusal(path, "is closed", "pass an open text file")
         capacity = file.capacity if isinstance(file, Stream) else DEFAULT_CAPACITY
         if not 0 < capacity <= _MAX_CAPACITY:
             raise refusal(path, f"has the capacity {capacity}", f"give it one from 1 to {_MAX_CAPACITY}")

@@ -12,10 +12,12 @@ from irpasses.passes import Device as Tuning
 from irpasses.passes import Options
 from irpasses.runtime import cache, sizes
 from irpasses.runtime.backend import Backend, Executable, Launch
+from irpasses.runtime.errors import LaunchError
 from irpasses.runtime.launch_checks import guarded
 from irpasses.runtime.signature import Binary, Front, Signature
 from irpasses.runtime.sizes import Request
 from irpasses.spmd.entries import TunedEntry, best_entry
+from irpasses.support.forks import delaying_forks
 
 
 class _Loaded(NamedTuple):
@@ -39,6 +41,7 @@ class PortableCode:
         self.text, self._check = text, check
         self.ir, self.name, self._may_be_corrupt, self._has_strides = ir, name, may_be_corrupt, has_strides
         self.identity = cache.digest(ir), has_strides, check
+        self._homes: dict[str, object] = {}
 
         def lower() -> Front:
             from irpasses.runtime import lowering
@@ -56,9 +59,11 @@ class PortableCode:
 
     @cached_property
     def with_strides(self) -> "PortableCode":
-        return PortableCode(
+        code = PortableCode(
             self.ir, self.name, self._may_be_corrupt, has_strides=True, text=self.text, check=self._check
         )
+        code._homes = self._homes
+        return code
 
     def complete(self, backend: Backend, options: Options) -> Options:
         """Keys leave the target out, as it takes time to make."""
@@ -73,7 +78,18 @@ class PortableCode:
             return Binary(backend.compile(module, complete), entries)
 
         key = self.identity, backend.name, backend.identity, vars(options) | {"target": None}
-        return cache.cached_and_loaded(key, Binary, compile_it, load)
+        with delaying_forks():
+            return cache.cached_and_loaded(key, Binary, compile_it, load)
+
+    def claim_variables(self, backend: Backend, signature: Signature) -> None:
+        """Refuses a launch whose code would not share the program-scope variables of earlier launches."""
+        # Natively all code shares them, on OpenCL that of one binary, and on CUDA that of one kernel.
+        home = backend.name == "native" or (backend, self._has_strides, backend.name == "cuda" and signature.symbol)
+        for name in signature.variables:
+            if self._homes.setdefault(name, home) != home:
+                cause = f"'{signature.symbol}' cannot reach the program-scope variable '{name}' of earlier calls"
+                remedy = 'keep it in an array; or build with backend="opencl" or "native", and pass contiguous arrays'
+                raise LaunchError(cause, remedy)
 
 
 class Variants:
@@ -89,8 +105,14 @@ class Variants:
         )
 
     def tuning_on(self, backend: Backend) -> Tuning:
+        if self._shares_binary(backend):
+            return "any"
         tuning = self._tuning or backend.tuning
         return "any" if tuning == "gpu" and not self.signature.is_hierarchical else tuning
+
+    def _shares_binary(self, backend: Backend) -> bool:
+        """A driver gives each binary its own program-scope variables, so one holds all kernels that use any."""
+        return bool(self.signature.variables) and backend.name != "native"
 
     def options(self, request: Request, schedule: str, tuning: Tuning | None = None) -> Options:
         """Untuned code that a driver compiles suits every call."""
@@ -108,6 +130,7 @@ class Variants:
     def launch(self, request: Request, options: Options) -> Launch:
         entry, executable = self.entry(request, options)
         launch = sizes.prepare(request, entry, executable)
+        self.code.claim_variables(request.backend, self.signature)
         return guarded(launch, self._summary, self.signature.slots, request, self.code.text)
 
     @cached_property
@@ -135,9 +158,12 @@ class Variants:
         """A failure is remembered too, since callers go on to other options."""
 
         def load(binary: Binary) -> _Loaded:
-            executables = {entry: backend.load(binary.code, entry, self.signature.slots) for entry in binary.entries}
+            entries = binary.entries or [TunedEntry.untuned(self.signature.symbol, ())]
+            executables = {entry: backend.load(binary.code, entry, self.signature.slots) for entry in entries}
             return _Loaded(cache.digest(binary.code), executables)
 
+        if self._shares_binary(backend):
+            options = Options(tuned_kernel=self.code.front.kernels_with_variables[0])
         if (backend, options) not in self._loaded:
             try:
                 self._loaded[backend, options] = self.code.loaded(backend, options, load)

@@ -11,7 +11,7 @@ import pytest
 import irpasses
 
 PRELUDE = f"""
-import os, signal, threading, time, numpy as np, irpasses
+import os, signal, sys, threading, time, numpy as np, irpasses
 program = irpasses.build({str(Path(__file__).with_name("kernels.cpp"))!r}, backend="native")
 def meet(groups, wanted, arrived=None):
     arrived = np.zeros(1, np.int32) if arrived is None else arrived
@@ -56,6 +56,42 @@ def test_groups_run_at_once_before_and_after_a_fork():
         print(os.wait()[1], meet(3, 3))
     """
     assert printed_by(script, threads=5) == ["5", "4", "0", "3"]
+
+
+def test_a_fork_while_another_thread_compiles():
+    script = """
+        os.environ["SYCL_LOWER_CACHE"] = ""
+        def visit(size):
+            program.visit(np.zeros((1, 1, 1), np.uint32), 0, groups=(1, 1, 1), group_size=(1, 1, size))
+        thread = threading.Thread(target=visit, args=[1])
+        thread.start()
+        while "irpasses.targets.native.program" not in sys.modules:
+            time.sleep(0.001)
+        if not os.fork():
+            signal.alarm(30)
+            print(meet(1, 1), flush=True)
+            os._exit(0)
+        print(os.wait()[1])
+    """
+    assert printed_by(script, 1) == ["1", "0"]
+
+
+def test_fewer_threads_run_where_the_system_refuses_memory_for_all():
+    script = """
+        import resource
+        kernel, out = irpasses.build('''#include <sycl_lower.hpp>
+          SYCL_LOWER_KERNEL void k(sycl::group<1> g, int *out) {
+            volatile int large[1 << 26];
+            large[out[4]] = 7;
+            out[g.get_group_id(0)] = large[out[4]];
+          }''', backend="native").k, np.zeros(5, np.int32)
+        kernel(out, groups=1)
+        used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+        resource.setrlimit(resource.RLIMIT_AS, (used + (400 << 20), resource.RLIM_INFINITY))
+        kernel(out, groups=4)
+        print(*out[:4])
+    """
+    assert printed_by(script, 4) == ["7"] * 4
 
 
 def test_python_runs_during_a_launch():

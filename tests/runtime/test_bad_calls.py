@@ -1,5 +1,7 @@
 """Calls that must be refused before anything is launched."""
 
+import io
+
 import numpy as np
 import pytest
 
@@ -101,3 +103,11 @@ def test_too_much_local_memory(program):
 def test_an_unknown_kernel(program):
     with pytest.raises(AttributeError, match=r"no kernel 'saxpi'; it has .*saxpy"):
         _ = program.saxpi
+
+
+def test_a_stream_needs_an_open_text_file(unplaced):
+    closed = io.StringIO()
+    closed.close()
+    for file, cause in [(io.BytesIO(), "has the type BytesIO"), (closed, "is closed")]:
+        with pytest.raises(ArgumentError, match=cause):
+            unplaced.talk(file, groups=1)

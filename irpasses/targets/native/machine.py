@@ -1,8 +1,7 @@
 """LLVM's optimiser, code generator and linker, for code that runs in this process."""
 
 import ctypes
-import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import count
@@ -12,14 +11,13 @@ import llvmlite.binding as binding
 
 from irpasses.errors import LoweringError
 from irpasses.hardware.target import Target
+from irpasses.support.forks import hold_at_forks
 
 _LIBRARIES = ("libm.so.6", "libmvec.so.1", "libgcc_s.so.1")
 """glibc's scalar and vector maths, and the helpers that LLVM calls for half precision and long integers."""
 _numbers = count()
 
-# A fork must not inherit llvmlite's lock from another thread, or it could never load code.
-_lock = binding.ffi.lib._lock._lock
-os.register_at_fork(before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release)
+hold_at_forks(binding.ffi.lib._lock._lock)  # a child that inherited it from another thread could never load code
 
 
 def host_triple() -> str:
@@ -76,9 +74,11 @@ def _linker() -> Any:
     return linker
 
 
-def link(code: bytes, symbols: Sequence[str]) -> Any:
+def link(code: bytes, symbols: Sequence[str], imports: Mapping[str, int] | None = None) -> Any:
     """Load an object file. The result maps `symbols` to addresses, which are valid while it lives."""
     builder = binding.JITLibraryBuilder().add_object_img(code).add_current_process()
+    for symbol, address in (imports or {}).items():
+        builder.import_symbol(symbol, address)
     for symbol in symbols:
         builder.export_symbol(symbol)
     try:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import msgspec
 
 from irpasses.analysis.flat import ENTRY_OF, dimensions_of, flat_kernels
+from irpasses.analysis.program_variables import exported_variables
 from irpasses.ir import Function, Module, PointerType, StructType, Type, llvm
 from irpasses.ir.layout import DataLayout
 from irpasses.ir.symbols import remove_unused
@@ -75,15 +76,23 @@ def write(module: Module, options: Options) -> bytes:
 
 def make_entries(module: Module, options: Options) -> dict[str, Entry]:
     """Leave only entry points, in IR for the host."""
-    _take_host_layout(module)
+    take_host_layout(module)
     entries, kernels = {}, module.kernels()
     for number, kernel in enumerate(kernels):
         with working_on_kernel(kernel):
             entries[kernel.name] = make_entry(module, kernel, options.target, f"entry.{number}")
     symbols = {entry.symbol for entry in entries.values()}
     remove_unused(module, [symbol.name for symbol in module.symbols() if symbol.name not in symbols])
+    shared = exported_variables(module)
     for variable in module.globals.values():
         variable.make_internal()
+    for variable in shared:  # variables.py defines them
+        variable.keywords, variable.initializer = ["external"], None
+    adapt_to_host(module)
+    return entries
+
+
+def adapt_to_host(module: Module) -> None:
     for function in module.functions.values():
         function.keywords = [word for word in function.keywords if word not in function.convention]
         function.attributes.discard("convergent")
@@ -91,14 +100,13 @@ def make_entries(module: Module, options: Options) -> dict[str, Entry]:
             call.flags = tuple(flag for flag in call.flags if flag != "spir_func")
             call.attributes.discard("convergent")
     retype(module, _on_host, {})
-    return entries
 
 
 def _on_host(type_: Type) -> Type:
     return PointerType() if isinstance(type_, PointerType) or type_.text.startswith("target(") else type_
 
 
-def _take_host_layout(module: Module) -> None:
+def take_host_layout(module: Module) -> None:
     own, host = module.layout, DataLayout(host_layout())
     for struct in named_structs(module):
         if isinstance(struct, StructType) and own.offsets(struct) != host.offsets(struct):

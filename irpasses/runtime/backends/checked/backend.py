@@ -14,15 +14,14 @@ from irpasses.passes import Options, Pass
 from irpasses.runtime.backend import ArrayUse, Backend, BackendName, Event, Grid, Launch
 from irpasses.runtime.backends.checked.copies import on_host
 from irpasses.runtime.backends.checked.launch import CheckedCode, CheckedLaunch
-from irpasses.runtime.backends.native.backend import NativeExecutable
+from irpasses.runtime.backends.native.backend import NativeBackend, NativeExecutable
 from irpasses.runtime.signature import Slot
 from irpasses.spmd.entries import TunedEntry
-from irpasses.targets.native.interface import ObjectFile
 from irpasses.tuning.schedule import plain
 
 
 class _Code(NamedTuple):
-    object_file: bytes
+    native: bytes
     instrumentation: Instrumentation
     is_hierarchical: bool
     group_size: tuple[int, ...]
@@ -32,7 +31,7 @@ class CheckedBackend:
     name: BackendName = "native"
     tuning: Tuning = "any"
 
-    def __init__(self, native: Backend, home: Backend, text: bytes) -> None:
+    def __init__(self, native: NativeBackend, home: Backend, text: bytes) -> None:
         """`home` has the arrays. `text` is the source, for reports to quote."""
         self._native, self.home, self.text = native, home, text
         self.device, self.event_type = native.device, home.event_type
@@ -48,20 +47,17 @@ class CheckedBackend:
     def compile(self, module: Module, options: Options) -> bytes:
         from irpasses.analysis.flat import is_lowered
         from irpasses.checks.instrument.instrument import InstrumentKernel
-        from irpasses.ir import llvm
-        from irpasses.pipeline import generate
 
         steps: list[Pass] = []
-        options = replace(options, form="native", schedule=str(plain("cpu")), distinct_arrays=False)
-        code = generate(llvm.to_text(module), options, lambda step, *_: steps.append(step))
+        options = replace(options, schedule=str(plain("cpu")), distinct_arrays=False)
+        code = self._native.compile(module, options, lambda step, *_: steps.append(step))
         (instrumentation,) = (step.result for step in steps if isinstance(step, InstrumentKernel))
         is_hierarchical = any(map(is_lowered, module.kernels()))
         return msgspec.msgpack.encode(_Code(code, instrumentation, is_hierarchical, options.group_size or ()))
 
     def load(self, code: bytes, entry: TunedEntry, slots: Sequence[Slot]) -> "CheckedExecutable":
         found = msgspec.msgpack.decode(code, type=_Code)
-        object_file = msgspec.msgpack.decode(found.object_file, type=ObjectFile)
-        native = NativeExecutable(object_file, entry, [*slots, Slot("checks", "global")], is_serial=True)
+        native = self._native.load(found.native, entry, [*slots, Slot("checks", "global")], is_serial=True)
         own = CheckedCode(slots, found.instrumentation, found.is_hierarchical, found.group_size[::-1], self.text)
         return CheckedExecutable(native, own, self.home)
 

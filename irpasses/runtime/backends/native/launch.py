@@ -12,7 +12,7 @@ from irpasses.runtime.backends.native.images import encode_images
 from irpasses.runtime.backends.native.interrupts import WATCH
 from irpasses.runtime.backends.native.output import captured_output
 from irpasses.runtime.backends.native.pool import POOL, routines
-from irpasses.runtime.backends.native.resources import Scratch, lack_of_memory, thread_count, threads_that_fit
+from irpasses.runtime.backends.native.resources import scratch_for, thread_count
 from irpasses.runtime.errors import KernelError, LaunchError
 from irpasses.runtime.numbers import packed_dtype
 from irpasses.runtime.signature import Slot
@@ -83,11 +83,7 @@ class Launcher:
             return self._run_with_scratch(encoded, output)
 
     def _run_with_scratch(self, values: list[Any], output: int) -> FinishedEvent:
-        threads = threads_that_fit(self._threads, self._scratch_bytes, self._name)
-        try:
-            scratch = Scratch.take(threads * self._scratch_bytes or 1)
-        except OSError as error:
-            raise lack_of_memory(self._scratch_bytes, self._name, f"the system says: {error.strerror}") from None
+        scratch, threads = scratch_for(self._threads, self._scratch_bytes, self._name)
         try:
             return self._run(self._pack(self._header, scratch.address, output, *values), threads)
         finally:

@@ -66,15 +66,26 @@ class Scratch:
             self._spare.append(self)
 
 
-def threads_that_fit(threads: int, bytes_each: int, kernel: str) -> int:
+def scratch_for(threads: int, bytes_each: int, kernel: str) -> tuple[Scratch, int]:
+    """With the number of threads that it serves, which is lower if memory is short."""
+    threads = _threads_that_fit(threads, bytes_each, kernel)
+    while True:
+        try:
+            return Scratch.take(threads * bytes_each or 1), threads
+        except OSError as error:
+            if not (threads := threads // 2):
+                raise _lack_of_memory(bytes_each, kernel, f"the system says: {error.strerror}") from None
+
+
+def _threads_that_fit(threads: int, bytes_each: int, kernel: str) -> int:
     if threads * bytes_each <= _KEPT_BYTES:
         return threads
     available = available_memory()
     if bytes_each > available:
-        raise lack_of_memory(bytes_each, kernel, f"only {available:,} are available")
+        raise _lack_of_memory(bytes_each, kernel, f"only {available:,} are available")
     return max(min(threads, available // 2 // bytes_each), 1)
 
 
-def lack_of_memory(size: int, kernel: str, reason: str) -> LaunchError:
+def _lack_of_memory(size: int, kernel: str, reason: str) -> LaunchError:
     cause = f"the variables of a group of '{kernel}' need {size:,} bytes, but {reason}"
     return LaunchError(cause, "use smaller groups, group arrays, local arguments or private_memory")

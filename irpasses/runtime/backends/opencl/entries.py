@@ -1,5 +1,6 @@
 """What the OpenCL back end reads from, and adds to, a lowered kernel."""
 
+from irpasses.analysis.program_variables import program_variables_of
 from irpasses.ir import Argument, Builder, Call, Function, GlobalRef, IntType, Module, Space, Value
 from irpasses.ir.metadata import string_node
 from irpasses.ir.pointers import address_root, is_alloca
@@ -7,6 +8,7 @@ from irpasses.ir.text.reader import parse
 from irpasses.ir.types import space_of
 from irpasses.runtime import reflection
 from irpasses.runtime.backends.opencl.executable import Needs
+from irpasses.runtime.errors import LaunchError
 from irpasses.targets.failures import FAILING
 
 _OFFSET_ROW = {
@@ -44,6 +46,9 @@ def with_offsets(ir: str, symbol: str) -> Module:
     """
     module = parse(ir)
     kernel = module.functions[symbol]
+    if names := program_variables_of(module, kernel):  # new code would have new ones
+        cause = f"'{symbol}' uses the program-scope variable '{names[0]}', so no array may start inside a buffer"
+        raise LaunchError(cause, "pass a copy of each slice, or of each array that overlaps another")
     slots = reflection.slots_of(module, kernel)
     pointers = [argument for argument, slot in zip(kernel.arguments, slots, strict=True) if slot.kind == "global"]
     offsets, builder = [Argument(IntType(64)) for _ in pointers], Builder.at_entry(kernel)
