@@ -7,7 +7,7 @@ from typing import NamedTuple
 from irpasses.hardware.host import CPU_VARIABLE, host_levels
 from irpasses.tuning.schedule import random_schedule
 
-MODES = ("any", "cpu", "gpu", "cpu-entry", "gpu-entry", "gpu-warp-entry")
+MODES = ("any", "cpu", "gpu", "cpu-entry", "gpu-entry", "gpu-warp-entry", "any-driver")
 """`gpu` is the named kernel of a module that also has entries; `-entry` is each entry for the known group size.
 
 `gpu-warp-entry` is NVIDIA's entry with its shuffles emulated. That takes more barriers than the CPU drivers build soon.
@@ -48,7 +48,7 @@ def _wheel_builds():
 def takes(back_end, mode):
     """DPC++ launches the named kernel, and the native back end always knows the group size."""
     if back_end == DPCPP:
-        return not mode.endswith("entry")
+        return mode in ("any", "cpu", "gpu")
     if back_end in NATIVE_LEVELS or back_end in GPU:
         return mode in ("any", "gpu-entry" if back_end in GPU else "cpu-entry")
     return mode != "gpu-warp-entry" or back_end == "oclgrind-cl"
@@ -61,7 +61,7 @@ def trials_for(number, modes, back_ends, everywhere=False, schedule=None):
         able = [back_end for back_end in back_ends if takes(back_end, mode)]
         kinds = [[end for end in able if end in kind] for kind in (NATIVE_LEVELS, (*OPENCL, WHEEL), GPU, [DPCPP])]
         for back_end in able if everywhere else (kind[(number + turn) % len(kind)] for kind in kinds if kind):
-            is_open = mode == "any" or back_end == DPCPP
+            is_open = mode.startswith("any") or back_end == DPCPP
             drawn = "" if is_open else str(random_schedule(mode[:3], Random(f"{number} {mode} {back_end}")))
             trials.append(Trial(mode, back_end, drawn if schedule is None or is_open else schedule))
     return trials

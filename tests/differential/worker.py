@@ -8,6 +8,7 @@ import numpy as np
 
 from irpasses import pipeline
 from irpasses.errors import LoweringError
+from irpasses.hardware.target import Target
 from irpasses.ir import llvm
 from irpasses.ir.symbols import remove_unused
 from irpasses.ir.text.reader import parse
@@ -52,7 +53,7 @@ def build(front, programs, trial):
     is_entry, is_native = trial.mode.endswith("entry"), backend.name == "native"
     options = Options(
         device=trial.mode[:3],
-        target=backend.target,
+        target=Target() if trial.mode == "any-driver" else backend.target,
         schedule=trial.schedule,
         group_size=size if is_entry or is_native or trial.mode == "gpu" else None,
         distinct_arrays=is_entry and not any(program.b_is_a for program in programs),
