@@ -85,7 +85,7 @@ def draw_chart(all_results: Sequence[Results], path: Path) -> None:
     figure = Figure(figsize=(10, 3 * len(all_results)), layout="constrained")
     for axes, results in zip(figure.subplots(len(all_results), squeeze=False).flat, all_results, strict=True):
         size, rows = _by_size(results).popitem()
-        variants = [name for name in _variants(rows) if name not in (TWIN, OUR_TWIN)]
+        variants = [name for name in _variants(rows) if name not in (TWIN, OUR_TWIN, TRITON)]
         width = 0.85 / len(variants)
         for number, name in enumerate(variants):
             ratios = [_speed_up(row, name, TWIN) for row in rows] + [_mean_speed_up(rows, name, TWIN)]

@@ -34,6 +34,15 @@ def test_every_mode_agrees_with_serial_loops(comparison, turn):
     assert_agree(comparison, batch, trials_for(turn, MODES, back_ends.on_this_cpu()))
 
 
+@pytest.mark.oclgrind
+@pytest.mark.parametrize(
+    ("size", "schedule"), [((16,), "lanes=4 run=4"), ((24,), "lanes=2 run=1"), ((4, 8), "lanes=4 rows=2 run=2")]
+)
+def test_arrays_in_registers_agree_with_serial_loops(comparison, size, schedule):
+    batch = Batch(SEED, [program(SEED, index, Shape(size)) for index in (5, 13, 21)])
+    assert_agree(comparison, batch, [Trial("gpu-warp-entry", "oclgrind-cl", schedule)])
+
+
 @pytest.mark.dpcpp
 def test_a_dpcpp_build_agrees_with_serial_loops(comparison):
     assert_agree(comparison, Batch(SEED, programs_of(SEED, 4)), [Trial("any", DPCPP)])
