@@ -45,7 +45,7 @@ def _measure(name: str, size: str, is_checked: bool) -> tuple[float, float]:
     """A launch's seconds, and its extra memory as a multiple of the arrays'. A launch of one group builds it first."""
     workload, backend = WORKLOADS[name](SIZES[size]), None if is_checked else "opencl"
     kernel = irpasses.build(KERNEL_FOLDER / f"{name}.cpp", backend=backend, device="any", check=is_checked)[name]  # type: ignore[arg-type]
-    out = np.full_like(workload.expected, -1)
+    out = np.zeros_like(workload.expected)
     launch = partial(kernel, *workload.inputs.values(), group_size=workload.group_size)
     launch(out.copy(), groups=(1,) * len(workload.groups))
     start = perf_counter()

@@ -53,7 +53,7 @@ _KINDS = [
     (r"llvm\.(ptr\.annotation|ptrmask|launder|strip).*|sycl\.private_slot.*", CallKind.SAME_POINTER),
     (r"__spirv_GenericCastToPtr\w*|(__)?to_(global|local|private)", CallKind.POINTER_CAST),
     (r"__spirv_GenericPtrMemSemantics|get_fence", CallKind.POINTER_CAST),
-    (r"sycl\.check\.(subscript|divisor\..*)", CallKind.PURE),
+    (r"sycl\.check\.(subscript|divisor).*", CallKind.PURE),
     (r"sycl\.check\.unwritten\..*", CallKind.SAME_POINTER),
     (r"(__spirv_ocl_)?printf|sycl\.failure|sycl\.check\..*", CallKind.OUTPUT),
     (r"__spirv_Atomic\w+", CallKind.ATOMIC),

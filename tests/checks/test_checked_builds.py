@@ -2,6 +2,7 @@
 
 import pickle
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -23,9 +24,13 @@ CASES = {
     "GROUP(past_end, ITEMS(out[i + w] = 1;))": "item 7 of group 3 writes out[32], but 'out' has 32 elements",
     "GROUP(before_start, ITEMS(out[i] = in[i - w];))": "item 0 of group 0 reads in[-1]",
     "GROUP(far_away, ITEMS(out[i + (size_t(w) << 40)] = 1;))": "writes out[1099511627776]",
-    "GROUP(past_row, ITEMS(grid[g[0]][l + w] = 1;))": "item 7 of group 0 writes 'grid' at the index 8 in dimension 1",
-    "GROUP(past_row_by_id, ITEMS(grid[{g[0], size_t(l + w)}] = 1;))": "'grid' has the shape (4, 8)",
-    "GROUP(past_tile, int t[2][4]; ITEMS(t[0][l + w] = 1;) out[g[0]] = t[0][1];)": "writes t[2][0], but 't' has the",
+    "GROUP(past_row, ITEMS(grid[g[0]][l + w] = 1;))": "item 7 of group 0 writes 'grid' at the index 8 in a dimension",
+    "GROUP(past_row_by_id, ITEMS(grid[{g[0], size_t(l + w)}] = 1;))": "length 8; it has the shape (4, 8)",
+    "GROUP(past_tile, int t[2][4]; ITEMS(t[l / 4 + w][l % 4] = 1;) out[g[0]] = t[0][1];)": "writes t[2][0], but",
+    "GROUP(past_tile_row, int t[2][8]; ITEMS(t[0][l + w] = 1;) out[g[0]] = t[0][1];)": "'t' at the index 8 in a dim",
+    "GROUP(logical, g.parallel_for_work_item(range<1>(8 + w), [&](h_item<1> it) { IDS scratch[l % 8] = l; });)": (
+        "item 0 of group 0 writes it, and an earlier logical item"
+    ),
     "GROUP(past_local, ITEMS(scratch[l + w] = 1;))": "writes scratch[8], but 'scratch' has 8 elements",
     "GROUP(past_own, ITEMS(int own[3] = {}; own[in[2] + w] = 1; out[i] = own[l % 3];))": "writes own[3]",
     "GROUP(past_table, static constexpr int table[] = {4, 7}; ITEMS(out[i] = table[l % 2 + w];))": "reads table[2]",
@@ -70,6 +75,7 @@ VALID = [
     "GROUP(same_value, int found; ITEMS(found = 5; out[i] = found;) grid[0][0] = 3; ITEMS(out[i] += grid[0][0];))",
     "GROUP(bit_fields, Pair p[8]; ITEMS(p[l].low = l; p[l].first = 1;) ITEMS(Pair q = p[7 - l]; out[i] = q.low;))",
     "GROUP(row_end, ITEMS(int *end = &grid[g[0]][8]; end[-1 - l] = i;))",
+    "GROUP(flattened, int t[2][4]; ITEMS((&t[0][0])[l] = 1;) ITEMS(out[i] = (&t[1][4])[-1 - l];))",
     "GROUP(guarded_own, private_memory<int> o(g); ITEMS(if (l < 2) o(it) = 1;) ITEMS(out[i] = l < 2 ? o(it) : 0;))",
     "GROUP(printing, ITEMS(out[i] = i;) assert(w == 0);)",
 ]
@@ -116,6 +122,12 @@ def test_what_only_looks_wrong_runs(program, name):
 def test_a_failed_assertion_is_still_told(program):
     with pytest.raises(irpasses.KernelError, match="w == 0"):
         launch(program.printing, 1)
+
+
+def test_the_manual():
+    page = (Path(__file__).parents[2] / "docs" / "debugging.md").read_text()
+    code = "".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL))
+    exec(code.replace("\nexcept ", "\n    raise SystemExit('it ran')\nexcept "), {})
 
 
 def test_arrays_that_overlap_share_their_accesses(program):

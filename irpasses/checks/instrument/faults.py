@@ -44,8 +44,8 @@ class Reporter:
             cause = f"{who} {verb} {variable.element(fault.offset)}, which nothing has written"
             return Mistake(cause, f"write it first: '{variable.name}' starts with no value in each group", (place,))
         if fault.kind == Kind.SUBSCRIPT:
-            index = f"the index {fault.offset} in dimension {fault.detail}"
-            what = f"'{variable.name}' at {index}, but '{variable.name}' has the shape {variable.shape}"
+            shape = f"; it has the shape {variable.shape}" * bool(variable.shape[1:])
+            what = f"'{variable.name}' at the index {fault.offset} in a dimension of length {fault.detail}{shape}"
         else:
             what = variable.overrun(fault.offset, fault.detail)
         return Mistake(f"{who} {verb} {what}", "correct the index, test it first, or make the array larger", (place,))
@@ -54,6 +54,8 @@ class Reporter:
         variable, site = self._variables[fault.variable], self._sites[fault.site]
         other = self._sites[fault.detail >> bits.SITE_SHIFT & bits.MAX_SITES - 1]
         other_item = self._who(fault.detail >> bits.ITEM_SHIFT & bits.MAX_ITEMS - 1, other_group)
+        if other_item == self._who(fault.item, group):
+            other_item = "an earlier logical item of the same physical one"
         cause = (
             f"a race on {variable.element(fault.offset)}: {self._who(fault.item, group)} {site.verb} it, "
             f"and {other_item} {other.verb} it at {other.place}"

@@ -43,6 +43,7 @@ from irpasses.targets.inlining import required_size, strip_module
 from irpasses.targets.kernels import KernelPass
 
 _LARGEST_GRANULE = 16
+_STEPS = ("getelementptr", "addrspacecast")
 _ACQUIRING = {"acquire", "acq_rel", "seq_cst"}
 
 
@@ -98,7 +99,7 @@ class _Instrumenter:
         self._mark(self._start, markers.BEGIN, self._group_number())
         for instruction in self._body:
             self._instrument(Code(self.module, self.kernel, instruction), instruction)
-        markers.reveal(self.kernel, markers.SUBSCRIPT, markers.DIVISOR)
+        markers.reveal(self.kernel, *markers.IN_PORTABLE_IR)
         if len(self._sites) > MAX_SITES:
             raise Unsupported(f"over {MAX_SITES} places of a kernel cannot be checked", "split the kernel")
         variables = self._targets.variables
@@ -147,6 +148,8 @@ class _Instrumenter:
             items, fence = math.prod(required_size(self.module, self.kernel) or ()), int_value(instruction.arguments[2])
             after = Code.after(self.module, self.kernel, instruction)
             self._mark(after, markers.DEPART, count, site, self._item, items, fence or 0)
+        elif isinstance(instruction, Call) and instruction.callee == markers.END_OF_ITEM:
+            self._mark(code, markers.ADVANCE)
         elif instruction.opcode in DIVISIONS and not int_value(instruction.rhs):
             is_zero = (divisor := code.term(instruction.rhs)).test("eq", 0)
             self._forbid(code, reduce(Term.__or__, is_zero.lanes()), Kind.DIVISION, self._site(instruction, "divides"))
@@ -201,23 +204,27 @@ class _Instrumenter:
         )
         site, address = self._site(code.anchor, "atomically " * (Mode.ATOMIC in mode) + verb), code.term(pointer)
         variable, offset = self._targets.locate(address)
-        for index, extent, dimension in self._subscripts(code, pointer):
-            self._forbid(code, index.test("uge", extent), Kind.SUBSCRIPT, site, variable, index, dimension)
+        for subscript in self._subscripts(pointer):
+            index, extent = (code.term(argument).to(I64, signed=True) for argument in subscript.arguments)
+            self._forbid(code, index.test("uge", extent), Kind.SUBSCRIPT, site, variable, index, extent)
         mode &= ~(Mode.NEEDS_VALUE * (not self._sees_all_writes))
         generic = address.cast("addrspacecast", GENERIC)
         self._mark(code, markers.ACCESS, site, mode, self._item, variable, offset, size, generic, step, new)
 
-    def _subscripts(self, code: Code, pointer: Value) -> list[list[Term]]:
-        """Those of the element of an accessor that `pointer` is in. None if arithmetic may have led it elsewhere."""
-        address = self._affine.of(pointer) if markers.SUBSCRIPT in self.module.functions else None
-        if not address or address.constant < 0:
-            return []
-        found = []
-        for term, _ in address.terms:
-            factors = term.operands if isinstance(term, Instruction) and term.opcode == "mul" else [term]
-            calls = [factor for factor in factors if isinstance(factor, Call) and factor.callee == markers.SUBSCRIPT]
-            if not calls and term not in self._targets.variables:
-                return []
-            found += [call.arguments for call in calls]
-        found.sort(key=lambda arguments: int_value(arguments[2]) or 0)
-        return [[code.term(argument).to(I64, signed=True) for argument in arguments] for arguments in found]
+    def _subscripts(self, pointer: Value) -> list[Call]:
+        """Those that lead to the element which `pointer` is in, outermost first, and after any other arithmetic."""
+        found, whole = list[Call](), self._affine.of(pointer)
+        while whole and whole.constant >= 0 and isinstance(pointer, Instruction) and pointer.opcode in _STEPS:
+            here, before = self._affine.of(pointer), self._affine.of(pointer.operands[0])
+            if not (here and before):
+                break
+            calls = [_subscript_in(term) for term, _ in here.plus(before, -1).terms]
+            if not all(calls):
+                break
+            found, pointer = [*filter(None, calls), *found], pointer.operands[0]
+        return found
+
+
+def _subscript_in(term: object) -> Call | None:
+    factors = term.operands if isinstance(term, Instruction) and term.opcode == "mul" else [term]
+    return next((own for own in factors if isinstance(own, Call) and own.callee.startswith(markers.SUBSCRIPT)), None)

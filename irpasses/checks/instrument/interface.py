@@ -1,7 +1,7 @@
 """What instrumented code and the runtime agree on. Plain data: reading it loads no LLVM.
 
 The kernel's last argument points to 64-bit words: a `State`, a `Watched` for each variable, and a count for each site.
-Time is counted in epochs. One begins with each group, and after each barrier.
+Time is counted in epochs. One begins with each group, after each barrier, and after each logical item.
 """
 
 from enum import IntEnum, IntFlag
@@ -28,7 +28,7 @@ class Fault(NamedTuple):
     offset: int = 0
     """In bytes. For a subscript, its value."""
     detail: int = 0
-    """The size of an overrun, a subscript's dimension, a race's other stamp, or how many items reach a barrier."""
+    """The size of an overrun, a subscript's extent, a race's other stamp, or how many items reach a barrier."""
 
 
 class State(NamedTuple):
@@ -39,6 +39,8 @@ class State(NamedTuple):
     group: int = -1
     epoch: int = 0
     group_start: int = 0
+    item_start: int = 0
+    """The epoch that began when a logical item last ended."""
     acquired: int = 0
     """Atomics may have ordered the accesses up to this epoch before those to come."""
     global_fence: int = 0

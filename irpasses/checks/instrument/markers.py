@@ -6,22 +6,26 @@ from irpasses.ir.pointers import address_root
 from irpasses.spmd.builtins import CHECK_PREFIX
 
 # Each of these has a routine of the same name.
-BEGIN, ACCESS, ACQUIRE, ARRIVE, DEPART, FORBID = (
-    CHECK_PREFIX + name for name in ("begin", "access", "acquire", "arrive", "depart", "forbid")
+BEGIN, ACCESS, ACQUIRE, ADVANCE, ARRIVE, DEPART, FORBID = (
+    CHECK_PREFIX + name for name in ("begin", "access", "acquire", "advance", "arrive", "depart", "forbid")
 )
-# Each of these gives its first argument.
+# The next three give their first argument.
 UNWRITTEN = CHECK_PREFIX + "unwritten"
 """Takes the address of a variable that may be read before it is written."""
 DIVISOR = CHECK_PREFIX + "divisor"
 SUBSCRIPT = CHECK_PREFIX + "subscript"
-"""Of the header's accessors: takes an index, the extent and the dimension."""
-IDENTITIES = UNWRITTEN, DIVISOR, SUBSCRIPT
+"""Takes an index and its extent."""
+END_OF_ITEM = CHECK_PREFIX + "end_of_item"
+"""The header calls it after each item of a logical range. It takes and gives nothing."""
+IN_PORTABLE_IR = UNWRITTEN, DIVISOR, SUBSCRIPT, END_OF_ITEM
 
 
-def hidden(module: Module, builder: Builder, marker: str, value: Value) -> Call:
+def hidden(module: Module, builder: Builder, marker: str, value: Value, *others: Value) -> Call:
     name = f"{marker}.{''.join(filter(str.isalnum, value.type.text))}"
-    attributes = "nounwind", "willreturn", *["memory(none)"] * (marker == DIVISOR)
-    call = builder.call(module.declare(name, value.type, [value.type], *attributes), [value])
+    attributes = "nounwind", "willreturn", *["memory(none)"] * (marker != UNWRITTEN)
+    call = builder.call(
+        module.declare(name, value.type, [own.type for own in (value, *others)], *attributes), [value, *others]
+    )
     if isinstance(root := address_root(value), Instruction) and VARIABLE in root.metadata:
         call.metadata[VARIABLE] = root.metadata[VARIABLE]  # the variable loses it on the way
     return call
@@ -33,7 +37,7 @@ def hide_addresses(module: Module, function: Function, addresses: list[Instructi
 
 
 def reveal(function: Function, *markers: str) -> list[Call]:
-    """Replace the calls of these identities by their arguments, and give the calls."""
+    """Take out the calls of these markers, and give them."""
     calls = [call for call in function.calls() if call.callee.startswith(markers)]
-    function.replace({call: call.arguments[0] for call in calls})
+    function.replace({call: call.operands[0] for call in calls})
     return calls

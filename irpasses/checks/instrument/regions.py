@@ -2,7 +2,7 @@
 
 from irpasses.analysis.effects import is_group_barrier
 from irpasses.analysis.flat import FlatKernel, flat_kernels, is_per_item
-from irpasses.checks.instrument.markers import IDENTITIES, hide_addresses, reveal
+from irpasses.checks.instrument.markers import IN_PORTABLE_IR, hide_addresses, reveal
 from irpasses.ir import Builder, Instruction, Module
 from irpasses.ir.symbols import remove_unused
 from irpasses.passes import Pass
@@ -22,9 +22,9 @@ class PrepareChecks(Pass):
             for kernel in flat_kernels(module):
                 _separate_regions(kernel)
                 hide_addresses(module, kernel.function, [*filter(is_per_item, kernel.variables)])
-        elif markers := [name for name in module.functions if name.startswith(IDENTITIES)]:
+        elif markers := [name for name in module.functions if name.startswith(IN_PORTABLE_IR)]:
             for function in module.mentioning(markers):
-                reveal(function, *IDENTITIES)
+                reveal(function, *IN_PORTABLE_IR)
             remove_unused(module, markers)
 
 

@@ -46,6 +46,9 @@ class Routines:
     def acquire(self) -> None:
         self._state["acquired"] = self._state["epoch"]
 
+    def advance(self) -> None:
+        self._state["epoch"] = self._state["item_start"] = self._state["epoch"] + 1
+
     def arrive(self, word: Term) -> None:
         count = self._state.address.step(I64, word)
         count.store(count.load(I64) + 1)
@@ -89,7 +92,7 @@ class Routines:
 
         is_global, shift = watched["is_global"].test("ne", 0), watched["shift"]
         first = offset + watched["bias"] + item * watched["item_stride"] >> shift
-        stamps = _Stamps(state, is_global, site, mode, item)
+        stamps = _Stamps(state, watched, site, mode, item)
 
         def visit(granule: Term, is_written: Term) -> list[Term]:
             cell = self._pointer(watched["shadow"]).plus_bytes((first + granule) * bits.SHADOW_BYTES)
@@ -144,7 +147,10 @@ class _Stamps:
     with the other's. `read` and `write` give the stamp that they race with, or 0.
     """
 
-    def __init__(self, state: _Words, is_global: Term, site: Term, mode: Term, item: Term) -> None:
+    def __init__(self, state: _Words, watched: _Words, site: Term, mode: Term, item: Term) -> None:
+        is_global = watched["is_global"].test("ne", 0)
+        self._item_start = watched["item_stride"].test("ne", 0).select(0, state["item_start"])
+        """Logical items share their physical item's own memory."""
         self._is_global, self._item, self._is_atomic = is_global, item, _has(mode, Mode.ATOMIC)
         self._group_start, self._acquired = state["group_start"], state["acquired"]
         self._fence = is_global.select(state["global_fence"], state["local_fence"])
@@ -161,7 +167,9 @@ class _Stamps:
             stamp >> bits.EPOCH_SHIFT,
             (stamp >> bits.ITEM_SHIFT & bits.MAX_ITEMS - 1).test("eq", self._item),
         )
-        in_group = epoch.test("uge", self._group_start) & (is_own | epoch.test("ult", self._fence))
+        in_group = epoch.test("uge", self._group_start) & (
+            (is_own & epoch.test("uge", self._item_start)) | epoch.test("ult", self._fence)
+        )
         return in_group | epoch.test("ule", self._acquired)
 
     def _races(self, stamp: Term) -> Term:

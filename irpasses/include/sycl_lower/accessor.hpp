@@ -1,5 +1,6 @@
 // accessor and local_accessor: a pointer, a shape and strides.
 #pragma once
+#include "checks.hpp"
 #include "pointer.hpp"
 #include "range.hpp"
 #include "special.hpp"
@@ -13,26 +14,15 @@ template <int N> struct strides {
   ptrdiff_t values[N];
 };
 
-// A checked build compares each subscript with its own dimension, if the element is then accessed.
-#ifdef SYCL_LOWER_CHECK
-[[gnu::const]] ptrdiff_t subscript(ptrdiff_t index, size_t extent, int dimension) noexcept
-    __asm__("sycl.check.subscript");
-#define SYCL_LOWER_SUBSCRIPT(index, extent, dimension) (N == 1 ? index : subscript(index, extent, dimension))
-#define SYCL_LOWER_IF_CHECKED(...) __VA_ARGS__
-#else
-#define SYCL_LOWER_SUBSCRIPT(index, extent, dimension) (index)
-#define SYCL_LOWER_IF_CHECKED(...)
-#endif
-
 // What is left of a view after its first subscripts.
 template <class T, int N> struct slice {
   T *first;
   ptrdiff_t outer, last;
-  SYCL_LOWER_IF_CHECKED(size_t extent, last_extent; int dimension;)
+  SYCL_LOWER_IF_CHECKED(size_t extent, last_extent;)
   decltype(auto) operator[](ptrdiff_t index) const {
-    SYCL_LOWER_IF_CHECKED(index = subscript(index, extent, dimension);)
+    SYCL_LOWER_IF_CHECKED(index = subscript(index, extent);)
     if constexpr (N == 1) return first[index * last];
-    else return slice<T, 1>{first + index * outer, last, last, SYCL_LOWER_IF_CHECKED(last_extent, 0, 2)};
+    else return slice<T, 1>{first + index * outer, last, last, SYCL_LOWER_IF_CHECKED(last_extent, 0)};
   }
 };
 
@@ -59,17 +49,17 @@ public:
   template <access::decorated Decorated> using accessor_ptr = multi_ptr<T, Space, Decorated>;
 
   T &operator[](id<N> index) const {
-    size_t offset = SYCL_LOWER_SUBSCRIPT(index.values[0], extents.values[0], 0) * steps.values[0];
-    if constexpr (N > 1) offset += SYCL_LOWER_SUBSCRIPT(index.values[1], extents.values[1], 1) * steps.values[1];
-    if constexpr (N > 2) offset += SYCL_LOWER_SUBSCRIPT(index.values[2], extents.values[2], 2) * steps.values[2];
+    size_t offset = SYCL_LOWER_SUBSCRIPT(index.values[0], extents.values[0]) * steps.values[0];
+    if constexpr (N > 1) offset += SYCL_LOWER_SUBSCRIPT(index.values[1], extents.values[1]) * steps.values[1];
+    if constexpr (N > 2) offset += SYCL_LOWER_SUBSCRIPT(index.values[2], extents.values[2]) * steps.values[2];
     return data[ptrdiff_t(offset)];
   }
   template <class I, only_if<__is_integral(I) || __is_enum(I)> = 0> decltype(auto) operator[](I index) const {
-    T *first = data + SYCL_LOWER_SUBSCRIPT(ptrdiff_t(index), extents.values[0], 0) * steps.values[0];
+    T *first = data + SYCL_LOWER_SUBSCRIPT(ptrdiff_t(index), extents.values[0]) * steps.values[0];
     if constexpr (N == 1) return *first;
     else
       return slice<T, N - 1>{first, steps.values[1], steps.values[N - 1],
-                             SYCL_LOWER_IF_CHECKED(extents.values[1], extents.values[N - 1], 1)};
+                             SYCL_LOWER_IF_CHECKED(extents.values[1], extents.values[N - 1])};
   }
 
   range<N> get_range() const { return extents; }

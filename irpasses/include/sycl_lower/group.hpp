@@ -1,5 +1,6 @@
 // group and private_memory. The bodies are the code of one physical item; the passes add guards and barriers.
 #pragma once
+#include "checks.hpp"
 #include "h_item.hpp"
 #include "pointer.hpp"
 
@@ -28,7 +29,7 @@ public:
   void parallel_for_work_item(range<N> logical, const F &body) const {
 #define SYCL_LOWER_EACH(index, axis)                                                                                   \
   for (size_t index = __spirv_BuiltInLocalInvocationId(axis); index < logical.values[N - 1 - axis];                    \
-       index += __spirv_BuiltInWorkgroupSize(axis))
+       index += __spirv_BuiltInWorkgroupSize(axis) SYCL_LOWER_IF_CHECKED(, detail::end_logical_item()))
     if constexpr (N == 1) {
       SYCL_LOWER_EACH(x, 0) body(h_item<1>({x}, logical));
     } else if constexpr (N == 2) {
