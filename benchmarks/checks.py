@@ -37,7 +37,7 @@ def launch_checks() -> None:
         (unchecked := _call(False))()
     for name, call in calls.items():
         times = [[min(repeat(own, number=_CALLS, repeat=1)) for own in (call, unchecked)] for _ in range(_ROUNDS)]
-        with_checks, without = np.median(times, axis=0) / _CALLS * 1e6
+        with_checks, without = np.min(times, axis=0) / _CALLS * 1e6
         print(f"A call with {name} takes {with_checks:.2f} µs; without the checks, {without:.2f} µs.")
 
 

@@ -92,6 +92,7 @@ class _Instrumenter:
         self._targets, self._affine = Targets(module, kernel, self._state), AffineAnalysis(module.layout)
         self._granules = dict.fromkeys(self._targets.variables, _LARGEST_GRANULE)
         self._item = self._start.term(emit_linear_local_id(module, self._start.builder)).to(I64)
+        self._read: set[Value] = set()
         self._overloads: dict[Type, int] = {}
         self._sites: dict[Site | Instruction, tuple[int, Site]] = {}
 
@@ -103,13 +104,10 @@ class _Instrumenter:
         if len(self._sites) > MAX_SITES:
             raise Unsupported(f"over {MAX_SITES} places of a kernel cannot be checked", "split the kernel")
         variables = self._targets.variables
-        shadowed = (
-            variable.space in ("global", "local") or root in self._unwritten for root, variable in variables.items()
-        )
-        granules = tuple(
-            granule * has_shadow for granule, has_shadow in zip(self._granules.values(), shadowed, strict=True)
-        )
-        return Instrumentation(tuple(variables.values()), granules, tuple(site for _, site in self._sites.values()))
+        for root, variable in variables.items():
+            self._granules[root] *= variable.space in ("global", "local") or root in self._unwritten
+        are_read, sites = (root in self._read for root in variables), (site for _, site in self._sites.values())
+        return Instrumentation((*variables.values(),), (*self._granules.values(),), (*are_read,), (*sites,))
 
     def _may_write_unseen(self, call: Call) -> bool:
         is_known = is_copy(call) or is_fill(call) or call.callee in (PRINTF, FAILURE)
@@ -199,6 +197,8 @@ class _Instrumenter:
         """A write stores `new`; or, for a `step` of 0, repeats that byte; or, for -1, copies from that address."""
         for root in self._targets.candidates(pointer):
             self._granules[root] = math.gcd(self._granules[root], align, int_value(size.value) or 1)
+            if Mode.WRITES not in mode:
+                self._read.add(root)
         verb = (
             "updates" if code.anchor.opcode in ("atomicrmw", "cmpxchg") else "writes" if mode & Mode.WRITES else "reads"
         )

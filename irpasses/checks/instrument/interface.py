@@ -56,7 +56,7 @@ VARIABLES_WORD = PENDING_WORD + len(Fault._fields)
 
 
 class Watched(NamedTuple):
-    """The shadow has three stamps for each granule of a variable: that of a write, and those of two items' reads."""
+    """The shadow has stamps for each granule of a variable: that of a write, and those of two items' reads."""
 
     start: int
     size: int
@@ -67,9 +67,9 @@ class Watched(NamedTuple):
     item_stride: int = 0
     shift: int = 0
     is_global: int = 0
+    is_read: int = 0
+    """If nothing reads it, a granule has only the first stamp."""
 
-
-SHADOW_BYTES = 24
 
 # The bits of a stamp, which tells of one access. Zero stands for none.
 REPEATS_VALUE, IS_ATOMIC = 1, 2
@@ -95,4 +95,5 @@ class Instrumentation(NamedTuple):
     variables: tuple[Variable, ...]
     granules: tuple[int, ...]
     """For each variable, a power of two that divides its accesses' sizes and offsets; 0 if it needs no shadow."""
+    are_read: tuple[bool, ...]
     sites: tuple[Site, ...]

@@ -95,7 +95,7 @@ class Routines:
         stamps = _Stamps(state, watched, site, mode, item)
 
         def visit(granule: Term, is_written: Term) -> list[Term]:
-            cell = self._pointer(watched["shadow"]).plus_bytes((first + granule) * bits.SHADOW_BYTES)
+            cell = self._pointer(watched["shadow"]).step(I64, (first + granule) * (watched["is_read"] * 2 + 1))
             start, write = granule << shift, stamps.load(cell)
 
             def is_same() -> list[Term]:
@@ -148,7 +148,7 @@ class _Stamps:
     """
 
     def __init__(self, state: _Words, watched: _Words, site: Term, mode: Term, item: Term) -> None:
-        is_global = watched["is_global"].test("ne", 0)
+        is_global, self._is_read = watched["is_global"].test("ne", 0), watched["is_read"]
         self._item_start = watched["item_stride"].test("ne", 0).select(0, state["item_start"])
         """Logical items share their physical item's own memory."""
         self._is_global, self._item, self._is_atomic = is_global, item, _has(mode, Mode.ATOMIC)
@@ -163,13 +163,9 @@ class _Stamps:
         return (self._is_global | (stamp >> bits.EPOCH_SHIFT).test("uge", self._group_start)).select(stamp, 0)
 
     def _is_ordered(self, stamp: Term) -> Term:
-        epoch, is_own = (
-            stamp >> bits.EPOCH_SHIFT,
-            (stamp >> bits.ITEM_SHIFT & bits.MAX_ITEMS - 1).test("eq", self._item),
-        )
-        in_group = epoch.test("uge", self._group_start) & (
-            (is_own & epoch.test("uge", self._item_start)) | epoch.test("ult", self._fence)
-        )
+        epoch, item = stamp >> bits.EPOCH_SHIFT, stamp >> bits.ITEM_SHIFT & bits.MAX_ITEMS - 1
+        is_own = item.test("eq", self._item) & epoch.test("uge", self._item_start)
+        in_group = epoch.test("uge", self._group_start) & (is_own | epoch.test("ult", self._fence))
         return in_group | epoch.test("ule", self._acquired)
 
     def _races(self, stamp: Term) -> Term:
@@ -187,12 +183,12 @@ class _Stamps:
 
     def write(self, cell: Term, is_same: Callable[[], list[Term]]) -> Term:
         """A store of the value that another item has stored is no race. Its stamp takes the first read's place."""
-        code, (write, first, second) = cell.code, (self.load(cell.step(I64, n)) for n in range(3))
+        code, (write, first, second) = cell.code, (self.load(cell.step(I64, self._is_read * n)) for n in range(3))
         other = self._races(first).select(first, self._races(second).select(second, 0))
         other = self._races(write).select(write, other)
         is_store = self._races(write) | _has(other, bits.REPEATS_VALUE)
         may_repeat = is_store & ~self._is_atomic & ~_has(other, bits.IS_ATOMIC)
         (repeats,) = code.choose(may_repeat, is_same, lambda: [code.number(I1, 0)])
+        cell.step(I64, self._is_read).store(repeats.select(self._own | bits.REPEATS_VALUE, first))
         cell.store(self._is_ordered(write).select(self._own, write))
-        cell.step(I64, 1).store(repeats.select(self._own | bits.REPEATS_VALUE, first))
         return repeats.select(0, other)

@@ -40,7 +40,7 @@ class CheckedLaunch:
                 raise refusal(slot.path, "cannot be copied for checking", "pass an irpasses.Image or irpasses.Sampler")
         variables = [measured(code.slots, self._arrays, values, own) for own in code.instrumentation.variables]
         shadows: list[np.ndarray[Any, Any]] = []
-        watched, starts = self._watched(variables, values, shadows), _zeros(8 * math.prod(self._groups)).view(np.int64)
+        watched, starts = self._watched(variables, values, shadows), _zeros(math.prod(self._groups))
         records = State(starts.ctypes.data), Fault(), Fault(), *watched, [0] * len(sites)
         words = np.array([word for record in records for word in record], np.int64)
         try:
@@ -58,34 +58,35 @@ class CheckedLaunch:
     def _watched(self, variables: list[Variable], values: list[Any], shadows: list[Any]) -> list[Watched]:
         """Arrays that overlap share a shadow, and those that nothing may write have none."""
 
-        def shadow(size: int, granule: int) -> int:
-            shadows.append(_zeros((size // granule + 1) * interface.SHADOW_BYTES))
-            return int(shadows[-1].ctypes.data)
+        def share_shadow(biases: dict[int, int], size: int, stride: int = 0) -> None:
+            granule = math.gcd(stride, *biases.values(), *(granules[number] for number in biases))
+            is_read, shift = any(are_read[number] for number in biases), granule.bit_length() - 1
+            shadows.append(_zeros((size // granule + 1) * (3 if is_read else 1)))
+            shared = {"shadow": shadows[-1].ctypes.data, "item_stride": stride, "shift": shift, "is_read": is_read}
+            for number, bias in biases.items():
+                watched[number] = watched[number]._replace(bias=bias, **shared)
 
-        granules, items = self._code.instrumentation.granules, math.prod(self._code.group_size)
+        _, granules, are_read, _ = self._code.instrumentation
         watched = [Watched(own.start, own.size, is_global=own.space == "global") for own in variables]
-        for number, (variable, granule) in enumerate(zip(variables, granules, strict=True)):
-            if granule and (variable.argument is None or variable.space == "local"):
-                stride = variable.size * (variable.space == "private")
-                granule = math.gcd(granule, stride)
-                address, shift = shadow(stride * items or variable.size, granule), granule.bit_length() - 1
-                watched[number] = watched[number]._replace(shadow=address, item_stride=stride, shift=shift)
+        for number, variable in enumerate(variables):
+            if granules[number] and variable.space == "private":
+                share_shadow({number: 0}, variable.size * math.prod(self._code.group_size), variable.size)
+            elif granules[number] and (variable.argument is None or variable.space == "local"):
+                share_shadow({number: 0}, variable.size)
         numbers = {variable.argument: number for number, variable in enumerate(variables)}
         for span in merged(self._arrays, values):
             if any(array.is_written for array in span.arrays):
-                biases = {numbers[array.position]: values[array.position] - span.start for array in span.arrays}
-                granule = math.gcd(*biases.values(), *(granules[number] for number in biases))
-                address, shift = shadow(span.size, granule), granule.bit_length() - 1
-                for number, bias in biases.items():
-                    watched[number] = watched[number]._replace(shadow=address, bias=bias, shift=shift)
+                share_shadow(
+                    {numbers[own.position]: values[own.position] - span.start for own in span.arrays}, span.size
+                )
         return watched
 
 
-def _zeros(size: int) -> np.ndarray[Any, Any]:
+def _zeros(words: int) -> np.ndarray[Any, Any]:
     """The system supplies its pages as they are touched."""
     with suppress(MemoryError, ValueError):
-        return np.zeros(size, np.uint8)
-    raise LaunchError(f"checking this launch needs a block of {size:,} bytes", "check it on smaller arrays")
+        return np.zeros(words, np.int64)
+    raise LaunchError(f"checking this launch needs a block of {8 * words:,} bytes", "check it on smaller arrays")
 
 
 def _fault_in(words: np.ndarray[Any, Any]) -> Fault:
