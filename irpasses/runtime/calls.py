@@ -169,7 +169,7 @@ class Caller:
         if 0 in request.groups:
             launch = getattr(request.backend, "launch_nothing", _launch_nothing)
         else:
-            sizes.check_request(self._signature.symbol, request)
+            sizes.check_request(self._signature, request)
             launch = call.code.prepare(request, partial(call.launches.__setitem__, are_distinct))
         call.launches[are_distinct] = launch
         return launch

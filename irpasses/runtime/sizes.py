@@ -13,6 +13,8 @@ from irpasses.spmd.entries import TunedEntry
 Size = int | Sequence[int]
 _DEFAULT_GROUP_SIZE = 64
 _INDEX_BITS = 63
+_MOST_FOR_DRIVERS = 1 << 30
+"""Bytes of variables. A driver counts them in 32 bits, and may crash on more rather than report them."""
 
 
 class Request(NamedTuple):
@@ -66,11 +68,15 @@ def check_group_size(group_size: tuple[int, ...], device: Device) -> None:
         )
 
 
-def check_request(kernel: str, request: Request) -> None:
+def check_request(signature: Signature, request: Request) -> None:
     """What can be refused before anything is compiled."""
     if math.prod(request.groups) * math.prod(request.group_size) >> _INDEX_BITS:
         raise LaunchError(f"groups {request.groups} hold too many items", f"launch fewer than 2**{_INDEX_BITS}")
-    _check_local_memory(kernel, request.local_bytes, request.backend.device)
+    _check_local_memory(signature.symbol, request.local_bytes, request.backend.device)
+    largest = max(signature.local_bytes, signature.private_bytes)
+    if largest > _MOST_FOR_DRIVERS and request.backend.name != "native":
+        cause = f"the variables of '{signature.symbol}' need {largest:,} bytes, which no driver provides"
+        raise LaunchError(cause, 'make them smaller, or pass backend="native"')
 
 
 def prepare(request: Request, entry: TunedEntry, executable: Executable) -> Launch:

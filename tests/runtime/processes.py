@@ -44,4 +44,23 @@ def large_storage():
         print(error)
 
 
+def huge_group_array():
+    source = """SYCL_LOWER_KERNEL void k(sycl::group<1> g, int *data) {
+      int huge[1L << 38];
+      g.parallel_for_work_item([&](sycl::h_item<1> it) { huge[it.get_local_id(0)] = 1; });
+      data[0] = huge[data[1]];
+    }"""
+    try:
+        irpasses.build(HEADER + source).k(np.zeros(2, np.int32), groups=1)
+    except irpasses.LaunchError as error:
+        print(error)
+
+
+def failed_store():
+    try:
+        store()
+    except irpasses.LoweringError as error:
+        print(error)
+
+
 globals()[sys.argv[1]]()

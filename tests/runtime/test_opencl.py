@@ -209,5 +209,14 @@ def test_first_builds_from_threads_and_a_call_in_a_fork(pocl_env):
     assert printed("threads_then_fork", pocl_env) == "[7, 7, 7, 7]\nLaunchError\n"
 
 
+def test_a_variable_too_large_for_a_driver_to_count(pocl_env):
+    assert "need 1,099,511,627,776 bytes" in printed("huge_group_array", pocl_env)
+
+
+def test_a_chosen_device_that_cannot_build_takes_the_blame(broken_device_env):
+    chosen = broken_device_env | {"PYOPENCL_CTX": "0", "SYCL_LOWER_FORM": "cl"}
+    assert "cannot build a trivial program" in printed("failed_store", chosen)
+
+
 def test_more_private_memory_than_pocl_has_stack_for(pocl_env):
     assert "bytes of private memory" in printed("large_storage", pocl_env)

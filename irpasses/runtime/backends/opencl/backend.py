@@ -66,6 +66,7 @@ class OpenCLBackend:
             if errors:
                 warnings.warn(f"the form '{form}' is used, since {errors[0].cause}", FallbackWarning, stacklevel=1)
             return msgspec.msgpack.encode(_Code(form, binary, needs, llvm.to_text(module)))
+        devices.require_working(self._device)
         raise errors[0]
 
     def load(self, code: bytes, entry: TunedEntry, slots: Sequence[Slot]) -> OpenCLExecutable:

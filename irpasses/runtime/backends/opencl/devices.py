@@ -68,6 +68,13 @@ def fault_of(device: cl.Device, asks_again: bool = False) -> str:
     return fault
 
 
+def require_working(device: cl.Device) -> None:
+    """After a failed build on a device that the user chose, this tells whether the kernel is to blame."""
+    if fault := fault_of(device):
+        remedy = "choose a device that sycl-lower --list-devices does not pass over, or the native back end"
+        raise LoweringError(f"{device.name.strip()} cannot build a trivial program: {fault}", remedy)
+
+
 def opencl_devices() -> dict[cl.Device, str]:
     """Every OpenCL device, with the reason why it cannot build a trivial program, or "" if it can."""
     return {device: fault_of(device) for _, device in all_devices()}
