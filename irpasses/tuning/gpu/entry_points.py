@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from irpasses.analysis.flat import ENTRY_OF, is_lowered
+from irpasses.analysis.flat import is_lowered
 from irpasses.ir import Builder, Function, Module, Value, integer, llvm
 from irpasses.ir.code import rewrite
 from irpasses.ir.debug_info import strip_debug_info
@@ -17,7 +17,7 @@ from irpasses.spmd.entries import TunedEntry, entry_name
 from irpasses.spmd.geometry import Geometry, emit_query, opencl_order, queries_to_calls, queries_to_loads, query_of
 from irpasses.transforms.cloning import clone_function
 from irpasses.transforms.copies import expand_copy
-from irpasses.tuning.entry_attributes import write_entry
+from irpasses.tuning.entry_attributes import read_entries, write_entry
 from irpasses.tuning.gpu.batch import WANTED_BATCH
 from irpasses.tuning.gpu.layout import Size
 from irpasses.tuning.gpu.legality import check_control_flow, check_legality, only_read
@@ -35,8 +35,10 @@ _WORD = 4
 def add_entry_points(step: Pass, module: Module) -> None:
     options, before = step.options, {symbol.name for symbol in module.symbols()}
     size, copies = opencl_order(options.group_size or (1,)), {}
+    earlier = read_entries(module)
+    done = {entry.symbol for entry in earlier} | {entry.of for entry in earlier if entry.group_size == size}
     for kernel in filter(is_lowered, module.kernels()):
-        if not kernel.attributes.string(ENTRY_OF) and options.tuned_kernel in (None, kernel.name):
+        if kernel.name not in done and options.tuned_kernel in (None, kernel.name):
             with _remark_if_not_tuned(step, module, kernel.name):
                 check_legality(module, kernel, options)
                 copies[kernel.name] = _copy_for_size(module, kernel, size)

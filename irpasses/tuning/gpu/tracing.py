@@ -71,9 +71,9 @@ class _Tracer:
         self._varies: dict[Value, Varies] = defaultdict(lambda: Varies.NEVER)
         """What is known so far of the phis of loops that stay, and, by its header, of each one's number of rounds."""
         for position, argument in enumerate(kernel.arguments):
-            if isinstance(argument.type, PointerType | IntType):
+            if isinstance(argument.type, PointerType | IntType) and self.nodes.bits(argument.type) <= 64:
                 number = position + 1 << 32 if isinstance(argument.type, PointerType) else _SAMPLE_ARGUMENT
-                self.nodes.leaf(argument).sample = table_of(number, min(self.nodes.bits(argument.type), 64))
+                self.nodes.leaf(argument).sample = table_of(number, self.nodes.bits(argument.type))
             self.values[argument] = self.nodes.leaf(argument)
         for variable in (v for v in module.variables_of(kernel) if v.space == Space.LOCAL):
             self.arrays[variable.name] = module.layout.size_of(variable.value_type)

@@ -3,6 +3,8 @@
 // RUN: sycl-lower %s --device=gpu --group-size=256 --schedule=lanes=2 --remarks --disable-output 2>&1 | FileCheck %s --check-prefix=ASKED
 // RUN: sycl-lower %s --device=gpu --group-size=256 --schedule=lanes=1 -o - | not grep sycl-lower-entry-of
 // RUN: sycl-lower %s --device=gpu --remarks --disable-output 2>&1 | FileCheck %s --check-prefix=SIZE
+// Nor is a kernel tuned twice for one size.
+// RUN: sycl-lower %s --device=gpu --group-size=256 -o - | sycl-lower --device=gpu --group-size=256 --remarks --disable-output 2>&1 | not grep 'threads run'
 #include <sycl_lower.hpp>
 
 // SIZE: not tuned: a smaller launch needs a known group size
