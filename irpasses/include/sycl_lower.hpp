@@ -23,7 +23,6 @@
 
 #include "sycl_lower/accessor.hpp"
 #include "sycl_lower/atomic.hpp"
-#include "sycl_lower/c_library.hpp"
 #include "sycl_lower/geometry.hpp"
 #include "sycl_lower/group.hpp"
 #include "sycl_lower/image.hpp"

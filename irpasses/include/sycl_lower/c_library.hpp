@@ -1,13 +1,13 @@
 // The functions of C's library that the standard headers call. Each is defined under the symbol that such a call
-// has, and under another name, so the headers may come in any order. Clang emits only those that a kernel reaches.
+// has, and under another name. Clang emits only those that a kernel reaches.
 // They keep their debug info: clang makes invalid IR of a function that has it in one declaration only.
+// The standard headers include this one through our __config, bits/c++config.h and string.h.
 #pragma once
-#include "math.hpp"
+#include "device_functions.hpp"
 
-#ifdef __SYCL_DEVICE_ONLY__
-namespace sycl {
-inline namespace _V1 {
-namespace detail::c_library {
+namespace sycl::c_library {
+
+using size_t = __SIZE_TYPE__;
 
 #define SYCL_LOWER_DEFINE(Result, symbol, parameters)                                                                  \
   inline Result c_##symbol parameters __asm__(#symbol);                                                                \
@@ -26,7 +26,7 @@ namespace detail::c_library {
   SYCL_LOWER_DEFINE(T, frexp##suffix, (T x, int *exponent)) { return __spirv_ocl_frexp(U(x), exponent); }              \
   SYCL_LOWER_DEFINE(T, modf##suffix, (T x, T *integral)) { U part, rest = __spirv_ocl_modf(U(x), &part); return *integral = part, rest; } \
   SYCL_LOWER_DEFINE(T, remquo##suffix, (T x, T y, int *quotient)) { return __spirv_ocl_remquo(U(x), U(y), quotient); } \
-  SYCL_LOWER_DEFINE(int, ilogb##suffix, (T x)) { return x != x || x == 0 ? lowest<int> : __spirv_ocl_ilogb(U(x)); } \
+  SYCL_LOWER_DEFINE(int, ilogb##suffix, (T x)) { return x != x || x == 0 ? -__INT_MAX__ - 1 : __spirv_ocl_ilogb(U(x)); } \
   SYCL_LOWER_DEFINE(T, scalbn##suffix, (T x, int n)) { return __spirv_ocl_ldexp(U(x), n); }                            \
   SYCL_LOWER_DEFINE(T, scalbln##suffix, (T x, long n)) { return __spirv_ocl_ldexp(U(x), n < -9999 ? -9999 : n > 9999 ? 9999 : int(n)); } \
   SYCL_LOWER_DEFINE(T, nearbyint##suffix, (T x)) { return __spirv_ocl_rint(U(x)); }                                    \
@@ -44,53 +44,19 @@ namespace detail::c_library {
 #include "functions.def"
 SYCL_LOWER_STANDARD(2, nextafter) SYCL_LOWER_REALS(SYCL_LOWER_OTHERS, )
 
-// Products and quotients of complex numbers. As in C's Annex G, an infinite operand does not give two NaNs.
-template <class T> struct parts {
-  T real, imag;
-  bool is_nan() const { return real != real && imag != imag; }
-  bool is_infinite() const { return sycl::isinf(real) || sycl::isinf(imag); }
-  bool is_finite() const { return sycl::isfinite(real) && sycl::isfinite(imag); }
-  parts operator*(parts other) const { return {real * other.real - imag * other.imag, real * other.imag + imag * other.real}; }
-  parts operator*(T factor) const { return {real * factor, imag * factor}; }
-  parts conjugate() const { return {real, -imag}; }
-  // The direction of an infinity, and any other number with zeros for its NaNs.
-  parts tamed() const {
-    bool infinite = is_infinite();
-    auto tame = [=](T x) { return infinite || x != x ? sycl::copysign(T(sycl::isinf(x)), x) : x; };
-    return {tame(real), tame(imag)};
+// What clang calls for complex numbers if it lacks -fcomplex-arithmetic=improved. The formulas are that option's.
+#define SYCL_LOWER_COMPLEX(T, multiply, divide)                                                                        \
+  SYCL_LOWER_DEFINE(_Complex T, multiply, (T a, T b, T c, T d)) { return {a * c - b * d, a * d + b * c}; }             \
+  SYCL_LOWER_DEFINE(_Complex T, divide, (T a, T b, T c, T d)) {                                                        \
+    if (__spirv_ocl_fabs(c) < __spirv_ocl_fabs(d)) return {(b + a * (c / d)) / (d + c * (c / d)),                      \
+                                                           (b * (c / d) - a) / (d + c * (c / d))};                     \
+    return {(a + b * (d / c)) / (c + d * (d / c)), (b - a * (d / c)) / (c + d * (d / c))};                             \
   }
-};
-
-// Clang multiplies in place, and calls this only where that gives two NaNs.
-template <class T> parts<T> product(parts<T> z, parts<T> w) {
-  return z.is_infinite() || w.is_infinite() ? z.tamed() * w.tamed() * T(__builtin_inff()) : z * w;
-}
-
-// Smith's method, which neither overflows nor underflows in the divisor's square.
-template <class T> parts<T> quotient(parts<T> z, parts<T> w) {
-  bool is_steep = sycl::fabs(w.real) < sycl::fabs(w.imag);
-  T large = is_steep ? w.imag : w.real, small = is_steep ? w.real : w.imag, ratio = small / large;
-  T first = is_steep ? z.imag : z.real, second = is_steep ? z.real : z.imag;
-  T scale = sycl::fmax(sycl::fabs(large), sycl::fmax(sycl::fabs(first), sycl::fabs(second))) > T(0x1p100) ? 0.5f : 1.0f;
-  T divisor = large * scale + small * scale * ratio, imag = (second * scale - first * scale * ratio) / divisor;
-  parts<T> plain = {(first * scale + second * scale * ratio) / divisor, is_steep ? -imag : imag};
-  if (!plain.is_nan()) return plain;
-  if (w.real == 0 && w.imag == 0) return z * sycl::copysign(T(__builtin_inff()), w.real);
-  if (z.is_infinite() && w.is_finite()) return z.tamed() * w.conjugate() * T(__builtin_inff());
-  return w.is_infinite() && z.is_finite() ? z * w.tamed().conjugate() * T(0) : plain;
-}
-
-#define SYCL_LOWER_COMPLEX(T, symbol, function)                                                                        \
-  SYCL_LOWER_DEFINE(_Complex T, symbol, (T a, T b, T c, T d)) {                                                        \
-    auto result = function<T>({a, b}, {c, d});                                                                         \
-    return __builtin_complex(result.real, result.imag);                                                                \
-  }
-SYCL_LOWER_COMPLEX(float, __mulsc3, product) SYCL_LOWER_COMPLEX(double, __muldc3, product)
-SYCL_LOWER_COMPLEX(float, __divsc3, quotient) SYCL_LOWER_COMPLEX(double, __divdc3, quotient)
+SYCL_LOWER_COMPLEX(float, __mulsc3, __divsc3) SYCL_LOWER_COMPLEX(double, __muldc3, __divdc3)
 
 // <cstdlib>.
-template <class T> struct division {
-  T quotient, remainder;
+template <class Whole> struct division {
+  Whole quotient, remainder;
 };
 #define SYCL_LOWER_INTEGER(T, prefix)                                                                                  \
   SYCL_LOWER_DEFINE(T, prefix##abs, (T x)) { return x < 0 ? -x : x; }                                                  \
@@ -98,12 +64,12 @@ template <class T> struct division {
 SYCL_LOWER_INTEGER(int, ) SYCL_LOWER_INTEGER(long, l) SYCL_LOWER_INTEGER(long long, ll)
 
 // <cstring>. Clang itself makes memcpy, memmove and memset.
-template <class T> int compare(const T *a, const T *b, size_t count, bool is_text) {
+template <class Unit> int compare(const Unit *a, const Unit *b, size_t count, bool is_text) {
   for (size_t i = 0; i < count; ++i)
     if (a[i] != b[i] || (is_text && !a[i])) return (a[i] > b[i]) - (a[i] < b[i]);
   return 0;
 }
-template <class T> const T *find(const T *text, T wanted, size_t count) {
+template <class Unit> const Unit *find(const Unit *text, Unit wanted, size_t count) {
   for (size_t i = 0; i < count; ++i)
     if (text[i] == wanted) return text + i;
   return nullptr;
@@ -155,9 +121,7 @@ SYCL_LOWER_DEFINE(char *, strncat, (char *target, const char *source, size_t cou
 }
 SYCL_LOWER_DEFINE(char *, strcat, (char *target, const char *source)) { return c_strncat(target, source, -1); }
 
-} // namespace detail::c_library
-} // namespace _V1
-} // namespace sycl
+} // namespace sycl::c_library
 
 #undef SYCL_LOWER_INTEGER
 #undef SYCL_LOWER_COMPLEX
@@ -170,4 +134,3 @@ SYCL_LOWER_DEFINE(char *, strcat, (char *target, const char *source)) { return c
 #undef SYCL_LOWER_ARITY_1
 #undef SYCL_LOWER_REALS
 #undef SYCL_LOWER_DEFINE
-#endif

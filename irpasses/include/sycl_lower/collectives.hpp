@@ -30,7 +30,7 @@ namespace detail {
 template <class Group> using a_group = only_if<is_group_v<Group>>;
 
 // Local memory for Count objects, which all algorithms share. Each starts with a barrier, and so waits for the last.
-template <class T, size_t Count> static T *shared_slots() {
+template <class T, size_t Count, int Which = 0> static T *shared_slots() {
   [[clang::loader_uninitialized]] alignas(T) static SYCL_LOWER_LOCAL unsigned char slots[Count * sizeof(T)];
   return reinterpret_cast<T *>(static_cast<unsigned char *>(slots));
 }

@@ -26,13 +26,20 @@ template <int N, class F> void for_each_index(const group<N> &items, size_t coun
   else items.parallel_for_work_item([=](h_item<N>) { share(); });
 }
 
+// Calls `inside` with each index below `count`, and `beyond` with the others. A full row needs no test.
+template <size_t Width, int N, class Inside, class Beyond>
+void for_each_in_row(const group<N> &items, size_t count, Inside inside, Beyond beyond) {
+  if (count >= Width) for_each_index(items, Width, inside);
+  else for_each_index(items, Width, [=](size_t i) { i < count ? inside(i) : beyond(i); });
+}
+
 // An array that the items share: a variable in group code, and local memory elsewhere.
-template <class T, size_t Count> union group_array {
+template <class T, size_t Count, int Which = 0> union group_array {
   T own[Count];
   group_array() {}
   template <int N> T *open(const group<N> &items) {
     if (__sycl_lower_in_group_code()) return own;
-    return group_barrier(items), shared_slots<T, Count>();
+    return group_barrier(items), shared_slots<T, Count, Which>();
   }
 };
 
@@ -42,16 +49,13 @@ template <class T, int N, class At, class Op> T joint_fold(const group<N> &items
   constexpr bool pads = identity<Op, T>::is_known;
   group_array<T, width> array;
   T *sums = array.open(items);
-  for_each_index(items, width, [=](size_t i) {
-    if (i < count) {
-      T sum = at(i);
-      size_t row = width;
-      for (; row + width <= count; row += width) sum = op(sum, T(at(row + i)));
-      sums[i] = row + i < count ? T(op(sum, T(at(row + i)))) : sum;
-    } else if constexpr (pads) {
-      sums[i] = identity<Op, T>::value;
-    }
+  for_each_in_row<width>(items, count, [=](size_t i) { sums[i] = at(i); }, [=](size_t i) {
+    if constexpr (pads) sums[i] = identity<Op, T>::value;
   });
+  size_t row = width;
+  auto add = [=](size_t row) { return [=](size_t i) { sums[i] = op(sums[i], T(at(row + i))); }; };
+  for (; row + width <= count; row += width) for_each_index(items, width, add(row));
+  if (row < count) for_each_index(items, width, [=](size_t i) { if (row + i < count) add(row)(i); });
   for (size_t half = width / 2; half > 0; half /= 2)
     for_each_index(items, half, [=](size_t i) {
       if (pads || i + half < count) sums[i] = op(sums[i], sums[i + half]);
@@ -72,20 +76,26 @@ template <class T, class At, class Op> T joint_fold(sub_group items, size_t coun
 template <fold_kind Kind, int N, class In, class Out, class T, class Op>
 void joint_scan(const group<N> &items, In in, size_t count, Out out, bool has_carry, T carry, Op op) {
   constexpr size_t width = joint_width<T>;
-  group_array<T, width> array;
-  T *sums = array.open(items);
+  constexpr bool pads = identity<Op, T>::is_known;
+  group_array<T, width, 0> first;
+  group_array<T, width, 1> second;
+  T *sums = first.open(items), *before = second.open(items);
   for (size_t row = 0; row < count; row += width, has_carry = true) {
-    for_each_index(items, width, [=](size_t i) { sums[i] = row + i < count ? T(in[row + i]) : carry; });
-    // Each step joins neighbouring blocks: the upper one adds the lower one's total, which no item writes.
-    for (size_t block = 1; block < width; block *= 2)
+    for_each_in_row<width>(items, count - row, [=](size_t i) { sums[i] = in[row + i]; }, [=](size_t i) { sums[i] = carry; });
+    for (size_t step = 1; step < width; step *= 2) {
       for_each_index(items, width, [=](size_t i) {
-        if (i & block) sums[i] = op(sums[(i & -block) - 1], sums[i]);
+        if constexpr (pads) before[i] = i >= step ? sums[i - step] : identity<Op, T>::value;
+        else if (i >= step) before[i] = sums[i - step];
       });
+      for_each_index(items, width, [=](size_t i) {
+        if (pads || i >= step) sums[i] = op(before[i], sums[i]);
+      });
+    }
     auto with_carry = [=](size_t i) { return has_carry ? T(op(carry, sums[i])) : sums[i]; };
     T total = with_carry(width - 1);
-    for_each_index(items, width, [=](size_t i) {
-      if (row + i < count) out[row + i] = Kind == inclusive_scan ? with_carry(i) : i ? with_carry(i - 1) : carry;
-    });
+    for_each_in_row<width>(items, count - row, [=](size_t i) {
+      out[row + i] = Kind == inclusive_scan ? with_carry(i) : i ? with_carry(i - 1) : carry;
+    }, [](size_t) {});
     carry = total;
   }
 }

@@ -1,39 +1,8 @@
 // The maths, common, integer and relational builtins, on numbers, vec and marray. Most come from functions.def.
 #pragma once
+#include "device_functions.hpp"
 #include "marray.hpp"
 #include "vec.hpp"
-
-// The device's own functions: OpenCL's extended instruction set, under the names of SPIR-V-friendly IR.
-#define SYCL_LOWER_TYPES_1(T) T
-#define SYCL_LOWER_TYPES_2(T) T, T
-#define SYCL_LOWER_TYPES_3(T) T, T, T
-#define SYCL_LOWER_TYPES_WITH_EXPONENT(T) T, int
-#define SYCL_LOWER_DECLARE(T, arity, name) [[gnu::const]] T __spirv_ocl_##name(SYCL_LOWER_TYPES_##arity(T)) noexcept;
-#define SYCL_LOWER_DEVICE(arity, name) SYCL_LOWER_DECLARE(float, arity, name) SYCL_LOWER_DECLARE(double, arity, name)
-#define SYCL_LOWER_STANDARD SYCL_LOWER_DEVICE
-#define SYCL_LOWER_FORMULA(...)
-#include "functions.def"
-// Computing these as floats would give halves the wrong result.
-SYCL_LOWER_DEVICE(2, nextafter) SYCL_LOWER_DECLARE(_Float16, 2, nextafter)
-SYCL_LOWER_DEVICE(3, fma) SYCL_LOWER_DECLARE(_Float16, 3, fma)
-SYCL_LOWER_DECLARE(int64_t, 2, s_mul_hi) SYCL_LOWER_DECLARE(uint64_t, 2, u_mul_hi)
-SYCL_LOWER_DECLARE(int64_t, 3, s_mad_sat) SYCL_LOWER_DECLARE(uint64_t, 3, u_mad_sat)
-#undef SYCL_LOWER_FORMULA
-#undef SYCL_LOWER_DEVICE
-#undef SYCL_LOWER_DECLARE
-#undef SYCL_LOWER_TYPES_WITH_EXPONENT
-#undef SYCL_LOWER_TYPES_3
-#undef SYCL_LOWER_TYPES_2
-#undef SYCL_LOWER_TYPES_1
-#define SYCL_LOWER_DECLARE(T)                                                                                          \
-  [[gnu::const]] int __spirv_ocl_ilogb(T) noexcept;                                                                    \
-  T __spirv_ocl_fract(T, T *) noexcept;                                                                                \
-  T __spirv_ocl_frexp(T, int *) noexcept;                                                                              \
-  T __spirv_ocl_lgamma_r(T, int *) noexcept;                                                                           \
-  T __spirv_ocl_modf(T, T *) noexcept;                                                                                 \
-  T __spirv_ocl_remquo(T, T, int *) noexcept;
-SYCL_LOWER_DECLARE(float) SYCL_LOWER_DECLARE(double)
-#undef SYCL_LOWER_DECLARE
 
 SYCL_LOWER_BEGIN_NODEBUG
 namespace sycl {
@@ -142,6 +111,7 @@ template <class T> T saturated_multiply_add(T x, T y, T z) {
 #define SYCL_LOWER_ARGUMENTS_2 x, y
 #define SYCL_LOWER_ARGUMENTS_WITH_EXPONENT x, y
 #define SYCL_LOWER_DEVICE(arity, name) SYCL_LOWER_FORMULA(arity, real, T, name, __spirv_ocl_##name(SYCL_LOWER_ARGUMENTS_##arity))
+#define SYCL_LOWER_STANDARD SYCL_LOWER_DEVICE
 
 namespace detail::functions {
 
