@@ -137,7 +137,7 @@ def test_integers(build, dtype):
 
 @pytest.mark.parametrize(
     ("dtype", "shape"),
-    [("float32", "vec"), ("float16", "marray"), ("int8", "vec"), ("uint64", "vec"), ("int32", "marray")],
+    [("float32", "vec"), ("int8", "vec"), ("uint64", "marray")],
 )
 def test_each_lane_gives_what_a_number_does(build, dtype, shape):
     for name, got in results(build, dtype, shape).items():

@@ -65,9 +65,14 @@ template <class T> T high_half(T x, T y) {
   else return __spirv_ocl_s_mul_hi(x, y);
 }
 template <class T> T saturated_multiply_add(T x, T y, T z) {
-  if constexpr (sizeof(T) < 8) return clamped<widened<T>>(widened<T>(x) * y + z, lowest<T>, highest<T>);
-  else if constexpr (__is_unsigned(T)) return __spirv_ocl_u_mad_sat(x, y, z);
-  else return __spirv_ocl_s_mad_sat(x, y, z);
+  if constexpr (sizeof(T) < 8) {
+    return clamped<widened<T>>(widened<T>(x) * y + z, lowest<T>, highest<T>);
+  } else { // Intel's CPU runtime gets its own wrong
+    auto sign_of = [](T number) { return number < T(0) ? T(-1) : T(0); };
+    uint64_t low = bits_of(x) * bits_of(y) + bits_of(z);
+    T high = high_half(x, y) + sign_of(z) + (low < bits_of(z));
+    return high == sign_of(low) ? T(low) : sign_of(high) ? lowest<T> : highest<T>;
+  }
 }
 
 } // namespace detail

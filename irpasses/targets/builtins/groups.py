@@ -33,7 +33,7 @@ _BYTES = {"bool": 1, "char": 1, "short": 2, "half": 2, "_Float16": 2, "int": 4, 
 SPIRV_OPERATIONS = {"IAdd": "add", "FAdd": "fadd", "IMulKHR": "mul", "FMulKHR": "fmul", "BitwiseAndKHR": "and",
     "BitwiseOrKHR": "or", "BitwiseXorKHR": "xor", "LogicalAndKHR": "and", "LogicalOrKHR": "or",
     **{f"{kind}{name}": f"{kind}{name}".lower() for kind in "SUF" for name in ("Min", "Max")}}  # fmt: skip
-_SPIRV_KINDS = ("reduce", "scan_inclusive", "scan_exclusive")
+SPIRV_KINDS = ("reduce", "scan_inclusive", "scan_exclusive")
 
 
 def barrier(code: Code, memories: int = LOCAL_MEMORY | GLOBAL_MEMORY) -> Term:
@@ -74,11 +74,11 @@ def _query(code: Code, kind: Geometry, dimension: int) -> Term:
     return code.term(emit_query(code.module, code.builder, kind, dimension))
 
 
-def _item(code: Code) -> Term:
+def linear_id(code: Code) -> Term:
     return code.term(emit_linear_local_id(code.module, code.builder))
 
 
-def _group_size(code: Code) -> Term:
+def group_size(code: Code) -> Term:
     return reduce(Term.__mul__, (_query(code, Geometry.LOCAL_SIZE, dimension) for dimension in range(3)))
 
 
@@ -127,7 +127,7 @@ def _copy(site: Site) -> Term:
         target.step(element, written).store(source.step(element, read).load(element))
         return []
 
-    code.count(_item(code), count, _group_size(code), copy_one)
+    code.count(linear_id(code), count, group_size(code), copy_one)
     return event
 
 
@@ -136,7 +136,7 @@ def _wait(site: Site) -> Term:
     return barrier(site.code)
 
 
-def _scratch(code: Code, type_: Type) -> Term:
+def scratch(code: Code, type_: Type) -> Term:
     name = f"collective.{type_}"
     if name not in code.module.globals:
         add_local_variable(code.module, name, ArrayType(_BATCH + _RUN, type_))
@@ -154,14 +154,14 @@ def _fold(kind: str, operation: str, x: Term) -> Term:
     if x.type == I1:
         return _fold(kind, operation, x.to(I8)).to(I1)
     code = x.code
-    scratch, item, size = _scratch(code, x.type), _item(code), _group_size(code)
+    slots, item, size = scratch(code, x.type), linear_id(code), group_size(code)
     nothing = x.like(neutral(operation, x.type))
 
     def read(slot: Term) -> Term:
-        return scratch.step(x.type, slot).load(x.type)
+        return slots.step(x.type, slot).load(x.type)
 
     def write(slot: Term, value: Term) -> list[Term]:
-        scratch.step(x.type, slot).store(value)
+        slots.step(x.type, slot).store(value)
         return []
 
     def accumulate(slot: Term, so_far: Term) -> list[Term]:
@@ -204,15 +204,15 @@ def _fold(kind: str, operation: str, x: Term) -> Term:
 
 
 def _broadcast(x: Term, ids: list[Term]) -> Term:
-    code, scratch = x.code, _scratch(x.code, x.type)
+    code, slots = x.code, scratch(x.code, x.type)
 
     def show() -> list[Term]:
-        scratch.store(x)
+        slots.store(x)
         return []
 
-    code.choose(_item(code).test("eq", _linear(code, ids, Geometry.LOCAL_SIZE)), show)
+    code.choose(linear_id(code).test("eq", _linear(code, ids, Geometry.LOCAL_SIZE)), show)
     barrier(code, LOCAL_MEMORY)
-    result = scratch.load(x.type)
+    result = slots.load(x.type)
     barrier(code, LOCAL_MEMORY)
     return result
 
@@ -228,7 +228,7 @@ def _spirv_collective(site: Site) -> Term | None:
         return _broadcast(site.arguments[1], [lane for term in site.arguments[2:] for lane in term.lanes()])
     if site[1] in ("Any", "All"):
         return _fold("reduce", "or" if site[1] == "Any" else "and", site.arguments[1])
-    return _fold(_SPIRV_KINDS[site.constant(1, 0)], SPIRV_OPERATIONS[site[1]], site.arguments[2])
+    return _fold(SPIRV_KINDS[site.constant(1, 0)], SPIRV_OPERATIONS[site[1]], site.arguments[2])
 
 
 @TABLE.rule("work_group_(?:(reduce|scan_inclusive|scan_exclusive)_(add|min|max)|(any|all)|broadcast)")

@@ -1,6 +1,4 @@
-"""Where a form has no sub-groups, each item is one of its own, which SYCL and OpenCL allow."""
-
-from functools import reduce
+"""Sub-groups in the forms that lack them: warps where a device has those, and else each item is one of its own."""
 
 from irpasses.ir import I32, Call, Function, GlobalRef, Instruction, Module
 from irpasses.ir.code import Code, Term, nothing, rewrite
@@ -8,15 +6,16 @@ from irpasses.ir.names import qualified_name
 from irpasses.ir.numbers import is_float
 from irpasses.ir.pointers import address_root
 from irpasses.passes import Options
-from irpasses.spmd.geometry import Geometry, emit_linear_local_id, emit_query
-from irpasses.targets.builtins.groups import SPIRV_OPERATIONS, SUB_GROUP_SCOPE, neutral
+from irpasses.spmd.warps import WARP
+from irpasses.targets.builtins import warps
+from irpasses.targets.builtins.groups import SPIRV_OPERATIONS, SUB_GROUP_SCOPE, group_size, linear_id, neutral
 from irpasses.targets.builtins.rules import Site, Table
 from irpasses.targets.features import Unsupported
 from irpasses.targets.kernels import KernelPass
 
 _TABLE = Table()
 _QUERIES = {
-    "SubgroupSize": "size", "SubgroupMaxSize": "size", "get_sub_group_size": "size", "get_max_sub_group_size": "size",
+    "SubgroupSize": "size", "get_sub_group_size": "size", "SubgroupMaxSize": "max", "get_max_sub_group_size": "max",
     "SubgroupLocalInvocationId": "lane", "get_sub_group_local_id": "lane", "SubgroupId": "id", "get_sub_group_id": "id",
     "NumSubgroups": "count", "NumEnqueuedSubgroups": "count", "get_num_sub_groups": "count",
     "get_enqueued_num_sub_groups": "count",
@@ -26,7 +25,7 @@ _SIGNS = ("sub_group", "Subgroup", "__spirv_Group", "__spirv_ControlBarrier")
 
 
 class LowerSubGroups(KernelPass):
-    """Answer the queries and collectives of sub-groups for a size of 1."""
+    """Answer the queries and collectives of sub-groups with warps, or for a size of 1."""
 
     name = "lower-sub-groups"
 
@@ -35,35 +34,38 @@ class LowerSubGroups(KernelPass):
         return options.form != "spirv"
 
     def apply_to(self, module: Module, kernel: Function) -> None:
-        if (node := kernel.metadata.pop("intel_reqd_sub_group_size", None)) and module.metadata.numbers(node) != [1]:
-            cause = f"the kernel requires sub-groups of {module.metadata.numbers(node)[0]}; here they have 1 item"
-            raise Unsupported(cause, "require no size, or use the SPIR-V form on an OpenCL device")
+        size, table, answer = (
+            (WARP, warps.TABLE, warps.answer) if self.options.target.warp_shuffles else (1, _TABLE, _answer)
+        )
+        if (node := kernel.metadata.pop("intel_reqd_sub_group_size", None)) and module.metadata.numbers(node) != [size]:
+            cause = f"the kernel requires sub-groups of {module.metadata.numbers(node)[0]} items; here they have {size}"
+            raise Unsupported(cause, "require no size, and ask the sub-group for it")
+
+        def lower(code: Code, instruction: Instruction) -> Term | None:
+            name = _name_in(instruction)
+            if query := _QUERIES.get(name.removeprefix("__spirv_").removeprefix("BuiltIn")):
+                return answer(code, query).to(instruction.type)
+            for pattern, rule in table:
+                if isinstance(instruction, Call) and (match := pattern.fullmatch(name)):
+                    return rule(Site(code, instruction, match, self.options.form))
+            return None
+
         if any(word in symbol.name for symbol in module.symbols() for word in _SIGNS):
-            rewrite(module, kernel, _lower)
+            rewrite(module, kernel, lower)
 
 
-def _lower(code: Code, instruction: Instruction) -> Term | None:
+def _name_in(instruction: Instruction) -> str:
+    """Of the function that it calls, or the variable of SPIR-V that it loads."""
     if isinstance(instruction, Call):
-        for pattern, rule in _TABLE:
-            if match := pattern.fullmatch(qualified_name(instruction.callee)):
-                return rule(Site(code, instruction, match, "native"))
+        return qualified_name(instruction.callee)
     root = address_root(instruction.pointer) if instruction.opcode == "load" else None
-    name = root.name.removeprefix("__spirv_BuiltIn") if isinstance(root, GlobalRef) else ""
-    return _answer(code, name).to(instruction.type) if name in _QUERIES else None
+    return root.name if isinstance(root, GlobalRef) and root.name.startswith("__spirv_BuiltIn") else ""
 
 
 def _answer(code: Code, query: str) -> Term:
-    if _QUERIES[query] == "id":
-        return code.term(emit_linear_local_id(code.module, code.builder))
-    if _QUERIES[query] == "count":
-        sizes = (code.term(emit_query(code.module, code.builder, Geometry.LOCAL_SIZE, n)) for n in range(3))
-        return reduce(Term.__mul__, sizes)
-    return code.int32(_QUERIES[query] == "size")
-
-
-@_TABLE.rule(f"(?:__spirv_(?:BuiltIn)?)?({'|'.join(_QUERIES)})")
-def _query(site: Site) -> Term:
-    return _answer(site.code, site[1]).to(site.type)
+    if query in ("id", "count"):
+        return linear_id(code) if query == "id" else group_size(code)
+    return code.int32(query != "lane")
 
 
 @_TABLE.rule("sub_group_barrier")
