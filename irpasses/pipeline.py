@@ -44,6 +44,7 @@ from irpasses.scopes.recognise import RecogniseScopes
 from irpasses.scopes.spread import SpreadScopes
 from irpasses.support.isolation import isolated
 from irpasses.targets import CRASH_REMEDY
+from irpasses.targets.cpu_collectives import ExpandCollectives
 from irpasses.targets.native.rounding import FixRounding
 from irpasses.targets.spmd_entries import CoarsenSpmd
 from irpasses.tuning.coarsen import Coarsen
@@ -102,6 +103,7 @@ BACK: Passes = [
     FixRounding,
     Coarsen,
     InlineRegions,
+    ExpandCollectives,
     CoarsenSpmd,
     InlineRegions,
     PrefetchGroups,

@@ -9,6 +9,8 @@ from irpasses.ir.walks import blocks_until
 GROUP_SCOPE, ITEM_SCOPE, REGION = "work_group_scope", "work_item_scope", "parallel_for_work_item"
 """The metadata that marks scopes."""
 DIMENSIONS = "sycl-lower-dimensions"
+SOURCE_NAME = "sycl-lower-name"
+"""Every kernel of our header has it."""
 LOWERED = "sycl-lowered"
 ENTRY_OF = "sycl-lower-entry-of"
 FLAT = "sycl-flat"

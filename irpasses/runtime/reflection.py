@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from irpasses.analysis.flat import DIMENSIONS, ENTRY_OF, is_lowered
+from irpasses.analysis.flat import DIMENSIONS, ENTRY_OF, SOURCE_NAME, is_lowered
 from irpasses.analysis.program_variables import program_variables_of
 from irpasses.frontend.clang import naming
 from irpasses.frontend.clang.arguments import SOURCE_ARGUMENTS, element_fields, ir_number_name
 from irpasses.frontend.clang.array_uses import NEEDS_CONTIGUOUS
-from irpasses.frontend.clang.wrappers import SOURCE_DIMENSIONS, SOURCE_NAME
+from irpasses.frontend.clang.wrappers import SOURCE_DIMENSIONS
 from irpasses.ir import Argument, ArrayType, Function, Module, PointerType, Space, StructType, Type
 from irpasses.ir.names import unquote
 from irpasses.ir.pointers import allocated_type, is_alloca

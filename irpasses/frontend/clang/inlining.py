@@ -1,9 +1,8 @@
 """Finishes the kernels of our header that the passes for hierarchical kernels leave alone."""
 
 from irpasses.analysis.calls import CallGraph
-from irpasses.analysis.flat import GROUP_SCOPE, is_lowered
+from irpasses.analysis.flat import GROUP_SCOPE, SOURCE_NAME, is_lowered
 from irpasses.esimd.markers import MARKER as ESIMD
-from irpasses.frontend.clang.wrappers import SOURCE_NAME
 from irpasses.ir import Function, Module, llvm
 from irpasses.ir.symbols import remove_unused
 from irpasses.passes import Pass

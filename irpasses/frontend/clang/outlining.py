@@ -1,8 +1,8 @@
 """Separates device code from the rest."""
 
 from irpasses.analysis.calls import CallGraph
+from irpasses.analysis.flat import SOURCE_NAME
 from irpasses.frontend.clang import markers
-from irpasses.frontend.clang.wrappers import SOURCE_NAME
 from irpasses.ir import Aggregate, Module, Value
 from irpasses.ir.annotations import TABLE
 from irpasses.ir.symbols import keep_rows, remove_unused

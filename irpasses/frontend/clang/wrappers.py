@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from irpasses.analysis.calls import CallGraph
 from irpasses.analysis.dpcpp import is_exported
-from irpasses.analysis.flat import DIMENSIONS, GROUP_SCOPE
+from irpasses.analysis.flat import DIMENSIONS, GROUP_SCOPE, SOURCE_NAME
 from irpasses.errors import LoweringError
 from irpasses.esimd.markers import MARKER as ESIMD
 from irpasses.frontend.clang import markers, naming
@@ -34,7 +34,6 @@ from irpasses.ir.text.tokens import byval_type
 from irpasses.passes import Pass
 from irpasses.transforms.cloning import clone_function
 
-SOURCE_NAME = "sycl-lower-name"
 SOURCE_DIMENSIONS = "sycl-lower-source-dimensions"
 """Lowering raises the other count to cover every id that is read, and a stream reads all three."""
 _INDEX = re.compile(r"sycl::(?:_V1::)?(group|nd_item|h_item|item|id)(?:<(\d)\b.*>)?(?: const)?&?")

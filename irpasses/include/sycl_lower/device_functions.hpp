@@ -10,6 +10,7 @@
 #define SYCL_LOWER_STANDARD SYCL_LOWER_DEVICE
 #define SYCL_LOWER_FORMULA(...)
 #include "functions.def"
+SYCL_LOWER_DEVICE(1, atanpi) SYCL_LOWER_DEVICE(1, cospi) SYCL_LOWER_DEVICE(1, sinpi) SYCL_LOWER_DEVICE(1, tanpi)
 // Computing these as floats would give halves the wrong result.
 SYCL_LOWER_DEVICE(2, nextafter) SYCL_LOWER_DECLARE(_Float16, 2, nextafter)
 SYCL_LOWER_DEVICE(3, fma) SYCL_LOWER_DECLARE(_Float16, 3, fma)

@@ -45,8 +45,11 @@ template <class T, class Pointer> second_result<T, Pointer> second(Pointer targe
 
 template <class T> constexpr unsigned_of_size<sizeof(T)> bits_of(T x) { return __builtin_bit_cast(unsigned_of_size<sizeof(T)>, x); }
 template <class T> constexpr T from_bits(unsigned_of_size<sizeof(T)> bits) { return __builtin_bit_cast(T, bits); }
-template <class T> inline constexpr computed<T> smallest_normal = sizeof(T) == 2 ? 0x1p-14 : sizeof(T) == 4 ? 0x1p-126 : 0x1p-1022;
-template <class T> T at_most_below_one(computed<T> x) { return sizeof(T) == 2 && x > 0x1.ffcp-1f ? 0x1.ffcp-1f : x; }
+template <class T> T with_zero_like(T sign, T result) { return result == 0 ? __spirv_ocl_copysign(T(0), sign) : result; }
+template <class T> T fraction(computed<T> x, computed<T> result) {
+  if (x == 0 || __builtin_isinf(x)) return with_zero_like(x, result);
+  return sizeof(T) == 2 && result > 0x1.ffcp-1f ? 0x1.ffcp-1f : result; // it must stay below 1 as a half
+}
 template <class T> T hermite(T t) { return t * t * (3 - 2 * t); }
 
 template <class T> constexpr T magnitude(T x) {

@@ -1,6 +1,7 @@
 """What the items of a group do together: barriers, copies and collectives."""
 
 import math
+import re
 from functools import partial, reduce
 
 from irpasses.ir import (
@@ -8,12 +9,17 @@ from irpasses.ir import (
     I8,
     I32,
     ArrayType,
+    Call,
+    Function,
+    Instruction,
     IntType,
+    Module,
     Space,
     Type,
     VectorType,
 )
-from irpasses.ir.code import Code, Term
+from irpasses.ir.code import Code, Term, rewrite
+from irpasses.ir.names import qualified_name
 from irpasses.ir.numbers import bits_of, is_float
 from irpasses.ir.types import space_of
 from irpasses.scopes.variables import add_local_variable
@@ -34,6 +40,7 @@ SPIRV_OPERATIONS = {"IAdd": "add", "FAdd": "fadd", "IMulKHR": "mul", "FMulKHR": 
     "BitwiseOrKHR": "or", "BitwiseXorKHR": "xor", "LogicalAndKHR": "and", "LogicalOrKHR": "or",
     **{f"{kind}{name}": f"{kind}{name}".lower() for kind in "SUF" for name in ("Min", "Max")}}  # fmt: skip
 SPIRV_KINDS = ("reduce", "scan_inclusive", "scan_exclusive")
+_COLLECTIVE = re.compile(f"__spirv_Group({'|'.join(SPIRV_OPERATIONS)}|Any|All|Broadcast)")
 
 
 def barrier(code: Code, memories: int = LOCAL_MEMORY | GLOBAL_MEMORY) -> Term:
@@ -217,7 +224,7 @@ def _broadcast(x: Term, ids: list[Term]) -> Term:
     return result
 
 
-@TABLE.rule(f"__spirv_Group({'|'.join(SPIRV_OPERATIONS)}|Any|All|Broadcast)")
+@TABLE.rule(_COLLECTIVE.pattern)
 def _spirv_collective(site: Site) -> Term | None:
     if site.constant(0, _GROUP) == SUB_GROUP_SCOPE:
         _on_sub_groups(site)
@@ -229,6 +236,18 @@ def _spirv_collective(site: Site) -> Term | None:
     if site[1] in ("Any", "All"):
         return _fold("reduce", "or" if site[1] == "Any" else "and", site.arguments[1])
     return _fold(SPIRV_KINDS[site.constant(1, 0)], SPIRV_OPERATIONS[site[1]], site.arguments[2])
+
+
+def expand_collectives(module: Module, kernel: Function) -> None:
+    """Lower only the collectives of whole groups, as for a form that lacks them."""
+
+    def expand(code: Code, call: Instruction) -> Term | None:
+        if not isinstance(call, Call) or not (match := _COLLECTIVE.fullmatch(qualified_name(call.callee))):
+            return None
+        site = Site(code, call, match, "cl")
+        return _spirv_collective(site) if site.constant(0, _GROUP) == _GROUP else None
+
+    rewrite(module, kernel, expand)
 
 
 @TABLE.rule("work_group_(?:(reduce|scan_inclusive|scan_exclusive)_(add|min|max)|(any|all)|broadcast)")
