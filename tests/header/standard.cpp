@@ -28,7 +28,8 @@ CHECKED(maths) {
   CHECK(std::lround(x) == 3 && std::llrint(x) == 2 && std::nearbyint(-x) == -2 && std::scalbln(x, 2) == 10);
   CHECK(std::frexp(x, &exponent) == 0.625f && exponent == 2 && std::modf(x, &whole) == 0.5f && whole == 2);
   CHECK(std::nexttoward(x, 9.0L) == 0x1.400002p1f && std::floor(1.0L * x) == 2 && std::ilogb(x - x) == FP_ILOGB0);
-  CHECK(std::abs(std::tgamma(x) - 1.3293404f) < 1e-5f && std::abs(std::pow(x, 2) - 6.25) < 1e-9 && std::lerp(x, 3.5f, 0.5f) == 3);
+  CHECK(std::abs(std::tgamma(x) - 1.3293404f) < 1e-5f && std::abs(std::pow(x, 2) - 6.25) < 1e-9 &&
+        std::lerp(x, 3.5f, 0.5f) == 3);
   CHECK(std::fpclassify(x) == FP_NORMAL && std::div(-7 * one, 2).rem == -1 && std::popcount(7u * one) == 3);
 }
 
@@ -40,7 +41,8 @@ CHECKED(containers) {
   std::sort(sorted.begin(), sorted.end());
   std::ranges::sort(ranged, std::greater<>());
   std::stable_sort(stable.begin(), stable.end(), [](int x, int y) { return x % 2 < y % 2; });
-  CHECK(sorted[13] == 13 && std::equal(sorted.rbegin(), sorted.rend(), ranged.begin()) && stable[1] == 34 && stable[20] == 17);
+  CHECK(sorted[13] == 13 && std::equal(sorted.rbegin(), sorted.rend(), ranged.begin()) && stable[1] == 34 &&
+        stable[20] == 17);
   CHECK(std::find(a.begin(), a.end(), 11) - a.begin() == 3 && sorted < a && sorted != a && a.at(one) == 17);
   std::copy(a.begin(), a.begin() + 2 * one, sorted.begin());
   std::rotate(sorted.begin(), sorted.begin() + one, sorted.end());
@@ -49,7 +51,8 @@ CHECKED(containers) {
   char text[16];
   std::strcat(std::strcpy(text, "abc"), &"cd"[one]);
   std::memmove(text + 1, text, 2 * one);
-  CHECK(!std::strcmp(text, "aabd") && std::strlen(text) == 4 && std::strchr(text, 'b') == text + 2 && !std::strstr(text, "ba"));
+  CHECK(!std::strcmp(text, "aabd") && std::strlen(text) == 4 && std::strchr(text, 'b') == text + 2 &&
+        !std::strstr(text, "ba"));
 }
 
 CHECKED(random_numbers) {
@@ -64,11 +67,14 @@ CHECKED(random_numbers) {
   CHECK(std::abs(uniform_mean - 0.5) < 0.05 && std::abs(normal_mean - 3) < 0.15);
 }
 
-SYCL_LOWER_KERNEL void complex_functions(sycl::nd_item<1> it, const std::complex<float> *in, std::complex<float> w, std::complex<float> *out) {
+SYCL_LOWER_KERNEL void complex_functions(sycl::nd_item<1> it, const std::complex<float> *in, std::complex<float> w,
+                                         std::complex<float> *out) {
   std::complex<float> z = in[it.get_global_id(0)];
   out += 20 * it.get_global_id(0);
-  for (auto result : {z * w, w / z, std::pow(z, w), std::polar(std::abs(z), std::arg(z)), 1e30f * w / (1e30f * z), exp(z), log(z),
-                      sqrt(z), sin(z), cos(z), tan(z), sinh(z), cosh(z), tanh(z), asin(z), acos(z), atan(z), asinh(z), acosh(z), atanh(z)})
+  auto arithmetic = {z * w, w / z, std::pow(z, w), std::polar(std::abs(z), std::arg(z)), 1e30f * w / (1e30f * z)};
+  for (auto result : arithmetic) *out++ = result;
+  for (auto result : {exp(z), log(z), sqrt(z), sin(z), cos(z), tan(z), sinh(z), cosh(z), tanh(z), asin(z), acos(z),
+                      atan(z), asinh(z), acosh(z), atanh(z)})
     *out++ = result;
 }
 

@@ -11,7 +11,8 @@ template <class A, class B> bool same(const A &a, const B &b) { return all(a == 
 template <class T> bool near(T got, T want) { return fabs(got - want) <= fabs(want) * T(sizeof(T) == 2 ? 2e-3 : 1e-6); }
 
 static_assert(sizeof(vec<bool, 4>) == 4 && sizeof(float3) == 16 && alignof(float3) == 16 && sizeof(mfloat3) == 12);
-static_assert(alignof(double16) == 64 && alignof(long16) == 64 && sizeof(double16) == 128 && alignof(vec<short, 1>) == 2);
+static_assert(alignof(double16) == 64 && alignof(long16) == 64 && sizeof(double16) == 128 &&
+              alignof(vec<short, 1>) == 2);
 static_assert(__is_same(decltype(isnan(half2())), short2) && __is_same(decltype(isnan(mfloat2())), mbool2));
 static_assert(__is_same(decltype(fmax(1.0f, 2.0)), double) && __is_same(decltype(pow(1.0f, 2)), float));
 static_assert(__is_same(decltype(hypot(half(1), 1.0f)), float) && __is_same(decltype(sycl::nan(1ul)), double));
@@ -75,10 +76,14 @@ CHECKED(mixed_and_narrow_numbers) {
   CHECK(fmax(1.0f * one, 1e300) == 1e300 && hypot(half(one - 1), 1e30f) > 9e29f && clamp(1.5f * one, 0, 1) == 1);
   CHECK(fma(half(683 * one), half(3), half(0x1p-24f)) == 2050 && fma(half(-one), half(0x1p-24f), half(1)) == 1);
   bfloat16 tie = 1.00390625f * one, above = 1.01171875f * one;
-  CHECK(tie == 1 && above == 1.015625f && tie / 3 == 0.333984375f && isnan(bfloat16(bit_cast<float>(0x7f800000 + one))));
+  CHECK(tie == 1 && above == 1.015625f && tie / 3 == 0.333984375f &&
+        isnan(bfloat16(bit_cast<float>(0x7f800000 + one))));
   CHECK(ext::oneapi::experimental::sqrt(marray<bfloat16, 2>(tie + 1, 4))[0] == 1.4140625f);
   marray<int, 40> many(one);
   many[39] = 5, many += many;
   CHECK(max(many, 3)[0] == 3 && marray<int, 41>(7, many)[40] == 10);
   CHECK((-id<2>(one, 0))[0] == ~0ul && (id<2>(one, 0) || id<2>()) == id<2>(1, 0) && 1 == id<1>(one));
+  int reads = 0;
+  CHECK(!(id<1>(one) < 0 && ++reads) && !reads && (range<2>(one, 0) && 5) == range<2>(1, 0));
+  CHECK(pow(half(-one), 2049) == -1);
 }

@@ -37,7 +37,8 @@ using ::uint16_t, ::uint32_t, ::uint64_t, ::uint8_t;
 #endif
 
 // Functions between these have no debug info: it would slow every build, and their errors belong at the caller's line.
-#define SYCL_LOWER_BEGIN_NODEBUG _Pragma("clang attribute push(__attribute__((nodebug)), apply_to = hasType(functionType))")
+#define SYCL_LOWER_BEGIN_NODEBUG                                                                                       \
+  _Pragma("clang attribute push(__attribute__((nodebug)), apply_to = hasType(functionType))")
 #define SYCL_LOWER_END_NODEBUG _Pragma("clang attribute pop")
 
 namespace sycl {

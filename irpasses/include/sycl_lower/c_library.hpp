@@ -16,19 +16,27 @@ using size_t = __SIZE_TYPE__;
 // <cmath>. On the device, long double is double.
 #define SYCL_LOWER_REALS(define, ...) define(float, float, f, __VA_ARGS__) define(double, double, , __VA_ARGS__) \
                                       define(long double, double, l, __VA_ARGS__)
-#define SYCL_LOWER_ARITY_1(T, U, suffix, name) SYCL_LOWER_DEFINE(T, name##suffix, (T x)) { return __spirv_ocl_##name(U(x)); }
+#define SYCL_LOWER_ARITY_1(T, U, suffix, name)                                                                         \
+  SYCL_LOWER_DEFINE(T, name##suffix, (T x)) { return __spirv_ocl_##name(U(x)); }
 #define SYCL_LOWER_ARITY_2(T, U, suffix, name)                                                                         \
   SYCL_LOWER_DEFINE(T, name##suffix, (T x, T y)) { return __spirv_ocl_##name(U(x), U(y)); }
-#define SYCL_LOWER_ARITY_WITH_EXPONENT(T, U, suffix, name)                                                                       \
+#define SYCL_LOWER_ARITY_WITH_EXPONENT(T, U, suffix, name)                                                             \
   SYCL_LOWER_DEFINE(T, name##suffix, (T x, int n)) { return __spirv_ocl_##name(U(x), n); }
 #define SYCL_LOWER_OTHERS(T, U, suffix, ...)                                                                           \
   SYCL_LOWER_DEFINE(T, fma##suffix, (T x, T y, T z)) { return __spirv_ocl_fma(U(x), U(y), U(z)); }                     \
   SYCL_LOWER_DEFINE(T, frexp##suffix, (T x, int *exponent)) { return __spirv_ocl_frexp(U(x), exponent); }              \
-  SYCL_LOWER_DEFINE(T, modf##suffix, (T x, T *integral)) { U part, rest = __spirv_ocl_modf(U(x), &part); return *integral = part, rest; } \
+  SYCL_LOWER_DEFINE(T, modf##suffix, (T x, T *integral)) {                                                             \
+    U part, rest = __spirv_ocl_modf(U(x), &part);                                                                      \
+    return *integral = part, rest;                                                                                     \
+  }                                                                                                                    \
   SYCL_LOWER_DEFINE(T, remquo##suffix, (T x, T y, int *quotient)) { return __spirv_ocl_remquo(U(x), U(y), quotient); } \
-  SYCL_LOWER_DEFINE(int, ilogb##suffix, (T x)) { return x != x || x == 0 ? -__INT_MAX__ - 1 : __spirv_ocl_ilogb(U(x)); } \
+  SYCL_LOWER_DEFINE(int, ilogb##suffix, (T x)) {                                                                       \
+    return x != x || x == 0 ? -__INT_MAX__ - 1 : __spirv_ocl_ilogb(U(x));                                              \
+  }                                                                                                                    \
   SYCL_LOWER_DEFINE(T, scalbn##suffix, (T x, int n)) { return __spirv_ocl_ldexp(U(x), n); }                            \
-  SYCL_LOWER_DEFINE(T, scalbln##suffix, (T x, long n)) { return __spirv_ocl_ldexp(U(x), n < -9999 ? -9999 : n > 9999 ? 9999 : int(n)); } \
+  SYCL_LOWER_DEFINE(T, scalbln##suffix, (T x, long n)) {                                                               \
+    return __spirv_ocl_ldexp(U(x), n < -9999 ? -9999 : n > 9999 ? 9999 : int(n));                                      \
+  }                                                                                                                    \
   SYCL_LOWER_DEFINE(T, nearbyint##suffix, (T x)) { return __spirv_ocl_rint(U(x)); }                                    \
   SYCL_LOWER_DEFINE(long, lrint##suffix, (T x)) { return __spirv_ocl_rint(U(x)); }                                     \
   SYCL_LOWER_DEFINE(long long, llrint##suffix, (T x)) { return __spirv_ocl_rint(U(x)); }                               \
@@ -75,21 +83,31 @@ template <class Unit> const Unit *find(const Unit *text, Unit wanted, size_t cou
   return nullptr;
 }
 using bytes = const unsigned char *;
-SYCL_LOWER_DEFINE(int, memcmp, (const void *a, const void *b, size_t count)) { return compare(bytes(a), bytes(b), count, false); }
-SYCL_LOWER_DEFINE(int, strncmp, (const char *a, const char *b, size_t count)) { return compare(bytes(a), bytes(b), count, true); }
+SYCL_LOWER_DEFINE(int, memcmp, (const void *a, const void *b, size_t count)) {
+  return compare(bytes(a), bytes(b), count, false);
+}
+SYCL_LOWER_DEFINE(int, strncmp, (const char *a, const char *b, size_t count)) {
+  return compare(bytes(a), bytes(b), count, true);
+}
 SYCL_LOWER_DEFINE(int, strcmp, (const char *a, const char *b)) { return c_strncmp(a, b, -1); }
-SYCL_LOWER_DEFINE(int, wmemcmp, (const wchar_t *a, const wchar_t *b, size_t count)) { return compare(a, b, count, false); }
+SYCL_LOWER_DEFINE(int, wmemcmp, (const wchar_t *a, const wchar_t *b, size_t count)) {
+  return compare(a, b, count, false);
+}
 SYCL_LOWER_DEFINE(const void *, memchr, (const void *text, int wanted, size_t count)) {
   return find<unsigned char>(bytes(text), wanted, count);
 }
-SYCL_LOWER_DEFINE(const wchar_t *, wmemchr, (const wchar_t *text, wchar_t wanted, size_t count)) { return find(text, wanted, count); }
+SYCL_LOWER_DEFINE(const wchar_t *, wmemchr, (const wchar_t *text, wchar_t wanted, size_t count)) {
+  return find(text, wanted, count);
+}
 SYCL_LOWER_DEFINE(size_t, strnlen, (const char *text, size_t limit)) {
   size_t length = 0;
   while (length < limit && text[length]) ++length;
   return length;
 }
 SYCL_LOWER_DEFINE(size_t, strlen, (const char *text)) { return c_strnlen(text, -1); }
-SYCL_LOWER_DEFINE(const char *, strchr, (const char *text, int wanted)) { return find<char>(text, wanted, c_strlen(text) + 1); }
+SYCL_LOWER_DEFINE(const char *, strchr, (const char *text, int wanted)) {
+  return find<char>(text, wanted, c_strlen(text) + 1);
+}
 SYCL_LOWER_DEFINE(const char *, strrchr, (const char *text, int wanted)) {
   for (size_t i = c_strlen(text) + 1; i-- > 0;)
     if (text[i] == char(wanted)) return text + i;
@@ -114,7 +132,9 @@ SYCL_LOWER_DEFINE(char *, strncpy, (char *target, const char *source, size_t cou
   for (size_t i = 0, length = c_strnlen(source, count); i < count; ++i) target[i] = i < length ? source[i] : 0;
   return target;
 }
-SYCL_LOWER_DEFINE(char *, strcpy, (char *target, const char *source)) { return c_strncpy(target, source, c_strlen(source) + 1); }
+SYCL_LOWER_DEFINE(char *, strcpy, (char *target, const char *source)) {
+  return c_strncpy(target, source, c_strlen(source) + 1);
+}
 SYCL_LOWER_DEFINE(char *, strncat, (char *target, const char *source, size_t count)) {
   size_t length = c_strnlen(source, count);
   return c_strncpy(target + c_strlen(target), source, length)[length] = 0, target;

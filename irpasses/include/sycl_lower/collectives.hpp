@@ -9,8 +9,9 @@
   B __spirv_Group##name(int scope, int kind, B) noexcept;
 SYCL_LOWER_DECLARE(IAdd, uint32_t, uint64_t) SYCL_LOWER_DECLARE(FAdd, float, double)
 SYCL_LOWER_DECLARE(IMulKHR, uint32_t, uint64_t) SYCL_LOWER_DECLARE(FMulKHR, float, double)
-SYCL_LOWER_DECLARE(SMin, int32_t, int64_t) SYCL_LOWER_DECLARE(UMin, uint32_t, uint64_t) SYCL_LOWER_DECLARE(FMin, float, double)
-SYCL_LOWER_DECLARE(SMax, int32_t, int64_t) SYCL_LOWER_DECLARE(UMax, uint32_t, uint64_t) SYCL_LOWER_DECLARE(FMax, float, double)
+SYCL_LOWER_DECLARE(SMin, int32_t, int64_t) SYCL_LOWER_DECLARE(SMax, int32_t, int64_t)
+SYCL_LOWER_DECLARE(UMin, uint32_t, uint64_t) SYCL_LOWER_DECLARE(UMax, uint32_t, uint64_t)
+SYCL_LOWER_DECLARE(FMin, float, double) SYCL_LOWER_DECLARE(FMax, float, double)
 SYCL_LOWER_DECLARE(BitwiseAndKHR, uint32_t, uint64_t) SYCL_LOWER_DECLARE(BitwiseOrKHR, uint32_t, uint64_t)
 SYCL_LOWER_DECLARE(BitwiseXorKHR, uint32_t, uint64_t)
 #undef SYCL_LOWER_DECLARE
@@ -56,7 +57,8 @@ template <fold_kind Kind, operation Op, class T> T device_fold(T x) {
   else if constexpr (Op == operation::bit_and) return __spirv_GroupBitwiseAndKHR(workgroup, Kind, Unsigned(x));
   else if constexpr (Op == operation::bit_or) return __spirv_GroupBitwiseOrKHR(workgroup, Kind, Unsigned(x));
   else if constexpr (Op == operation::bit_xor) return __spirv_GroupBitwiseXorKHR(workgroup, Kind, Unsigned(x));
-  else if constexpr (Op == operation::minimum && __is_unsigned(T)) return __spirv_GroupUMin(workgroup, Kind, Unsigned(x));
+  else if constexpr (Op == operation::minimum && __is_unsigned(T))
+    return __spirv_GroupUMin(workgroup, Kind, Unsigned(x));
   else if constexpr (Op == operation::minimum) return __spirv_GroupSMin(workgroup, Kind, Signed(x));
   else if constexpr (__is_unsigned(T)) return __spirv_GroupUMax(workgroup, Kind, Unsigned(x));
   else return __spirv_GroupSMax(workgroup, Kind, Signed(x));
@@ -104,7 +106,9 @@ template <class T> using value_of = conditional<(lanes_of<T> > 0), typename shap
 
 } // namespace detail
 
-template <class T> T group_broadcast(sub_group items, T x, id<1> source = 0) { return select_from_group(items, x, source); }
+template <class T> T group_broadcast(sub_group items, T x, id<1> source = 0) {
+  return select_from_group(items, x, source);
+}
 template <int N, class T> T group_broadcast(group<N> items, T x, size_t source = 0) {
   static_assert(__is_trivially_copyable(T), "items can exchange only trivially copyable values");
   T *slot = detail::shared_slots<T, 1>();
@@ -125,7 +129,8 @@ T reduce_over_group(Group items, U x, T init, Op op) {
   return op(init, reduce_over_group(items, T(x), op));
 }
 
-template <class Group, class T, class Op, detail::a_group<Group> = 0> auto inclusive_scan_over_group(Group items, T x, Op op) {
+template <class Group, class T, class Op, detail::a_group<Group> = 0>
+auto inclusive_scan_over_group(Group items, T x, Op op) {
   return detail::fold<detail::inclusive_scan>(items, detail::value_of<T>(x), op);
 }
 template <class Group, class U, class Op, class T, detail::a_group<Group> = 0>
@@ -138,8 +143,10 @@ T exclusive_scan_over_group(Group items, U x, T init, Op op) {
   T before = detail::fold<detail::exclusive_scan>(items, T(x), op);
   return items.leader() ? init : T(op(init, before));
 }
-template <class Group, class T, class Op, detail::a_group<Group> = 0> auto exclusive_scan_over_group(Group items, T x, Op op) {
-  static_assert(has_known_identity_v<Op, detail::value_of<T>>, "this operation has no known identity: pass an initial value");
+template <class Group, class T, class Op, detail::a_group<Group> = 0>
+auto exclusive_scan_over_group(Group items, T x, Op op) {
+  static_assert(has_known_identity_v<Op, detail::value_of<T>>,
+                "this operation has no known identity: pass an initial value");
   return exclusive_scan_over_group(items, x, known_identity_v<Op, detail::value_of<T>>, op);
 }
 

@@ -20,7 +20,7 @@ template <class A, class B> constexpr auto greater(const A &x, const B &y) {
   else return x < y ? y : x;
 }
 
-} // namespace detail
+} //namespace detail
 
 #define SYCL_LOWER_FUNCTION_OBJECT(name, expression)                                                                   \
   template <class T = void> struct name {                                                                              \
@@ -32,7 +32,8 @@ template <class A, class B> constexpr auto greater(const A &x, const B &y) {
   };                                                                                                                   \
   template <class T> inline constexpr detail::operation detail::operation_of<name<T>> = detail::operation::name;
 SYCL_LOWER_FUNCTION_OBJECT(plus, x + y) SYCL_LOWER_FUNCTION_OBJECT(multiplies, x * y)
-SYCL_LOWER_FUNCTION_OBJECT(bit_and, x & y) SYCL_LOWER_FUNCTION_OBJECT(bit_or, x | y) SYCL_LOWER_FUNCTION_OBJECT(bit_xor, x ^ y)
+SYCL_LOWER_FUNCTION_OBJECT(bit_and, x & y) SYCL_LOWER_FUNCTION_OBJECT(bit_or, x | y)
+SYCL_LOWER_FUNCTION_OBJECT(bit_xor, x ^ y)
 SYCL_LOWER_FUNCTION_OBJECT(logical_and, x && y) SYCL_LOWER_FUNCTION_OBJECT(logical_or, x || y)
 SYCL_LOWER_FUNCTION_OBJECT(minimum, detail::lesser(x, y)) SYCL_LOWER_FUNCTION_OBJECT(maximum, detail::greater(x, y))
 #undef SYCL_LOWER_FUNCTION_OBJECT
@@ -66,7 +67,7 @@ template <class Op, class T> struct identity<Op, T, true> {
   static constexpr T value = T(identity_of<element_of<T>>(operation_of<Op>));
 };
 
-} // namespace detail
+} //namespace detail
 
 template <class Op, class T> struct known_identity : detail::identity<__remove_cvref(Op), __remove_cv(T)> {};
 template <class Op, class T> inline constexpr T known_identity_v = known_identity<Op, T>::value;

@@ -8,7 +8,7 @@ inline namespace _V1 {
 namespace detail {
 
 // A point in the type that it is computed in. A number is a point of one dimension.
-template <class Point, real<element_of<Point>> = 0>
+template <class Point, number<element_of<Point>> = 0>
 using coordinates_of = marray<computed<element_of<Point>>, lanes_of<Point> ? lanes_of<Point> : 1>;
 template <class A, class B> using same_points = only_if<__is_same(shape_of<A>, shape_of<B>), element_of<A>>;
 
@@ -54,7 +54,8 @@ template <class A, class B, class = detail::coordinates_of<A>> detail::same_poin
 template <class A, class = detail::coordinates_of<A>> detail::element_of<A> length(const A &point) {
   return detail::safe_length(detail::as_computed(point));
 }
-template <class A, class B, class = detail::coordinates_of<A>> detail::same_points<A, B> distance(const A &a, const B &b) {
+template <class A, class B, class = detail::coordinates_of<A>>
+detail::same_points<A, B> distance(const A &a, const B &b) {
   return detail::safe_length(detail::as_computed(a) - detail::as_computed(b));
 }
 
@@ -62,7 +63,8 @@ template <class A, class B, class = detail::coordinates_of<A>> detail::same_poin
 template <class A, class Coordinates = detail::coordinates_of<A>> auto normalize(const A &point) {
   using T = typename Coordinates::value_type;
   Coordinates given = detail::as_computed(point);
-  T largest = detail::largest_magnitude(given), scale = sycl::isinf(largest) ? T(0) : detail::safe_scale(largest, false);
+  T largest = detail::largest_magnitude(given);
+  T scale = sycl::isinf(largest) ? T(0) : detail::safe_scale(largest, false);
   return detail::unit_point<A>(detail::generate<Coordinates>(
       [&](int i) { return sycl::isinf(given[i]) ? sycl::copysign(T(1), given[i]) : given[i] * scale; }));
 }
@@ -79,7 +81,8 @@ auto cross(const A &a, const B &b) {
 template <class A, class = detail::coordinates_of<A>> detail::element_of<A> fast_length(const A &point) {
   return sycl::sqrt(sycl::dot(point, point));
 }
-template <class A, class B, class = detail::coordinates_of<A>> detail::same_points<A, B> fast_distance(const A &a, const B &b) {
+template <class A, class B, class = detail::coordinates_of<A>>
+detail::same_points<A, B> fast_distance(const A &a, const B &b) {
   return sycl::fast_length(a - b);
 }
 template <class A, class = detail::coordinates_of<A>> auto fast_normalize(const A &point) {

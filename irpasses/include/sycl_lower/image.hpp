@@ -13,7 +13,8 @@ struct int_image { int argument; };
 struct uint_image { int argument; };
 struct sampler_handle { int argument; };
 template <class T>
-using image_handle = conditional<__is_same(T, float4), float_image, conditional<__is_same(T, int4), int_image, uint_image>>;
+using image_handle =
+    conditional<__is_same(T, float4), float_image, conditional<__is_same(T, int4), int_image, uint_image>>;
 
 template <class T> using texel = T __attribute__((ext_vector_type(4)));
 extern "C" {
@@ -51,10 +52,13 @@ public:
 
   T read(const detail::image_coordinates<float, T> &at, const sampler &how) const {
     if constexpr (__is_same(T, float4)) return detail::__sycl_lower_read_imagef(argument, how.argument, at[0], at[1]);
-    else if constexpr (__is_same(T, int4)) return detail::__sycl_lower_read_imagei(argument, how.argument, at[0], at[1]);
+    else if constexpr (__is_same(T, int4))
+      return detail::__sycl_lower_read_imagei(argument, how.argument, at[0], at[1]);
     else return detail::__sycl_lower_read_imageui(argument, how.argument, at[0], at[1]);
   }
-  T read(const detail::image_coordinates<int, T> &at, const sampler &how) const { return read(at.template convert<float>(), how); }
+  T read(const detail::image_coordinates<int, T> &at, const sampler &how) const {
+    return read(at.template convert<float>(), how);
+  }
 };
 
 } // namespace _V1

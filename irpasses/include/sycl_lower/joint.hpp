@@ -22,7 +22,8 @@ template <int N, class F> void for_each_index(const group<N> &items, size_t coun
     for (size_t i = items.get_local_linear_id(); i < count; i += items.get_local_linear_range()) body(i);
   };
   if (!__sycl_lower_in_group_code()) share(), group_barrier(items);
-  else if constexpr (N == 1) items.parallel_for_work_item(count, [=](h_item<1> it) { body(it.get_logical_local_id(0)); });
+  else if constexpr (N == 1)
+    items.parallel_for_work_item(count, [=](h_item<1> it) { body(it.get_logical_local_id(0)); });
   else items.parallel_for_work_item([=](h_item<N>) { share(); });
 }
 
@@ -81,7 +82,8 @@ void joint_scan(const group<N> &items, In in, size_t count, Out out, bool has_ca
   group_array<T, width, 1> second;
   T *sums = first.open(items), *before = second.open(items);
   for (size_t row = 0; row < count; row += width, has_carry = true) {
-    for_each_in_row<width>(items, count - row, [=](size_t i) { sums[i] = in[row + i]; }, [=](size_t i) { sums[i] = carry; });
+    for_each_in_row<width>(
+        items, count - row, [=](size_t i) { sums[i] = in[row + i]; }, [=](size_t i) { sums[i] = carry; });
     for (size_t step = 1; step < width; step *= 2) {
       for_each_index(items, width, [=](size_t i) {
         if constexpr (pads) before[i] = i >= step ? sums[i - step] : identity<Op, T>::value;
@@ -142,8 +144,10 @@ Out joint_inclusive_scan(Group items, In first, In last, Out result, Op op, T in
 }
 template <class Group, class In, class Out, class Op, detail::a_group<Group> = 0, class T = detail::pointee<Out>>
 Out joint_inclusive_scan(Group items, In first, In last, Out result, Op op) {
-  if constexpr (has_known_identity_v<Op, T>) return joint_inclusive_scan(items, first, last, result, op, known_identity_v<Op, T>);
-  else if (first != last) detail::joint_scan<detail::inclusive_scan>(items, first, last - first, result, false, T(*first), op);
+  if constexpr (has_known_identity_v<Op, T>)
+    return joint_inclusive_scan(items, first, last, result, op, known_identity_v<Op, T>);
+  else if (first != last)
+    detail::joint_scan<detail::inclusive_scan>(items, first, last - first, result, false, T(*first), op);
   return result + (last - first);
 }
 
@@ -160,7 +164,8 @@ Out joint_exclusive_scan(Group items, In first, In last, Out result, Op op) {
 
 template <class Group, class In, class Predicate, detail::a_group<Group> = 0>
 bool joint_any_of(Group items, In first, In last, Predicate predicate) {
-  return detail::joint_fold<int>(items, last - first, [=](size_t i) { return bool(predicate(first[i])); }, bit_or<int>());
+  return detail::joint_fold<int>(
+      items, last - first, [=](size_t i) { return bool(predicate(first[i])); }, bit_or<int>());
 }
 template <class Group, class In, class Predicate, detail::a_group<Group> = 0>
 bool joint_none_of(Group items, In first, In last, Predicate predicate) {

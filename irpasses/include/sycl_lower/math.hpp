@@ -15,10 +15,10 @@ template <class T> using unsigned_whole = only_if<__is_unsigned(T) && (sizeof(T)
 template <class T> using number = only_if<__is_arithmetic(T)>;
 template <class T> using computed = conditional<__is_same(T, half), float, T>;
 
-// Numbers of mixed types are computed in the widest real type among them, so that none is narrowed.
-template <class T> inline constexpr int precision_of = __is_same(T, bfloat16) ? 4 : __is_floating_point(T) ? sizeof(T) : 0;
+// Numbers of mixed types are computed in the widest real type among them. Only halves alone stay halves.
 template <class... Numbers>
-using promoted = real_of_size<((precision_of<Numbers> == 8) || ...) ? 8 : ((precision_of<Numbers> == 4) || ...) ? 4 : 2>;
+using promoted = conditional<((__is_floating_point(Numbers) && sizeof(Numbers) >= 8) || ...), double,
+                             conditional<(__is_same(Numbers, half) && ...), half, float>>;
 template <class... Numbers>
 using mixed_shape = only_if<(is_real<Numbers> || ...) && (__is_convertible(Numbers, float) && ...) &&
                             !(__is_same(Numbers, promoted<Numbers...>) && ...), scalar_shape<promoted<Numbers...>>>;
@@ -43,9 +43,13 @@ template <class T, class Pointer> struct second_result {
 };
 template <class T, class Pointer> second_result<T, Pointer> second(Pointer target) { return {target, T()}; }
 
-template <class T> constexpr unsigned_of_size<sizeof(T)> bits_of(T x) { return __builtin_bit_cast(unsigned_of_size<sizeof(T)>, x); }
+template <class T> constexpr unsigned_of_size<sizeof(T)> bits_of(T x) {
+  return __builtin_bit_cast(unsigned_of_size<sizeof(T)>, x);
+}
 template <class T> constexpr T from_bits(unsigned_of_size<sizeof(T)> bits) { return __builtin_bit_cast(T, bits); }
-template <class T> T with_zero_like(T sign, T result) { return result == 0 ? __spirv_ocl_copysign(T(0), sign) : result; }
+template <class T> T with_zero_like(T sign, T result) {
+  return result == 0 ? __spirv_ocl_copysign(T(0), sign) : result;
+}
 template <class T> T fraction(computed<T> x, computed<T> result) {
   if (x == 0 || __builtin_isinf(x)) return with_zero_like(x, result);
   return sizeof(T) == 2 && result > 0x1.ffcp-1f ? 0x1.ffcp-1f : result; // it must stay below 1 as a half
@@ -100,14 +104,16 @@ template <class T> T saturated_multiply_add(T x, T y, T z) {
 #define SYCL_LOWER_LANES_2 SYCL_LOWER_LANES_1
 #define SYCL_LOWER_LANES_3 SYCL_LOWER_LANES_1
 #define SYCL_LOWER_LANES_UNWIDENED SYCL_LOWER_LANES_1
-#define SYCL_LOWER_LANES_WITH_EXPONENT(name)                                                                                     \
-  template <class A, class B, class Shape = call_shape<A>, only_if<fits<shape_of<typename Shape::template with<int>>, B>> = 0> \
+#define SYCL_LOWER_LANES_WITH_EXPONENT(name)                                                                           \
+  template <class A, class B, class Shape = call_shape<A>,                                                             \
+            only_if<fits<shape_of<typename Shape::template with<int>>, B>> = 0>                                        \
   auto name(const A &x, const B &y) {                                                                                  \
     return per_lane<Shape>([&](int i) { return functions::name(x.get_lane(i), lane<int>(y, i)); });                    \
   }
-#define SYCL_LOWER_LANES_WITH_POINTER(name)                                                                                     \
+#define SYCL_LOWER_LANES_WITH_POINTER(name)                                                                            \
   template <class A, class Pointer, class Shape = common_shape<A>> auto name(const A &x, Pointer y) {                  \
-    return per_lane<Shape>([&, all = typename Shape::type(x)](int i) { return functions::name(all.get_lane(i), &(*y)[i]); }); \
+    return per_lane<Shape>(                                                                                            \
+        [&, all = typename Shape::type(x)](int i) { return functions::name(all.get_lane(i), &(*y)[i]); });             \
   }
 #define SYCL_LOWER_FORMULA(arity, domain, Result, name, ...)                                                           \
   template <class T, class Pointer = void, domain<T> = 0> constexpr Result name(SYCL_LOWER_PARAMETERS_##arity) {       \
@@ -118,24 +124,28 @@ template <class T> T saturated_multiply_add(T x, T y, T z) {
 #define SYCL_LOWER_ARGUMENTS_1 x
 #define SYCL_LOWER_ARGUMENTS_2 x, y
 #define SYCL_LOWER_ARGUMENTS_WITH_EXPONENT x, y
-#define SYCL_LOWER_DEVICE(arity, name) SYCL_LOWER_FORMULA(arity, real, T, name, __spirv_ocl_##name(SYCL_LOWER_ARGUMENTS_##arity))
+#define SYCL_LOWER_DEVICE(arity, name)                                                                                 \
+  SYCL_LOWER_FORMULA(arity, real, T, name, __spirv_ocl_##name(SYCL_LOWER_ARGUMENTS_##arity))
 #define SYCL_LOWER_STANDARD SYCL_LOWER_DEVICE
 
 namespace detail::functions {
 
 #include "functions.def"
 
-template <class A, class B, class Pointer, class T = promoted<A, B>, only_if<!lanes_of<A> && (is_real<A> || is_real<B>)> = 0>
+template <class A, class B, class Pointer, class T = promoted<A, B>,
+          only_if<!lanes_of<A> && (is_real<A> || is_real<B>)> = 0>
 T remquo(A x, B y, Pointer quotient) {
   return __spirv_ocl_remquo(computed<T>(x), computed<T>(y), second<int>(quotient));
 }
-template <class A, class B, class Pointer, class Shape = common_shape<A, B>> auto remquo(const A &x, const B &y, Pointer quotient) {
+template <class A, class B, class Pointer, class Shape = common_shape<A, B>>
+auto remquo(const A &x, const B &y, Pointer quotient) {
   using T = typename Shape::element;
   return per_lane<Shape>([&](int i) { return functions::remquo(lane<T>(x, i), lane<T>(y, i), &(*quotient)[i]); });
 }
 
-template <class A, class B, class T = element_of<A>,
-          only_if<__is_integral(T) && sizeof(T) < 8 && sizeof(element_of<B>) == sizeof(T) && lanes_of<A> == lanes_of<B>> = 0>
+template <
+    class A, class B, class T = element_of<A>,
+    only_if<__is_integral(T) && sizeof(T) < 8 && sizeof(element_of<B>) == sizeof(T) && lanes_of<A> == lanes_of<B>> = 0>
 auto upsample(const A &high, const B &low) {
   using Result = conditional<__is_unsigned(T), unsigned_of_size<2 * sizeof(T)>, signed_of_size<2 * sizeof(T)>>;
   return per_lane<shape_of<A>>([&](int i) {
@@ -144,19 +154,25 @@ auto upsample(const A &high, const B &low) {
 }
 
 // A lane of a mask is true if its highest bit is set.
-template <class T> constexpr bool is_set(T lane) { return __is_same(T, bool) ? lane : bits_of(lane) >> (8 * sizeof(T) - 1); }
+template <class T> constexpr bool is_set(T lane) {
+  return __is_same(T, bool) ? lane : bits_of(lane) >> (8 * sizeof(T) - 1);
+}
 
-template <class T, number<T> = 0> T select(T if_false, T if_true, bool condition) { return condition ? if_true : if_false; }
+template <class T, number<T> = 0> T select(T if_false, T if_true, bool condition) {
+  return condition ? if_true : if_false;
+}
 template <class A, class B, class Mask, class Shape = common_shape<A, B>, only_if<lanes_of<Mask> == Shape::size> = 0>
 typename Shape::type select(const A &if_false, const B &if_true, const Mask &mask) {
   using T = typename Shape::element;
-  return generate<typename Shape::type>([&](int i) { return is_set(mask.get_lane(i)) ? lane<T>(if_true, i) : lane<T>(if_false, i); });
+  return generate<typename Shape::type>(
+      [&](int i) { return is_set(mask.get_lane(i)) ? lane<T>(if_true, i) : lane<T>(if_false, i); });
 }
 
 #define SYCL_LOWER_VOTE(name, op, first)                                                                               \
   template <class Mask, whole<element_of<Mask>> = 0> auto name(const Mask &mask) {                                     \
     bool result = first;                                                                                               \
-    lanes<lanes_of<Mask> ? lanes_of<Mask> : 1>::each([&](int i) { result op is_set(lane<element_of<Mask>>(mask, i)); }); \
+    lanes<lanes_of<Mask> ? lanes_of<Mask> : 1>::each(                                                                  \
+        [&](int i) { result op is_set(lane<element_of<Mask>>(mask, i)); });                                            \
     return conditional<__is_same(shape_of<Mask>, vec_shape<element_of<Mask>, lanes_of<Mask>>), int, bool>(result);     \
   }
 SYCL_LOWER_VOTE(any, |=, false) SYCL_LOWER_VOTE(all, &=, true)
@@ -188,7 +204,8 @@ namespace ext::oneapi::experimental {
   template <class A, class... B, sycl::detail::only_if<__is_same(sycl::detail::element_of<A>, bfloat16)> = 0>          \
   auto name(const A &a, const B &...b) {                                                                               \
     using namespace sycl::detail;                                                                                      \
-    return per_lane<shape_of<A>>([&](int i) { return bfloat16(sycl::name(lane<float>(a, i), lane<float>(b, i)...)); }); \
+    return per_lane<shape_of<A>>(                                                                                      \
+        [&](int i) { return bfloat16(sycl::name(lane<float>(a, i), lane<float>(b, i)...)); });                         \
   }
 SYCL_LOWER_BFLOAT16(ceil) SYCL_LOWER_BFLOAT16(cos) SYCL_LOWER_BFLOAT16(exp) SYCL_LOWER_BFLOAT16(exp10)
 SYCL_LOWER_BFLOAT16(exp2) SYCL_LOWER_BFLOAT16(fabs) SYCL_LOWER_BFLOAT16(floor) SYCL_LOWER_BFLOAT16(fma)

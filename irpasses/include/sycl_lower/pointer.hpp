@@ -24,8 +24,12 @@ public:
   operator T *() const { return address; }
   T *operator->() const { return address; }
 
-  template <class I, detail::only_if<__is_integral(I)> = 0> multi_ptr operator+(I count) const { return address + count; }
-  template <class I, detail::only_if<__is_integral(I)> = 0> multi_ptr operator-(I count) const { return address - count; }
+  template <class I, detail::only_if<__is_integral(I)> = 0> multi_ptr operator+(I count) const {
+    return address + count;
+  }
+  template <class I, detail::only_if<__is_integral(I)> = 0> multi_ptr operator-(I count) const {
+    return address - count;
+  }
   multi_ptr &operator+=(ptrdiff_t count) { return *this = address + count; }
   multi_ptr &operator-=(ptrdiff_t count) { return *this = address - count; }
   multi_ptr &operator++() { return *this += 1; }

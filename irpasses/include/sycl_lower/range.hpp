@@ -47,7 +47,16 @@ template <class Self, int N> struct coordinates {
   SYCL_LOWER_ASSIGNING(%) SYCL_LOWER_ASSIGNING(<<) SYCL_LOWER_ASSIGNING(>>)
   SYCL_LOWER_ASSIGNING(&) SYCL_LOWER_ASSIGNING(|) SYCL_LOWER_ASSIGNING(^)
   SYCL_LOWER_OPERATOR(<) SYCL_LOWER_OPERATOR(>) SYCL_LOWER_OPERATOR(<=) SYCL_LOWER_OPERATOR(>=)
-  SYCL_LOWER_OPERATOR(&&) SYCL_LOWER_OPERATOR(||)
+  // An id<1> keeps C++'s own && and ||, so that `i < n && data[i]` reads only inside the array.
+#define SYCL_LOWER_LOGICAL(op, bitwise)                                                                                \
+  template <class A, class B,                                                                                          \
+            only_if<(__is_same(A, Self) || __is_same(B, Self)) &&                                                      \
+                    !(__is_convertible(A, size_t) && __is_convertible(B, size_t))> = 0>                                \
+  friend constexpr Self operator op(const A &a, const B &b) {                                                          \
+    return (Self() + a > 0) bitwise (Self() + b > 0);                                                                  \
+  }
+  SYCL_LOWER_LOGICAL(&&, &) SYCL_LOWER_LOGICAL(||, |)
+#undef SYCL_LOWER_LOGICAL
 #undef SYCL_LOWER_ASSIGNING
 #undef SYCL_LOWER_OPERATOR
   friend constexpr Self operator+(const Self &a) { return a; }
@@ -70,7 +79,9 @@ template <class Self, int N> struct coordinates {
 template <int N = 1> class range : public detail::coordinates<range<N>, N> {
 public:
   SYCL_LOWER_CONSTRUCTORS(range)
-  constexpr size_t size() const { return this->values[0] * (N > 1 ? this->values[N / 2] : 1) * (N > 2 ? this->values[N - 1] : 1); }
+  constexpr size_t size() const {
+    return this->values[0] * (N > 1 ? this->values[N / 2] : 1) * (N > 2 ? this->values[N - 1] : 1);
+  }
 };
 
 template <int N, bool WithOffset> class item;
@@ -82,16 +93,20 @@ public:
   template <bool WithOffset> constexpr id(const item<N, WithOffset> &other) : id(other.get_id()) {}
   constexpr operator detail::conditional<N == 1, size_t, detail::no_conversion>() const { return this->values[0]; }
 
-  template <class T, detail::only_if<N == 1 && __is_integral(T)> = 0> friend constexpr bool operator==(const id &a, T b) {
+  template <class T, detail::only_if<N == 1 && __is_integral(T)> = 0>
+  friend constexpr bool operator==(const id &a, T b) {
     return a[0] == size_t(b);
   }
-  template <class T, detail::only_if<N == 1 && __is_integral(T)> = 0> friend constexpr bool operator!=(const id &a, T b) {
+  template <class T, detail::only_if<N == 1 && __is_integral(T)> = 0>
+  friend constexpr bool operator!=(const id &a, T b) {
     return a[0] != size_t(b);
   }
-  template <class T, detail::only_if<N == 1 && __is_integral(T)> = 0> friend constexpr bool operator==(T a, const id &b) {
+  template <class T, detail::only_if<N == 1 && __is_integral(T)> = 0>
+  friend constexpr bool operator==(T a, const id &b) {
     return size_t(a) == b[0];
   }
-  template <class T, detail::only_if<N == 1 && __is_integral(T)> = 0> friend constexpr bool operator!=(T a, const id &b) {
+  template <class T, detail::only_if<N == 1 && __is_integral(T)> = 0>
+  friend constexpr bool operator!=(T a, const id &b) {
     return size_t(a) != b[0];
   }
   constexpr explicit operator range<N>() const { return range<N>::generate([&](int d) { return this->values[d]; }); }

@@ -32,7 +32,8 @@ template <class To, rounding_mode Mode, class From> To directed(From x) {
 template <class To, rounding_mode Mode, class From> To rounded(From x) {
   constexpr bool is_directed = Mode != rounding_mode::automatic && Mode != rounding_mode::rte;
   if constexpr (is_real<From> && sizeof(From) == 2) return rounded<To, Mode>(float(x));
-  else if constexpr (is_real<To> && is_directed && (!is_real<From> || sizeof(To) < sizeof(From))) return directed<To, Mode>(x);
+  else if constexpr (is_real<To> && is_directed && (!is_real<From> || sizeof(To) < sizeof(From)))
+    return directed<To, Mode>(x);
   else if constexpr (is_real<To> || !is_real<From>) return To(x);
   else if constexpr (Mode == rounding_mode::rte) return To(__builtin_elementwise_roundeven(x));
   else if constexpr (Mode == rounding_mode::rtp) return To(__builtin_elementwise_ceil(x));

@@ -45,16 +45,19 @@ template <class First, class... Rest> struct widest {
   using type = shape_of<First>;
 };
 template <class First, class Second, class... Rest>
-struct widest<First, Second, Rest...> : widest<conditional<(lanes_of<Second> > lanes_of<First>), Second, First>, Rest...> {};
+struct widest<First, Second, Rest...>
+    : widest<conditional<(lanes_of<Second> > lanes_of<First>), Second, First>, Rest...> {};
 
 // An operand has the shape itself, or is one number for all lanes.
 template <class Shape, class T>
-inline constexpr bool fits = __is_same(Shape, shape_of<T>) || (lanes_of<T> <= 1 && __is_convertible(T, typename Shape::element));
+inline constexpr bool fits =
+    __is_same(Shape, shape_of<T>) || (lanes_of<T> <= 1 && __is_convertible(T, typename Shape::element));
 
 // The shape of an operation on these operands, of which one at least has lanes.
 template <class... Operands>
-using common_shape = only_if<((lanes_of<Operands> > 0) || ...) && (fits<typename widest<Operands...>::type, Operands> && ...),
-                             typename widest<Operands...>::type>;
+using common_shape =
+    only_if<((lanes_of<Operands> > 0) || ...) && (fits<typename widest<Operands...>::type, Operands> && ...),
+            typename widest<Operands...>::type>;
 
 template <class Element, class T> constexpr Element lane(const T &operand, [[maybe_unused]] int index) {
   if constexpr (lanes_of<T> == 0) return operand;
@@ -63,7 +66,9 @@ template <class Element, class T> constexpr Element lane(const T &operand, [[may
 
 // Constant indices, and no loop, let the lanes live in registers.
 template <class Index, Index... Indices> struct unrolled {
-  template <class Result, class F> static constexpr Result generate(F of) { return Result(element_of<Result>(of(Indices))...); }
+  template <class Result, class F> static constexpr Result generate(F of) {
+    return Result(element_of<Result>(of(Indices))...);
+  }
   template <class F> static constexpr void each(F visit) { (visit(Indices), ...); }
 };
 template <int N> struct looped {
@@ -93,7 +98,8 @@ inline constexpr int elements_in =
     ((lanes_of<Parts> > 1 ? __is_same(element_of<Parts>, T) : __is_constructible(T, const Parts &)) && ...) *
     (0 + ... + (lanes_of<Parts> > 1 ? lanes_of<Parts> : 1));
 
-template <class T, class Part, class... Rest> constexpr T element_among(int index, const Part &part, const Rest &...rest) {
+template <class T, class Part, class... Rest>
+constexpr T element_among(int index, const Part &part, const Rest &...rest) {
   constexpr int count = lanes_of<Part> > 1 ? lanes_of<Part> : 1;
   if constexpr (sizeof...(Rest) > 0)
     if (index >= count) return element_among<T>(index - count, rest...);
@@ -109,7 +115,8 @@ template <class T, class Part, class... Rest> constexpr T element_among(int inde
     using T = typename Shape::element;                                                                                 \
     if constexpr (Shape::is_builtin_vector)                                                                            \
       return (typename Result::vector_t)(detail::builtin_vector<Shape>(a) op detail::builtin_vector<Shape>(b));        \
-    else return detail::generate<Result>([&](int i) { return factor(detail::lane<T>(a, i) op detail::lane<T>(b, i)); }); \
+    else                                                                                                               \
+      return detail::generate<Result>([&](int i) { return factor(detail::lane<T>(a, i) op detail::lane<T>(b, i)); });  \
   }
 #define SYCL_LOWER_ARITHMETIC(op)                                                                                      \
   SYCL_LOWER_OPERATOR(op, type, )                                                                                      \
@@ -141,12 +148,12 @@ template <class A, class Shape = detail::common_shape<A>> constexpr typename Sha
 
 #define SYCL_LOWER_STEP(op)                                                                                            \
   template <class A, class = detail::common_shape<__remove_cvref(A)>> constexpr A &&operator op##op(A &&a) {           \
-    return static_cast<A &&>(a) op##= 1;                                                                              \
+    return static_cast<A &&>(a) op##= 1;                                                                               \
   }                                                                                                                    \
   template <class A, class Shape = detail::common_shape<__remove_cvref(A)>>                                            \
   constexpr typename Shape::type operator op##op(A &&a, int) {                                                         \
     typename Shape::type old = a;                                                                                      \
-    return a op##= 1, old;                                                                                            \
+    return a op##= 1, old;                                                                                             \
   }
 SYCL_LOWER_STEP(+) SYCL_LOWER_STEP(-)
 #undef SYCL_LOWER_STEP

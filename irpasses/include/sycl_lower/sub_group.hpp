@@ -44,9 +44,11 @@ inline void group_barrier(sub_group, memory_scope fence_scope = memory_scope::su
 template <class T> T select_from_group(sub_group group, T x, id<1> source) {
   static_assert(__is_trivially_copyable(T), "items can exchange only trivially copyable values");
   constexpr int count = (sizeof(T) + 3) / 4;
-  uint32_t words[count] = {}, from = source[0] < group.get_local_linear_range() ? source[0] : group.get_local_linear_id();
+  uint32_t words[count] = {};
+  uint32_t from = source[0] < group.get_local_linear_range() ? source[0] : group.get_local_linear_id();
   __builtin_memcpy(words, &x, sizeof(T));
-  detail::lanes<count>::each([&](int i) { words[i] = __spirv_GroupNonUniformShuffle(detail::subgroup, words[i], from); });
+  detail::lanes<count>::each(
+      [&](int i) { words[i] = __spirv_GroupNonUniformShuffle(detail::subgroup, words[i], from); });
   __builtin_memcpy(static_cast<void *>(&x), words, sizeof(T));
   return x;
 }

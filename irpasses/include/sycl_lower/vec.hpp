@@ -40,7 +40,8 @@ template <class Self, class T, int N> class vector_members {
       }
     };
   };
-  template <int First, int Step> using half = __make_integer_seq<half_of<First, Step>::template lanes, int, (N + 1) / 2>;
+  template <int First, int Step>
+  using half = __make_integer_seq<half_of<First, Step>::template lanes, int, (N + 1) / 2>;
 
 public:
   using lane_shape = vec_shape<T, N>;
@@ -75,7 +76,8 @@ public:
 #endif
 
   template <class U, rounding_mode Mode = rounding_mode::automatic> vec<U, N> convert() const {
-    if constexpr (Mode == rounding_mode::automatic && lane_shape::is_builtin_vector && vec_shape<U, N>::is_builtin_vector)
+    if constexpr (Mode == rounding_mode::automatic && lane_shape::is_builtin_vector &&
+                  vec_shape<U, N>::is_builtin_vector)
       return __builtin_convertvector(builtin_vector<lane_shape>(self()), typename vec<U, N>::vector_t);
     else return generate<vec<U, N>>([&](int i) { return rounded<U, Mode>(self().get_lane(i)); });
   }
@@ -117,7 +119,8 @@ public:
   }
 
   // The whole right side is read first, since it may be a view of the same vec.
-  template <class U, only_if<fits<vec_shape<T, sizeof...(Indices)>, U>> = 0> const swizzled &operator=(const U &source) const {
+  template <class U, only_if<fits<vec_shape<T, sizeof...(Indices)>, U>> = 0>
+  const swizzled &operator=(const U &source) const {
     static_assert(((uses<Indices> == 1) && ...), "a swizzle that repeats a lane cannot be assigned to");
     const value whole = generate<value>([&](int i) { return lane<T>(source, i); });
     int position = 0;
@@ -141,7 +144,8 @@ public:
 
   vec() = default;
   explicit constexpr vec(const T &all) : lanes(to_stored(all)) {}
-  constexpr vec(detail::conditional<vec::lane_shape::is_builtin_vector, vector_t, detail::no_conversion> lanes) : lanes(lanes) {}
+  constexpr vec(detail::conditional<vec::lane_shape::is_builtin_vector, vector_t, detail::no_conversion> lanes)
+      : lanes(lanes) {}
   template <class... Parts, detail::only_if<sizeof...(Parts) == N && (!detail::lanes_of<Parts> && ...) &&
                                             detail::elements_in<T, Parts...> == N> = 0>
   constexpr vec(const Parts &...parts) : lanes{to_stored(T(parts))...} {}
@@ -177,7 +181,8 @@ private:
   template <int... Indices> constexpr vec<T, sizeof...(Indices)> as_variable() { return swizzle<Indices...>(); }
 };
 
-template <class T, class... Rest, detail::only_if<!detail::lanes_of<T>> = 0> vec(T, Rest...) -> vec<T, 1 + sizeof...(Rest)>;
+template <class T, class... Rest, detail::only_if<!detail::lanes_of<T>> = 0>
+vec(T, Rest...) -> vec<T, 1 + sizeof...(Rest)>;
 template <class Parent, int... Indices>
 vec(detail::swizzled<Parent, Indices...>) -> vec<detail::element_of<Parent>, sizeof...(Indices)>;
 

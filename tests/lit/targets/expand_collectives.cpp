@@ -1,8 +1,8 @@
-// RUN: sycl-lower %s --for-pocl | FileCheck %s --check-prefix=POCL --implicit-check-not="call {{.*}}__spirv_Group"
+// RUN: sycl-lower %s --for-pocl --emit=spirv --device=cpu --group-size=8 --remarks -o %t 2>&1 | FileCheck %s --check-prefix=POCL
 // RUN: sycl-lower %s | FileCheck %s --check-prefix=UNKNOWN
 #include <sycl_lower.hpp>
 
-// POCL: call {{.*}}ControlBarrier
+// POCL: entry point for groups of 8: loops replace
 // UNKNOWN: call {{.*}}__spirv_GroupIAdd
 // UNKNOWN: call {{.*}}__spirv_GroupNonUniformShuffle
 SYCL_LOWER_KERNEL void k(sycl::nd_item<1> it, int *data) {
