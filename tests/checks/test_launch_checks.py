@@ -33,6 +33,7 @@ BODIES = {
     "chosen": "ITEMS(switch (n) { case 1: out[i + 1] = 1; break; case 5: grid[0][i] = 2; })",
     "atomic": "ITEMS(atomic_ref<int, memory_order::relaxed, memory_scope::device>(out[n])++;)",
     "summing": "int sum = 0; ITEMS(if (l < n) sum += in[i];) out[g[0]] = sum;",
+    "summing_some": "int sum = 0; ITEMS(if (l < n) sum = sum + (in[i] ? out[i] : 2);) out[g[0]] = sum;",
     "binning": "int bins[8] = {}; ITEMS(bins[l % n]++;) out[g[0]] = bins[0];",
     "largest": "int most = 0; ITEMS(if (l < n) most = max(most, in[i]);) out[g[0]] = most;",
     "totalling": "if (g[0] < n) out[0] += in[g[0]];",
@@ -45,6 +46,7 @@ BODIES = {
 }
 ND_BODIES = {
     "nd_summing": "scratch[l] = 0; it.barrier(); if (l < n) scratch[0] += in[i];",
+    "nd_agreeing": "scratch[0] = 0; it.barrier(); int old = scratch[0]; it.barrier(); scratch[0] = old + 1;",
     "nd_in_turn": "scratch[l] = 0; for (int j = 0; j < 8; j++) { it.barrier(); if (l == j) scratch[0] += in[i]; }",
 }
 SOURCE = "\n".join(
@@ -89,6 +91,7 @@ def launch(kernel, n, groups=4, out=None):
         ("chosen", 4, 5, 1, "item 7 of group 3 would write out[32]"),
         ("atomic", 4, 31, 32, "would write out[32]"),
         ("summing", 4, 1, 8, "items 0 and 1 of group 0 would both update 'sum'"),
+        ("summing_some", 4, 1, 2, "would both update 'sum'"),
         ("binning", 4, 8, 4, "items 0 and 4 of group 0 would both update bins[0]"),
         ("largest", 4, 1, 2, "would both update 'most'"),
         ("totalling", 4, 1, 4, "groups 0 and 1 would both update out[0]"),
@@ -106,7 +109,7 @@ def test_a_number_that_makes_a_sure_mistake_is_refused(program, name, groups, ri
     ("name", "n"),
     [
         *(("modulo", 1000), ("by_data", 0), ("until_zero", 0), ("skipping", 100), ("after_loop", 3), ("wrapping", 250)),
-        *(("flagging", 0), ("nd_in_turn", 0), ("rows", -4), ("logical", 0)),
+        *(("flagging", 0), ("nd_in_turn", 0), ("nd_agreeing", 0), ("rows", -4), ("logical", 0)),
     ],
 )
 def test_what_only_looks_wrong_runs(program, name, n):

@@ -5,9 +5,9 @@ from contextlib import suppress
 from irpasses.checks.launch.formulas import Unknown
 from irpasses.checks.launch.values import Values
 from irpasses.ir import Block
-from irpasses.ir.walks import blocks_until
 
 _MAX_CONDITIONS = 32
+_MAX_BETWEEN = 100
 
 
 class Paths:
@@ -47,9 +47,12 @@ class Paths:
     def _always_follows(self, block: Block, dominator: Block) -> bool:
         """Within one iteration of the loops round `dominator`."""
         rank = self._loops.flow_of[block].rank
-        for between in blocks_until(dominator, [block]):
-            if not between.successors or any(rank[target] <= rank[dominator] for target in between.successors):
+        between = [dominator]
+        for source in between:
+            targets = source.successors
+            if not targets or len(between) > _MAX_BETWEEN or any(rank[own] <= rank[dominator] for own in targets):
                 return False
+            between += [own for own in dict.fromkeys(targets) if own is not block and own not in between]
         return True
 
     def _taking(self, source: Block, target: Block) -> tuple[int, ...]:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import islice
 
 from irpasses.analysis import effects
-from irpasses.analysis.effects import CallKind, accesses_of, is_volatile, kind_of
+from irpasses.analysis.effects import MADE_BY_ALL, CallKind, accesses_of, is_volatile, kind_of
 from irpasses.analysis.flat import FlatKernel
 from irpasses.checks.launch.formulas import Unknown
 from irpasses.checks.launch.paths import Paths
@@ -37,6 +37,8 @@ class _Summariser:
         in_loops = (i for block in self.values.loops.innermost for i in block if i not in kernel.regions)
         self._may_wait = any(map(self._may_signal, in_loops))
         """Then a lock may order what looks like a race."""
+        flows = self.values.loops.flow_of
+        self._with_barriers = {flow for block, flow in flows.items() if any(map(self._may_be_barrier, block))}
 
     def accesses(self) -> Iterator[Access]:
         seen = set()
@@ -82,14 +84,8 @@ class _Summariser:
         """Whether it stores what it has computed from the value there, and loses something if two items do so."""
         if store.opcode != "store" or store.ordering:
             return False
-        earlier: list[Value] = []
-        for instruction in reversed(store.block.instructions[: store.block.position(store)]):
-            if instruction in self.kernel.regions or kind_of(self.module, instruction) not in (None, CallKind.PURE):
-                break
-            earlier.append(instruction)
-        nearby = set(earlier)
-        used = reachable([store.stored_value], lambda value: _operands(value) if value in nearby else ())
-        loads = [v for v in used if v in nearby and isinstance(v, Instruction) and self._reads_target(v, store)]
+        used = reachable([store.stored_value], lambda value: _operands(value) if _is_arithmetic(value) else ())
+        loads = [own for own in used if isinstance(own, Instruction) and self._reads_target(own, store)]
         if not loads:
             return False
         last = store.stored_value
@@ -103,8 +99,23 @@ class _Summariser:
         values = self.values
         with suppress(Unknown):
             if load.opcode == "load" and values.root(load.pointer) == values.root(store.pointer):
-                return values.of(load.pointer, load.block) == values.of(store.pointer, store.block)
+                is_same = values.of(load.pointer, load.block) == values.of(store.pointer, store.block)
+                return is_same and not self._may_be_ordered(load, store)
         return False
+
+    def _may_be_ordered(self, load: Instruction, store: Instruction) -> bool:
+        """After a barrier, all items may store what all have read before it."""
+        if load.block is store.block:
+            between = load.block.instructions[load.block.position(load) : load.block.position(store)]
+            return any(map(self._may_be_barrier, between))
+        return self.values.loops.flow_of[load.block] in self._with_barriers
+
+    def _may_be_barrier(self, instruction: Instruction) -> bool:
+        return kind_of(self.module, instruction) in (*MADE_BY_ALL, CallKind.UNKNOWN)
+
+
+def _is_arithmetic(value: Value) -> bool:
+    return isinstance(value, Instruction) and value.opcode not in ("load", "phi")
 
 
 def _is_pure(module: Module, call: Instruction) -> bool:
