@@ -6,8 +6,7 @@ from itertools import takewhile
 from operator import itemgetter
 from typing import Any
 
-from irpasses.checks.launch.summary import Summary
-from irpasses.checks.launch.verdicts import Verdicts
+from irpasses.checks.launch.verdicts import Judge, Verdicts
 from irpasses.checks.report import Mistake, Variable, with_lines
 from irpasses.runtime.backend import ArrayUse, Event, Launch
 from irpasses.runtime.errors import FaultyLaunchError, KernelError
@@ -22,29 +21,28 @@ def error_for(mistake: Mistake, kind: type[KernelError], text: bytes) -> KernelE
     return kind(with_lines(mistake.cause, mistake.places, text), mistake.remedy, mistake.places[0])
 
 
-def guarded(launch: Launch, summary: Summary, slots: Sequence[Slot], request: Request, text: bytes) -> Launch:
+def guarded(launch: Launch, judge: Judge, slots: Sequence[Slot], request: Request, text: bytes) -> Launch:
     """`text` is the source, if that was not a file."""
-    if not summary.accesses:
+    if not judge.searches:
         return launch
     verdicts: Verdicts | None = None
     passed: set[object] = set()
-    numbers: Any = len
+    numbers: Any = itemgetter(*judge.arguments) if judge.arguments else len
 
-    def judge(values: list[Any]) -> None:
-        nonlocal verdicts, numbers
+    def examine(values: list[Any]) -> None:
+        nonlocal verdicts
         if not verdicts:
             measure = partial(measured, slots, request.arrays, values[:])
-            verdicts = Verdicts(summary, request.groups[::-1], request.group_size[::-1], measure)
+            verdicts = Verdicts(judge, request.groups[::-1], request.group_size[::-1], measure)
         if mistake := verdicts.mistake(values):
             raise error_for(mistake, FaultyLaunchError, text)
-        numbers = itemgetter(*verdicts.arguments) if verdicts.arguments else len
         if len(passed) >= _MAX_REMEMBERED:
             passed.clear()
         passed.add(numbers(values))
 
     def guarded_launch(values: list[Any], owners: list[Any], wait_for: Sequence[Any], queue: Any) -> Event:
         if numbers(values) not in passed and not (verdicts and verdicts.covers(values)):
-            judge(values)
+            examine(values)
         return launch(values, owners, wait_for, queue)
 
     return guarded_launch

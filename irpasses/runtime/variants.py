@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from irpasses.checks.launch.summary import Summary
+from irpasses.checks.launch.verdicts import Judge
 from irpasses.errors import LoweringError
 from irpasses.hardware.target import Target
 from irpasses.passes import Device as Tuning
@@ -131,16 +132,16 @@ class Variants:
         entry, executable = self.entry(request, options)
         launch = sizes.prepare(request, entry, executable)
         self.code.claim_variables(request.backend, self.signature)
-        return guarded(launch, self._summary, self.signature.slots, request, self.code.text)
+        return guarded(launch, self._judge, self.signature.slots, request, self.code.text)
 
     @cached_property
-    def _summary(self) -> Summary:
+    def _judge(self) -> Judge:
         def summarise() -> Summary:
             from irpasses.runtime import lowering
 
             return lowering.summary_of(self.code.front, self.signature.symbol)
 
-        return cache.cached(("summary", self.code.identity, self.signature.symbol), Summary, summarise)
+        return Judge(cache.cached(("summary", self.code.identity, self.signature.symbol), Summary, summarise))
 
     def entry(self, request: Request, options: Options) -> tuple[TunedEntry, Executable]:
         backend, wanted = request.backend, (*request.group_size[::-1], 1, 1)[:3]

@@ -4,13 +4,25 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from irpasses.checks.launch.intervals import Box, Evaluation, Impossible, Interval
-from irpasses.checks.launch.summary import IDS, Access, Node, Summary
+from irpasses.checks.launch.summary import IDS, Access, Summary
 from irpasses.checks.report import Variable
 from irpasses.ir.walks import reachable
 
 _MAX_BOXES = 200
-"""For one access. Halving finds a fault of a linear index in two boxes for each bit of the ids."""
+"""For one search. Halving finds a fault of a linear index in two boxes for each bit of the ids."""
 _ANY_ITERATION = 0, 1 << 64
+
+Ranges = Mapping[tuple[str, int], Interval]
+"""Of some launches: an interval for each leaf's operation and number."""
+
+
+def ranges_of(groups: tuple[int, ...], size: tuple[int, ...]) -> dict[tuple[str, int], Interval]:
+    """Without the arguments. Sizes are in OpenCL's order."""
+    ranges = {}
+    for id_, extent, counts in (("group_id", "group_count", groups), ("local_id", "local_size", size)):
+        for dimension, count in enumerate((*counts, 1, 1)[:3]):
+            ranges[id_, dimension], ranges[extent, dimension] = (0, count - 1), (count, count)
+    return ranges
 
 
 class GaveUp(Exception):
@@ -18,7 +30,7 @@ class GaveUp(Exception):
 
 
 class Witness(NamedTuple):
-    """Ids are in OpenCL's order."""
+    """Ids are x, y and z."""
 
     group: tuple[int, ...]
     item: tuple[int, ...]
@@ -26,94 +38,89 @@ class Witness(NamedTuple):
 
 
 class Search:
-    """For one access, in launches of one size. `numbers` have an interval for each of `arguments`."""
+    """For one access. `overrun` and `collision` need a single value for each argument."""
 
-    def __init__(self, summary: Summary, access: Access, groups: tuple[int, ...], size: tuple[int, ...]) -> None:
-        """Sizes are in OpenCL's order."""
-        self.access, self._nodes, self._dimensions = access, summary.nodes, len(groups)
-        nodes = self._nodes
-        used = reachable([access.offset, *access.conditions], lambda position: nodes[position].operands)
-        self.arguments = {
-            position: nodes[position].number for position in used if nodes[position].operation == "argument"
+    def __init__(self, summary: Summary, access: Access) -> None:
+        self.access, self._nodes = access, summary.nodes
+        used = reachable([access.offset, *access.conditions], lambda position: summary.nodes[position].operands)
+        nodes = {position: summary.nodes[position] for position in used}
+        self._leaves = {
+            position: (operation, number)
+            for position, (operation, operands, number) in nodes.items()
+            if operation == "iteration" or not (operands or operation == "constant")
         }
-        """Each one's node, and its position among the launch's values."""
-        self._ids = sorted(
-            (position for position in used if nodes[position].operation in IDS),
-            key=lambda position: (IDS.index(nodes[position].operation), -nodes[position].number),
-        )
-        self._counts = {"group": (*groups, 1, 1), "local": (*size, 1, 1)}
-        self._box = {position: found for position in used if (found := self._range_of(nodes[position]))}
+        self.arguments = [number for operation, number in self._leaves.values() if operation == "argument"]
+        ids = ((IDS.index(kind), -number, position) for position, (kind, number) in self._leaves.items() if kind in IDS)
+        self._ids = [position for *_, position in sorted(ids)]
+        self._latest: tuple[Box | None, Interval | None] = None, None
 
-    def _range_of(self, node: Node) -> Interval | None:
-        if node.operation == "iteration":
-            return _ANY_ITERATION
-        scope, _, what = node.operation.partition("_")
-        if scope not in self._counts:
-            return None
-        count = self._counts[scope][node.number]
-        return (0, count - 1) if what == "id" else (count, count)
-
-    def stays_inside(self, variable: Variable, numbers: Mapping[int, Interval]) -> bool:
+    def stays_inside(self, variable: Variable, ranges: Ranges) -> bool:
         """A quick proof, which may fail for an access that does."""
-        return not self._evaluate(self._whole(numbers), variable)
+        box, (earlier, offsets) = self._box(ranges), self._latest
+        if box != earlier:
+            evaluation = self._evaluate(box)
+            offsets = evaluation.of(self.access.offset) if evaluation else None
+            self._latest = box, offsets
+        return not offsets or self._fits(offsets, variable)
 
-    def overrun(self, variable: Variable, numbers: Mapping[int, Interval]) -> Witness | None:
-        found = self._first(self._whole(numbers), variable)
+    def overrun(self, variable: Variable, ranges: Ranges) -> Witness | None:
+        found = self._first(self._box(ranges), variable)
         return found and self._witness(*found)
 
-    def collision(self, numbers: Mapping[int, Interval]) -> tuple[Witness, Witness] | None:
+    def collision(self, ranges: Ranges) -> tuple[Witness, Witness] | None:
         """The first item that makes the access, and another that makes it at the same address in the same iteration."""
-        if not (found := self._first(self._whole(numbers), None)):
+        if not (found := self._first(self._box(ranges), None)):
             return None
         point, offset = found
         first = self._witness(point, offset)
-        for other in self._neighbours(first):
+        for other in self._neighbours(first, ranges):
             moved = dict(point)
-            for position in self._ids:
-                operation, _, dimension = self._nodes[position]
-                if operation != "iteration" and dimension < self._dimensions:
-                    moved[position] = ((other.group if operation == "group_id" else other.item)[dimension],) * 2
-            evaluation = self._evaluate(moved, None)
+            for position, (kind, dimension) in self._leaves.items():
+                if kind in ("group_id", "local_id"):
+                    moved[position] = ((other.group if kind == "group_id" else other.item)[dimension],) * 2
+            evaluation = self._evaluate(moved)
             if evaluation and evaluation.of(self.access.offset) == (offset, offset):
                 return first, other
         return None
 
-    def _neighbours(self, first: Witness) -> Iterator[Witness]:
+    def _neighbours(self, first: Witness, ranges: Ranges) -> Iterator[Witness]:
         """Those at a power of two along one dimension."""
 
-        def moved(ids: tuple[int, ...], counts: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
-            for dimension, (own, count) in enumerate(zip(ids, counts, strict=False)):
-                for bit in range((count - 1 - own).bit_length()):
+        def moved(ids: tuple[int, ...], kind: str) -> Iterator[tuple[int, ...]]:
+            for dimension, own in enumerate(ids):
+                for bit in range((ranges[kind, dimension][1] - own).bit_length()):
                     yield *ids[:dimension], own + (1 << bit), *ids[dimension + 1 :]
 
-        yield from (first._replace(item=item) for item in moved(first.item, self._counts["local"]))
+        yield from (first._replace(item=item) for item in moved(first.item, "local_id"))
         if self.access.variable.space == "global":
-            yield from (first._replace(group=group) for group in moved(first.group, self._counts["group"]))
+            yield from (first._replace(group=group) for group in moved(first.group, "group_id"))
 
-    def _whole(self, numbers: Mapping[int, Interval]) -> Box:
-        return self._box | {position: numbers[argument] for position, argument in self.arguments.items()}
+    def _box(self, ranges: Ranges) -> Box:
+        leaves = self._leaves.items()
+        return {position: _ANY_ITERATION if leaf[0] == "iteration" else ranges[leaf] for position, leaf in leaves}
 
-    def _evaluate(self, box: Box, variable: Variable | None) -> Evaluation | None:
-        """None if the access does not happen in `box`, or stays inside `variable` there."""
+    def _fits(self, offsets: Interval, variable: Variable) -> bool:
+        return variable.start <= offsets[0] and offsets[1] + self.access.size <= variable.start + variable.size
+
+    def _evaluate(self, box: Box) -> Evaluation | None:
+        """None if the access does not happen in `box`."""
         evaluation = Evaluation(self._nodes, box)
         try:
             for condition in self.access.conditions:
                 evaluation.assume(condition)
-            low, high = evaluation.of(self.access.offset)
+            evaluation.of(self.access.offset)
         except Impossible:
-            return None
-        if variable and variable.start <= low and high + self.access.size <= variable.start + variable.size:
             return None
         return evaluation
 
     def _first(self, whole: Box, variable: Variable | None) -> tuple[Box, int] | None:
-        """The lowest ids that `_evaluate` does not rule out, and the offset there."""
+        """The lowest ids at which the access happens, outside `variable` if that is given; and the offset there."""
         pending = [whole]
         for _ in range(_MAX_BOXES):
             if not pending:
                 return None
-            box = pending.pop()
-            if not (evaluation := self._evaluate(box, variable)):
+            evaluation = self._evaluate(box := pending.pop())
+            if not evaluation or (variable and self._fits(evaluation.of(self.access.offset), variable)):
                 continue
             if all(box[position][0] == box[position][1] for position in self._ids):
                 return box, evaluation.of(self.access.offset)[0]
@@ -125,9 +132,8 @@ class Search:
         raise GaveUp
 
     def _witness(self, point: Box, offset: int) -> Witness:
-        ids = {self._nodes[position][::2]: point[position][0] for position in self._ids}
-        dimensions = range(self._dimensions)
-        group, item = (tuple(ids.get((leaf, n), 0) for n in dimensions) for leaf in ("group_id", "local_id"))
+        ids = {leaf: point[position][0] for position, leaf in self._leaves.items()}
+        group, item = (tuple(ids.get((kind, n), 0) for n in range(3)) for kind in ("group_id", "local_id"))
         return Witness(group, item, offset)
 
 
