@@ -72,14 +72,19 @@ template <class Whole> struct division {
 SYCL_LOWER_INTEGER(int, ) SYCL_LOWER_INTEGER(long, l) SYCL_LOWER_INTEGER(long long, ll)
 
 // <cstring>. Clang itself makes memcpy, memmove and memset.
-template <class Unit> int compare(const Unit *a, const Unit *b, size_t count, bool is_text) {
+// libc++ hands arrays of ints to wmemcmp and wmemchr, so these read a unit whatever its type in memory.
+template <class Unit> int compare(const Unit *first, const Unit *second, size_t count, bool is_text) {
+  using any [[gnu::may_alias]] = Unit;
+  const any *a = first, *b = second;
   for (size_t i = 0; i < count; ++i)
     if (a[i] != b[i] || (is_text && !a[i])) return (a[i] > b[i]) - (a[i] < b[i]);
   return 0;
 }
 template <class Unit> const Unit *find(const Unit *text, Unit wanted, size_t count) {
+  using any [[gnu::may_alias]] = Unit;
+  const any *units = text;
   for (size_t i = 0; i < count; ++i)
-    if (text[i] == wanted) return text + i;
+    if (units[i] == wanted) return text + i;
   return nullptr;
 }
 using bytes = const unsigned char *;
