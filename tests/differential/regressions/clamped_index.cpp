@@ -1,5 +1,5 @@
 // The optimiser turns this clamp into a signed maximum and an unsigned minimum, on which Intel's CPU runtime crashes.
-// Failed in gpu-entry on intel-spirv
+// Failed in gpu-entry on intel-spirv with 'lanes=4 batch=1'
 
 // Groups of 4x16, u = 0, n = 3
 KERNEL void clamped_index(sycl::group<2> g, unsigned *a, unsigned *, float *typed, unsigned *out, unsigned *, unsigned, int) {
