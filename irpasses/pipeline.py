@@ -52,6 +52,7 @@ from irpasses.tuning.gpu.batch import BatchGroups
 from irpasses.tuning.gpu.distribute import DistributeItems
 from irpasses.tuning.prefetch import PrefetchGroups
 from irpasses.workarounds.id_arithmetic import HideIdArithmetic
+from irpasses.workarounds.intel_cpu.guarded_values import KeepGuardedValues
 from irpasses.workarounds.intel_cpu.implicit_vectors import ForbidImplicitVectors
 from irpasses.workarounds.intel_cpu.local_padding import PadChosenVariables
 from irpasses.workarounds.intel_cpu.optnone import RestoreOptnone
@@ -109,6 +110,7 @@ BACK: Passes = [
     PrefetchGroups,
     # The workarounds that IR needs too, since DPC++ may hand it to a CPU driver.
     KeepVariablesApart,
+    KeepGuardedValues,
     HideVectorOffsets,
     HideIdArithmetic,
     PadChosenVariables,
@@ -158,6 +160,7 @@ def _for_drivers() -> Passes:
     from irpasses.workarounds.pocl import control_flow, exits, loads, merging, trigonometry
 
     return [
+        KeepGuardedValues,
         HideIdArithmetic,
         trigonometry.ScalariseTrigonometry,
         exits.GiveSwitchesDefaults,
