@@ -1,4 +1,4 @@
-"""The exponentials and logarithms that are computed inline.
+"""The exponentials, logarithms and `tanh` that are computed inline.
 
 That saves the spills around a call, has no slow path for underflow, and stays within the 3 units in the last place
 that SYCL allows, which glibc's vector `logf` and `exp` do not.
@@ -27,6 +27,8 @@ _LOG_SERIES = (
     -0.499999883, 0.333333257, -0.250015831, 0.200019746, -0.166090814, 0.141818142, -0.13242985, 0.129044942,
     -0.076218563,
 )  # fmt: skip
+_TANH_SERIES = (-0.333333063, 0.133319737, -0.0537775672, 0.0207481116, -0.0058149492)
+_TANH_SERIES_END = 0.624
 _ROOT_OF_HALF = 0x3F3504F3
 
 
@@ -64,3 +66,11 @@ def logarithm(target: Target, x: Term, log_of_base: Decimal) -> Term:
     result = multiply_add(target, count, step, natural * float(1 / log_of_base))
     special = x.test("oeq", 0).select(-math.inf, x.test("olt", 0).select(math.nan, x))
     return (x.test("ogt", 0) & x.test("olt", math.inf)).select(result, special)
+
+
+def hyperbolic_tangent(target: Target, x: Term) -> Term:
+    """Of floats: 1 - 2 / (exp(2 |x|) + 1), or a series where that would cancel."""
+    size, square = x.code.intrinsic("fabs", x), x * x
+    near = multiply_add(target, _polynomial(target, square, _TANH_SERIES), square * size, size)
+    far = 1 - 2 / (exponential(target, size + size, LOGS_OF_BASES[""]) + 1)
+    return x.code.intrinsic("copysign", size.test("olt", _TANH_SERIES_END).select(near, far), x)

@@ -11,7 +11,7 @@ from irpasses.ir.numbers import DOUBLE, FLOAT, bits_of, lanes_of
 from irpasses.ir.types import scalar_of
 from irpasses.targets.builtins.names import LIBRARY
 from irpasses.targets.kernels import InstructionPass
-from irpasses.targets.native.elementary import LOGS_OF_BASES, exponential, logarithm
+from irpasses.targets.native.elementary import LOGS_OF_BASES, exponential, hyperbolic_tangent, logarithm
 from irpasses.targets.native.machine import library_has
 from irpasses.targets.native.rounding import multiply_add
 
@@ -41,6 +41,8 @@ def _lower(code: Code, call: Call, target: Target) -> Term | None:
         return exponential(target, arguments[0], LOGS_OF_BASES[name[3:]])
     if name[:3] == "log" and name[3:] in LOGS_OF_BASES and is_single:
         return logarithm(target, arguments[0], LOGS_OF_BASES[name[3:]])
+    if name == "tanh" and is_single:
+        return hyperbolic_tangent(target, arguments[0])
     if name == "round":
         return code.intrinsic(name, *arguments)
     if name in _NEAR_THEIR_BOUNDS and is_single:

@@ -11,8 +11,8 @@ from irpasses.tuning.loops.regions import Region, placeholder_in
 from irpasses.tuning.plan import Plan
 
 _SCALAR_UNROLLING = 4
-_SHORT_ITEM, _SHORT_ROW = 16, 256
-"""In instructions of one item."""
+_SHORT_ITEM, _SHORT_ROW = 16, 2000
+"""In instructions, before LLVM has tidied them."""
 
 
 class Tile(NamedTuple):
@@ -29,7 +29,6 @@ class WorkItemLoops:
     def __init__(self, module: Module, region: Region, plan: Plan, dimensions: int) -> None:
         self.function = module.functions[region.loops]
         self.region = region
-        self._item_size = module.functions[region.item].size
         self.plan = plan
         self.placeholder = placeholder_in(self.function)
         self.code = Code(module, self.function, self.placeholder)
@@ -84,7 +83,7 @@ class WorkItemLoops:
         if tile.width == 1:
             return _SCALAR_UNROLLING if tile.function.size <= _SHORT_ITEM else "disable"
         # What depends on x alone, such as the tests at an edge, then leaves the loop over the rows.
-        is_short = items is not None and items // tile.width * self._item_size <= _SHORT_ROW
+        is_short = items is not None and items // tile.width * tile.function.size <= _SHORT_ROW
         return "full" if is_short and len(self.limits) > 1 and tile.height == 1 else "disable"
 
     def _loop(self, end: Term, step: int, body: Callable[[Term], None], unrolling: Unrolling) -> None:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from irpasses.analysis.effects import CallKind, accesses_of, kind_of
 from irpasses.ir import Block, Instruction, Module, Value, int_value
 from irpasses.tuning.addresses import split_address
-from irpasses.tuning.vectorize.shapes import Shapes, is_sign_extension
+from irpasses.tuning.vectorize.lanes import Lanes
+from irpasses.tuning.vectorize.shapes import is_sign_extension
 from irpasses.tuning.vectorize.speculation import LikelyStrides
 
 _LARGEST_GROUP = 16
@@ -21,8 +22,9 @@ class AccessGroup(NamedTuple):
     """Each member's, in bytes from the leader's address."""
 
 
-def access_groups(module: Module, shapes: Shapes, block: Block) -> dict[Instruction, AccessGroup]:
+def access_groups(lanes: Lanes, block: Block) -> dict[Instruction, AccessGroup]:
     """The group of each plain load and store whose address differs between lanes."""
+    module, shapes = lanes.module, lanes.shapes
     members: list[dict[Instruction, int]] = []
     open_groups: dict[Hashable, dict[Instruction, int]] = {}
     likely = LikelyStrides(shapes, False)
@@ -31,7 +33,8 @@ def access_groups(module: Module, shapes: Shapes, block: Block) -> dict[Instruct
             has_effect = kind_of(module, access) not in (None, CallKind.PURE, CallKind.HINT) or access.ordering
             open_groups = {} if has_effect or accesses_of(module, access) else open_groups
             continue
-        key, constant = _key_and_constant(module, access)
+        place, constant = _key_and_constant(module, access)
+        key = place, lanes.predicates.get(access)
         # No member may pass an access that it could conflict with.
         loads_pass = access.opcode == "load"
         open_groups = {

@@ -52,6 +52,15 @@ class Lockstep(NamedTuple):
     """Whether the first branch is known to leave some lanes idle."""
 
 
+class Predicate(NamedTuple):
+    """An access happens only in the lanes in which `condition` is `when`, which may be none."""
+
+    condition: Value
+    when: bool
+    is_in_bounds: bool
+    """Whether its address is valid in the others too."""
+
+
 class Lanes:
     """Emits into `function`. Values cross blocks through allocas, which leaves building SSA form to SROA.
 
@@ -63,6 +72,7 @@ class Lanes:
         self.function = function
         self.shapes = shapes
         self.lockstep = lockstep
+        self.predicates: Mapping[Instruction, Predicate] = {}
         self.width, self.packs = lockstep.width, lockstep.packs
         self._variables = Builder(Block("entry"))
         function.blocks = [self._variables.block]

@@ -10,6 +10,7 @@ from irpasses.ir.numbers import lanes_of
 from irpasses.ir.types import scalar_of
 from irpasses.spmd.mangling import mangle, parameters_of
 
+DIVISIONS = ("sdiv", "udiv", "srem", "urem")
 LANEWISE = frozenset({*BINARY, *CASTS, *COMPARISONS, "select", "fneg", "freeze"})
 _INTRINSIC = re.compile(
     r"(llvm\.(?:fpbuiltin\.(?!ldexp|sincos)\w+|fmuladd|fma|fabs|sqrt|[su](?:min|max)|abs|minnum|maxnum|copysign|floor|ceil"

@@ -41,6 +41,15 @@ def fold(lanes: Lanes, opcode: str, mask: Mask) -> Value:
     return builder.icmp("slt", builder.extract_member(vector, 0), 0)
 
 
+def predicated(lanes: Lanes, access: Instruction, mask: Mask | None) -> Mask | None:
+    """`mask`, less the lanes in which a converted branch would have skipped `access`."""
+    if not (predicate := lanes.predicates.get(access)):
+        return mask
+    holds = lanes.as_varying(predicate.condition)
+    taken = holds if predicate.when else combine(lanes, "xor", holds, constant_mask(lanes, TRUE))
+    return select(lanes, mask, taken, constant_mask(lanes, FALSE)) if mask else taken
+
+
 def rearranged(lanes: Lanes, mask: Mask, order: list[int | None]) -> Value:
     """The vector of these lanes of `mask`, which is false where `order` has None."""
     builder = lanes.builder

@@ -41,7 +41,7 @@ class MemoryWidener:
             self._define([access], access_each_lane(lanes, AccessGroup(access, {access: 0}), mask))
             return False
         if access.block not in self._groups:
-            self._groups[access.block] = access_groups(lanes.module, lanes.shapes, access.block)
+            self._groups[access.block] = access_groups(lanes, access.block)
         group = self._groups[access.block][access]
         if access is group.leader:
             self._define(list(group.distances), self._widen_group(group, mask))
@@ -95,7 +95,9 @@ class MemoryWidener:
         reach = starts[-1] + length - starts[0]
         # Without a mask, what lies between two lanes is inside their array. OpenCL would call its reading a race.
         stays_inside = mask is None and reach == span and (is_dense or target.is_native)
-        may_overrun = stays_inside or (is_padded and (mask is None or reach * size <= VECTOR_BYTES))
+        predicate = lanes.predicates.get(leader)
+        is_near = reach * size <= VECTOR_BYTES and (not predicate or predicate.is_in_bounds)
+        may_overrun = stays_inside or (is_padded and (mask is None or is_near))
         if leader.opcode == "load":
             needs_mask = not may_overrun
         else:

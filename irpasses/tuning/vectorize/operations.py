@@ -4,12 +4,10 @@ from irpasses.analysis.effects import CallKind, kind_of
 from irpasses.ir import I8, I64, VOID, ArrayType, Call, Instruction, Value, VectorType, integer
 from irpasses.tuning.vectorize import masks
 from irpasses.tuning.vectorize.lanes import Lanes
-from irpasses.tuning.vectorize.lanewise import LANEWISE, call_with_lanes, is_option, symbol_with_lanes
+from irpasses.tuning.vectorize.lanewise import DIVISIONS, LANEWISE, call_with_lanes, is_option, symbol_with_lanes
 from irpasses.tuning.vectorize.masks import Mask
 from irpasses.tuning.vectorize.memory import MemoryWidener
 from irpasses.tuning.vectorize.shapes import is_sign_extension, padded_size
-
-_DIVISIONS = ("sdiv", "udiv", "srem", "urem")
 
 
 class OperationWidener:
@@ -31,7 +29,7 @@ class OperationWidener:
         elif not shape.is_varying:
             lanes.define(instruction, [self._first_lane(instruction)])
         elif instruction.opcode in ("load", "store") and not instruction.flags:
-            return self._memory.widen(instruction, mask)
+            return self._memory.widen(instruction, masks.predicated(lanes, instruction, mask))
         elif vector := self._as_vector(instruction, mask):
             lanes.define(instruction, [vector])
         else:
@@ -67,7 +65,7 @@ class OperationWidener:
         if instruction.opcode not in LANEWISE:
             return None
         operands = [lanes.vector(operand) for operand in inputs]
-        if mask is not None and instruction.opcode in _DIVISIONS:
+        if mask is not None and instruction.opcode in DIVISIONS:
             zeros, ones = (lanes.splat(integer(instruction.type, number)) for number in (0, 1))
             # An older LLVM drops a whole division if a constant divisor has a 0, even in a lane that is not chosen.
             not_zero = lanes.builder.select(lanes.builder.icmp("eq", operands[1], zeros), ones, operands[1])
@@ -97,7 +95,7 @@ class OperationWidener:
     def _by_lane(self, instruction: Instruction, mask: Mask | None) -> None:
         lanes, kind = self.lanes, kind_of(self.lanes.module, instruction)
         is_harmless = kind is CallKind.PURE or (kind is None and not (instruction.ordering or instruction.align))
-        needs_mask = mask if instruction.opcode in _DIVISIONS or not is_harmless else None
+        needs_mask = mask if instruction.opcode in DIVISIONS or not is_harmless else None
 
         def emit(index: int) -> list[Value]:
             twin = lanes.repeat(instruction, [lanes.lane(operand, index) for operand in instruction.operands])

@@ -5,10 +5,10 @@ from irpasses.ir import I1, I8, Call, Instruction, IntType, Value, int_value, in
 from irpasses.tuning.addresses import split_address
 from irpasses.tuning.vectorize import masks
 from irpasses.tuning.vectorize.lanes import Lanes
+from irpasses.tuning.vectorize.lanewise import DIVISIONS
 from irpasses.tuning.vectorize.shapes import SPECULATABLE, Shapes
 
 _EXTREMA = ("llvm.smin.", "llvm.smax.", "llvm.umin.", "llvm.umax.", "llvm.abs.")
-_DIVISIONS = ("udiv", "urem", "sdiv", "srem")
 _DEEPEST = 10
 _LEAST_PERIOD = 16
 """An index that wraps sooner would mostly fail the test."""
@@ -43,10 +43,10 @@ class LikelyStrides:
         opcode, inputs = value.opcode, _inputs(value)
         if opcode == "select":
             return self._of_select(value, depth)
-        if not (opcode in SPECULATABLE or opcode in _DIVISIONS or is_extremum(value)):
+        if not (opcode in SPECULATABLE or opcode in DIVISIONS or is_extremum(value)):
             return None
         strides = [stride for operand in inputs if (stride := self.of(operand, depth)) is not None]
-        if len(strides) < len(inputs) or (opcode in _DIVISIONS and not self._may_divide(value)):
+        if len(strides) < len(inputs) or (opcode in DIVISIONS and not self._may_divide(value)):
             return None
         stride, constant = strides[0], int_value(inputs[-1])
         if not any(strides):
@@ -60,9 +60,9 @@ class LikelyStrides:
         if opcode in ("and", "or", "xor") and constant is None and not self.is_masked:
             self.tested_whole.add(value)
             return sum(strides)
-        if not stride or (opcode in _DIVISIONS and 0 <= (constant or _LEAST_PERIOD) < _LEAST_PERIOD):
+        if not stride or (opcode in DIVISIONS and 0 <= (constant or _LEAST_PERIOD) < _LEAST_PERIOD):
             return None
-        if opcode in _DIVISIONS:
+        if opcode in DIVISIONS:
             return stride if opcode.endswith("rem") else 0
         return _with_constant(opcode, stride, constant)
 

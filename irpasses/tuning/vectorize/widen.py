@@ -16,6 +16,7 @@ from irpasses.transforms.cloning import clone_blocks
 from irpasses.tuning import interleaving
 from irpasses.tuning.plan import Work
 from irpasses.tuning.vectorize import masks
+from irpasses.tuning.vectorize.if_conversion import convert_branches
 from irpasses.tuning.vectorize.lanes import Lanes, Lockstep
 from irpasses.tuning.vectorize.masks import FALSE, TRUE, Mask
 from irpasses.tuning.vectorize.operations import OperationWidener
@@ -37,27 +38,33 @@ def widen(module: Module, item: Function, lockstep: Lockstep) -> tuple[Function,
     """Add the function that runs `item` for several lanes. Its arguments are the first lane's."""
     arguments = [Argument(argument.type, argument.name) for argument in item.arguments]
     wide = Function(f"{item.name}.wide", VOID, arguments, keywords=["internal"], attributes=Attributes(item.attributes))
-    code, variables = _with_interleaved_variables(module, item, lockstep.width) if lockstep.packs else (item, {})
-    flow = ControlFlow(code)
-    shapes = Shapes(module, flow, lockstep.width, {**lockstep.arguments, **variables})
-    work = _Widener(item, flow, Lanes(item, wide, shapes, lockstep)).run()
+    code, given = item, dict(lockstep.arguments)
+    if lockstep.packs:  # on a copy with the same parameters, since `item` still serves single items
+        code = Function(item.name, VOID, item.arguments)
+        code.blocks = clone_blocks(item.blocks, {})
+        given |= _interleave_variables(module, code, lockstep.width)
+    shapes = Shapes(module, ControlFlow(code), lockstep.width, given)
+    predicates = convert_branches(code, shapes, lockstep) if lockstep.packs else None
+    if predicates is not None:
+        shapes = Shapes(module, ControlFlow(code), lockstep.width, given)
+    lanes = Lanes(item, wide, shapes, lockstep)
+    lanes.predicates = predicates or {}
+    work = _Widener(item, shapes.flow, lanes).run()
     return module.add_function(wide), work
 
 
-def _with_interleaved_variables(module: Module, item: Function, width: int) -> tuple[Function, dict[Value, Shape]]:
-    """A copy of `item` with the same parameters, and the shapes of the variables that it has interleaved."""
-    if not any(map(is_alloca, item.blocks[0])):
-        return item, {}
-    copy, shapes = Function(item.name, VOID, item.arguments), dict[Value, Shape]()
-    copy.blocks = clone_blocks(item.blocks, {})
+def _interleave_variables(module: Module, copy: Function, width: int) -> dict[Value, Shape]:
+    """Gives the shapes of those for which that is possible."""
+    shapes: dict[Value, Shape] = {}
     for variable in filter(is_alloca, copy.blocks[0]):
         if size := interleaving.element_size(module, [(copy, variable)]):
             moved = Builder(variable).insert(variable.copy())
             moved.align = max(min(size * width, _CACHE_LINE), variable.align or 1)
             interleaving.interleave(module, copy, variable, moved, size, width)
             shapes[moved] = strided(size, width)
-    erase_dead_pointers(copy)
-    return copy, shapes
+    if shapes:
+        erase_dead_pointers(copy)
+    return shapes
 
 
 class _Widener:
