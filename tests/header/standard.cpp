@@ -21,6 +21,8 @@
 
 static_assert(std::numeric_limits<sycl::half>::max() == 65504 && std::numeric_limits<sycl::half>::min() == 0x1p-14f);
 static_assert(std::numeric_limits<sycl::ext::oneapi::bfloat16>::epsilon() == 0x1p-7f);
+static_assert(sycl::known_identity_v<std::multiplies<>, int> == 1);
+static_assert(!sycl::has_known_identity_v<std::minus<>, int>);
 
 CHECKED(maths) {
   float x = 2.5f * one, whole;

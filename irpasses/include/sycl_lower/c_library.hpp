@@ -3,6 +3,8 @@
 // They keep their debug info: clang makes invalid IR of a function that has it in one declaration only.
 // The standard headers include this one through our __config, bits/c++config.h and string.h.
 #pragma once
+
+extern "C++" { // a program may include <string.h> inside extern "C"
 #include "device_functions.hpp"
 
 namespace sycl::c_library {
@@ -147,6 +149,7 @@ SYCL_LOWER_DEFINE(char *, strncat, (char *target, const char *source, size_t cou
 SYCL_LOWER_DEFINE(char *, strcat, (char *target, const char *source)) { return c_strncat(target, source, -1); }
 
 } // namespace sycl::c_library
+}
 
 #undef SYCL_LOWER_INTEGER
 #undef SYCL_LOWER_COMPLEX

@@ -1,15 +1,14 @@
 // The function objects of group algorithms, and their identities.
 #pragma once
 #include "math.hpp"
+#include "operation.hpp"
 
 SYCL_LOWER_BEGIN_NODEBUG
 namespace sycl {
 inline namespace _V1 {
 namespace detail {
 
-enum class operation { unknown, plus, multiplies, bit_and, bit_or, bit_xor, logical_and, logical_or, minimum, maximum };
-
-template <class Op> inline constexpr operation operation_of = operation::unknown;
+template <class Op> inline constexpr operation operation_of = known_operation<Op>::value;
 
 template <class A, class B> constexpr auto lesser(const A &x, const B &y) {
   if constexpr (lanes_of<A> > 0) return sycl::min(x, y);
@@ -30,7 +29,7 @@ template <class A, class B> constexpr auto greater(const A &x, const B &y) {
     using is_transparent = void;                                                                                       \
     template <class A, class B> constexpr auto operator()(const A &x, const B &y) const { return expression; }         \
   };                                                                                                                   \
-  template <class T> inline constexpr detail::operation detail::operation_of<name<T>> = detail::operation::name;
+  SYCL_LOWER_KNOW(sycl, name)
 SYCL_LOWER_FUNCTION_OBJECT(plus, x + y) SYCL_LOWER_FUNCTION_OBJECT(multiplies, x * y)
 SYCL_LOWER_FUNCTION_OBJECT(bit_and, x & y) SYCL_LOWER_FUNCTION_OBJECT(bit_or, x | y)
 SYCL_LOWER_FUNCTION_OBJECT(bit_xor, x ^ y)
