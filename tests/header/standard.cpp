@@ -47,6 +47,7 @@ CHECKED(containers) {
         stable[20] == 17);
   CHECK(std::find(a.begin(), a.end(), 11) - a.begin() == 3 && sorted < a && sorted != a && a.at(one) == 17);
   CHECK(std::find(sorted.begin(), sorted.end(), 11) - sorted.begin() == 11);
+  CHECK(std::mismatch(a.begin(), a.end(), stable.begin()).first == a.begin() + 1);
   std::copy(a.begin(), a.begin() + 2 * one, sorted.begin());
   std::rotate(sorted.begin(), sorted.begin() + one, sorted.end());
   auto [first, last] = std::make_tuple(std::optional<int>(sorted[0]), std::span(sorted).last(2));
