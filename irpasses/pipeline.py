@@ -212,10 +212,11 @@ def _spirv() -> BackEnd:
     from irpasses.targets.kernels import DropUnused
     from irpasses.targets.spirv import PrepareSpirv, write
     from irpasses.workarounds.intel_cpu.extrema import ExpandExtrema
+    from irpasses.workarounds.intel_cpu.loop_rotation import RotateLoops
     from irpasses.workarounds.pocl.local_names import NameLocalVariables
 
     last: Passes = [ExpandExtrema, NameLocalVariables, PrepareSpirv, DropUnused]
-    return BackEnd([*_core(), *_for_drivers(), *_legalisation(), *last], write)
+    return BackEnd([*_core(), RotateLoops, *_for_drivers(), *_legalisation(), *last], write)
 
 
 def _ptx() -> BackEnd:
