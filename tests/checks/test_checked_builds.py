@@ -138,13 +138,16 @@ def test_arrays_that_overlap_share_their_accesses(program):
 
 
 def test_a_race_shows_both_lines_with_ids_in_sycls_order(tmp_path, monkeypatch):
-    (source := tmp_path / "é k.cpp").write_text(
+    (tmp_path / "sycl").mkdir()  # as the library's folder is called
+    (source := tmp_path / "sycl" / "é k.cpp").write_text(
         "#include <sycl_lower.hpp>\nSYCL_LOWER_KERNEL void k(sycl::group<2> g, int *out) {\n  int tile[2][4];\n"
         "  g.parallel_for_work_item([&](sycl::h_item<2> it) {\n"
         "    int y = it.get_local_id(0), x = it.get_local_id(1);\n"
         "    tile[y][x] = x;\n    if (g[0] && y) out[x] = tile[0][x];\n  });\n}\n"
     )
     monkeypatch.setenv("SYCL_LOWER_CHECK", "1")
+    (tmp_path / "beside").mkdir()
+    monkeypatch.chdir(tmp_path / "beside")  # clang then splits the source's path
     kernel = pickle.loads(pickle.dumps(irpasses.build(source).k))
     with pytest.raises(irpasses.KernelError) as caught:
         kernel(np.zeros(4, "i4"), groups=(2, 1), group_size=(2, 4))

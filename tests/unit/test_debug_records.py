@@ -1,7 +1,5 @@
 """Debug records keep nothing alive, and never make the output invalid."""
 
-from pathlib import Path
-
 import pytest
 
 import irpasses
@@ -25,6 +23,12 @@ define void @f() !dbg !3 {
 !4 = !DILocalVariable(name: "p", scope: !3)
 !5 = !DILocation(line: 1, scope: !3)
 """
+WITH_A_LOOP = """#include <sycl_lower.hpp>
+SYCL_LOWER_KERNEL void square(sycl::group<1> g, float *x, int rounds) {
+  for (int round = 0; round < rounds; round++)
+    g.parallel_for_work_item([&](sycl::h_item<1> it) { x[it.get_global_id(0)] *= x[it.get_global_id(0)]; });
+}
+"""
 
 
 @pytest.mark.parametrize("location", ["@table", "getelementptr (i8, ptr @table, i64 4)"])
@@ -38,12 +42,12 @@ def test_a_record_of_a_deleted_global_reads_as_optimised_out(location):
 
 def test_tuned_code_keeps_no_location_in_its_loops(clang):
     """DPC++'s linker would take all of the module's debug info for invalid."""
-    ir = compile_source(read_source(Path(__file__).parents[2] / "examples/reduce.cpp"), {}, [], ["-g"], clang)
+    ir = compile_source(read_source(WITH_A_LOOP), {}, [], ["-g"], clang)
     module = llvm.read(irpasses.lower(ir, device="cpu", group_size=256))
 
     def kinds_in_loops(kernel):
         loops = (i.metadata["llvm.loop"] for i in module.functions[kernel].instructions() if "llvm.loop" in i.metadata)
         return {module.metadata.kind(item) for loop in loops for item in module.metadata.items(loop)}
 
-    assert "DILocation" in kinds_in_loops("reduce")
-    assert kinds_in_loops("reduce__256x1x1") == {""}
+    assert "DILocation" in kinds_in_loops("square")
+    assert kinds_in_loops("square__256x1x1") == {""}
