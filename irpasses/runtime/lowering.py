@@ -26,7 +26,7 @@ from irpasses.scopes.variables import attach_debug_variables
 from irpasses.spmd.entries import TunedEntry
 from irpasses.spmd.geometry import opencl_order, queries_to_calls
 from irpasses.support.forks import delaying_forks
-from irpasses.support.isolation import isolated
+from irpasses.support.isolation import expect_job, isolated
 from irpasses.targets.symbols import is_reserved
 from irpasses.tuning.entry_attributes import read_entries
 
@@ -85,6 +85,8 @@ def lower_back(front: Front, options: Options) -> tuple[Module, tuple[TunedEntry
 
     An entry without a group size suits every one. For a driver, kernels with program-scope variables stay together.
     """
+    if options.target.is_native:
+        expect_job("irpasses.targets.native.machine")
     module, kernel = parse(front.ir), options.tuned_kernel
     if shares_binary := kernel in front.kernels_with_variables and not options.target.is_native:
         _keep_kernels(module, {*front.kernels_with_variables})

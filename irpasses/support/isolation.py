@@ -18,11 +18,23 @@ from irpasses.support.outcomes import Crash, Result, outcome_of, result_of, star
 
 def isolated(job: Callable[[], Result], place: str, remedy: str, shows_warnings: bool = True) -> Result:
     """For code that any program may call. `job` must pickle, as a `partial` of a module's function does."""
-    if len(os.listdir("/proc/self/task")) == 1:
+    if _can_fork():
         return forked(job, place, remedy, shows_warnings)
     from irpasses.support.workers import in_worker
 
     return in_worker(job, place, remedy, shows_warnings)
+
+
+def expect_job(module: str) -> None:
+    """If `isolated` will need a worker, it starts and imports `module` while the caller goes on."""
+    if not _can_fork():
+        from irpasses.support.workers import start_worker
+
+        start_worker(module)
+
+
+def _can_fork() -> bool:
+    return len(os.listdir("/proc/self/task")) == 1
 
 
 def forked(job: Callable[[], Result], place: str, remedy: str, shows_warnings: bool = True) -> Result:

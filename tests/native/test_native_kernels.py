@@ -169,3 +169,28 @@ def test_an_unknown_processor_is_refused(program, monkeypatch):
     monkeypatch.setenv("SYCL_LOWER_CPU", "x86-64-v9")
     with pytest.raises(irpasses.LoweringError, match="SYCL_LOWER_CPU is 'x86-64-v9'"):
         program.say(1.5, groups=1, group_size=1)
+
+
+@pytest.mark.filterwarnings("ignore:.*plainer schedule")
+def test_an_abort_of_llvm_does_not_end_the_process():
+    """For AVX-512, LLVM 22 aborts on this sum of numbers that it knows to be small."""
+    program = irpasses.build(
+        """#include <sycl_lower.hpp>
+        SYCL_LOWER_KERNEL void sums(sycl::group<1> g, const unsigned *in, unsigned *out) {
+          unsigned t[44];
+          g.parallel_for_work_item([&](sycl::h_item<1> it) { t[it.get_local_id(0)] = in[it.get_local_id(0)] & 127; });
+          for (int half = 22; half; half /= 2)
+            g.parallel_for_work_item([&](sycl::h_item<1> it) {
+              if (int l = it.get_local_id(0); l < half) t[l] = (t[l] + t[l + half]) & 127;
+            });
+          g.parallel_for_work_item([&](sycl::h_item<1> it) {
+            out[it.get_local_id(0)] = t[(it.get_local_id(0) + 2) % 44];
+          });
+        }""",
+        backend="native",
+    )
+    expected, out = np.arange(44, dtype=np.uint32), np.zeros(44, np.uint32)
+    program.sums(expected, out, groups=1, group_size=44)
+    for half in 22, 11, 5, 2, 1:
+        expected[:half] = (expected[:half] + expected[half : 2 * half]) & 127
+    assert (out == np.roll(expected, -2)).all()

@@ -48,7 +48,9 @@ def optimise(native: Any, target: Target) -> None:
     builder.getModulePassManager().run(native, builder)
 
 
-def object_of(native: Any, target: Target) -> bytes:
+def object_of(text: str, target: Target) -> bytes:
+    """LLVM aborts on some valid vector code, so call it in another process."""
+    native = binding.parse_assembly(text, binding.create_context())
     optimise(native, target)
     return bytes(host_machine(target.cpu, target.cpu_features).emit_object(native))
 

@@ -1,6 +1,7 @@
 """From a lowered module to an object file."""
 
 from dataclasses import replace
+from functools import partial
 
 import msgspec
 
@@ -11,6 +12,7 @@ from irpasses.ir.layout import DataLayout
 from irpasses.ir.symbols import remove_unused
 from irpasses.passes import Options, Pass
 from irpasses.spmd.geometry import opencl_order
+from irpasses.support.isolation import isolated
 from irpasses.targets.features import Unsupported
 from irpasses.targets.inlining import required_size
 from irpasses.targets.kernels import KernelPass, working_on_kernel
@@ -71,7 +73,9 @@ class LoopOverItems(Pass):
 def write(module: Module, options: Options) -> bytes:
     """An encoded `ObjectFile`."""
     entries = make_entries(module, options)
-    return msgspec.msgpack.encode(ObjectFile(object_of(llvm.to_native(module), options.target), entries))
+    job = partial(object_of, llvm.to_text(module), options.target)
+    code = isolated(job, module.source_filename, "choose another schedule, and report this with the kernel")
+    return msgspec.msgpack.encode(ObjectFile(code, entries))
 
 
 def make_entries(module: Module, options: Options) -> dict[str, Entry]:
