@@ -82,7 +82,7 @@ def draw_chart(all_results: Sequence[Results], path: Path) -> None:
     from matplotlib.figure import Figure
 
     colours = {DPCPP: "#999999", "any": "#56b4e9", "cpu": "#0072b2", "gpu": "#009e73"}
-    figure = Figure(figsize=(10, 3 * len(all_results)), layout="constrained")
+    figure = Figure(figsize=(14, 3.4 * len(all_results)), layout="constrained")
     for axes, results in zip(figure.subplots(len(all_results), squeeze=False).flat, all_results, strict=True):
         size, rows = _by_size(results).popitem()
         variants = [name for name in _variants(rows) if name not in (TWIN, OUR_TWIN, TRITON)]
@@ -93,16 +93,17 @@ def draw_chart(all_results: Sequence[Results], path: Path) -> None:
             label = "DPC++'s lowering" if name == DPCPP else name
             heights = [(ratio or 1) - 1 for ratio in ratios]
             bars = axes.bar(places, heights, width, bottom=1, label=label, color=colours.get(name))
-            axes.bar_label(bars, [f"{ratio:.2g}" if ratio else "failed" for ratio in ratios], fontsize=6, padding=1)
+            labels = [f"{ratio:.2g}" if ratio else "failed" for ratio in ratios]
+            axes.bar_label(bars, labels, fontsize=6, padding=1, rotation=90)
         axes.axhline(1, color="black", linewidth=0.8)
         axes.set_yscale("log", base=2)
         axes.yaxis.set_major_formatter("{x:.3g}x")
         axes.use_sticky_edges = False
         axes.margins(x=0.01, y=0.12)
-        axes.set_xticks(range(len(rows) + 1), [*(row.kernel for row in rows), "geomean"], fontsize=7)
+        axes.set_xticks(range(len(rows) + 1), [*(row.kernel for row in rows), "geomean"], fontsize=8, rotation=25)
         axes.set_ylabel("speed against the twin")
         axes.set_title(f"{results.title}, {size} inputs", loc="left", fontsize=10)
         axes.spines[["top", "right"]].set_visible(False)
-        axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.1), ncols=len(variants), frameon=False, fontsize=8)
+        axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.2), ncols=len(variants), frameon=False, fontsize=8)
     with rc_context({"svg.hashsalt": "sycl-lower", "svg.fonttype": "none"}):  # the same figures give the same file
         figure.savefig(path, metadata={"Date": None})

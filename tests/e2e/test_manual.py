@@ -35,13 +35,12 @@ def test_the_example_pass():
     assert "store i32 %x" in succeed(sys.executable, "-c", f"{code}\nprint(llvm.to_text(module))").stdout
 
 
-def test_the_readme_kernel(tmp_path, clang, device_env):
+def test_the_readme_kernel(tmp_path):
     (source,), (lowered,), (script,) = (blocks("../README.md", language) for language in ("cpp", "c", "python"))
     (tmp_path / "reverse.cpp").write_text(source)
-    printed = succeed(sys.executable, "-c", script, cwd=tmp_path, env=device_env).stdout
+    printed = succeed(sys.executable, "-c", script, cwd=tmp_path).stdout
     assert printed == "[63 62 61] [ 63 127]\n" and printed in script
-    succeed("sycl-lower-cc", clang, "-fsycl", "-fsycl-device-only", "reverse.cpp", "-o", "reverse.bc", cwd=tmp_path)
-    assert lowered in succeed("sycl-lower", "reverse.bc", "--emit=cl", cwd=tmp_path).stdout
+    assert lowered in succeed("sycl-lower", "reverse.cpp", "--emit=cl", cwd=tmp_path).stdout
 
 
 def test_every_option_is_described():
