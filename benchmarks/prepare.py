@@ -16,9 +16,9 @@ from irpasses.ir import Module, llvm
 from irpasses.ir.symbols import remove_unused
 from irpasses.passes import Device, Form, Options
 from irpasses.pipeline import emit
-from irpasses.runtime.compiler import compile_source
-from irpasses.runtime.reflection import signatures
-from irpasses.runtime.sources import read_source
+from irpasses.runtime.compiling.compiler import compile_source
+from irpasses.runtime.compiling.reflection import signatures
+from irpasses.runtime.compiling.sources import read_source
 from irpasses.targets.symbols import kernel_symbol
 from irpasses.tuning.entry_attributes import read_entries
 

@@ -10,13 +10,13 @@ from irpasses.version import __version__
 
 TYPE_CHECKING = False  # importing typing would slow the launcher down
 if TYPE_CHECKING:
+    from irpasses.runtime.arguments.images import Sampler
+    from irpasses.runtime.arguments.stream import Stream
     from irpasses.runtime.backends.opencl.devices import opencl_devices
     from irpasses.runtime.builder import build
+    from irpasses.runtime.compiling.lowering import lower
     from irpasses.runtime.errors import ArgumentError, CompileError, KernelError, LaunchError, UnsupportedQueryError
-    from irpasses.runtime.images import Sampler
-    from irpasses.runtime.lowering import lower
     from irpasses.runtime.program import Kernel, Program
-    from irpasses.runtime.stream import Stream
     from irpasses.tuning.schedule import Schedule
 
 __all__ = [
@@ -38,13 +38,13 @@ __all__ = [
 ]
 _HOMES = {
     "build": "runtime.builder",
-    "lower": "runtime.lowering",
+    "lower": "runtime.compiling.lowering",
     "opencl_devices": "runtime.backends.opencl.devices",
     "Kernel": "runtime.program",
     "Program": "runtime.program",
-    "Sampler": "runtime.images",
+    "Sampler": "runtime.arguments.images",
     "Schedule": "tuning.schedule",
-    "Stream": "runtime.stream",
+    "Stream": "runtime.arguments.stream",
 }
 
 

@@ -12,7 +12,7 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
-from irpasses.runtime.clang import Clang
+from irpasses.runtime.compiling.clang import Clang
 
 ROOT = Path(__file__).resolve().parents[1]
 FOLDER = Path(os.environ.get("SYCL_LOWER_TOOLCHAIN", ROOT / ".toolchain"))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, get_args
 from irpasses.cli.guard import guarded
 from irpasses.cli.options import add_shared_options
 from irpasses.include import INCLUDE_DIR
-from irpasses.runtime.sources import Language, language_by_suffix, read_source
+from irpasses.runtime.compiling.sources import Language, language_by_suffix, read_source
 from irpasses.support.files import STREAM, input_name, read_input, write_output
 from irpasses.support.isolation import forked
 
@@ -103,7 +103,7 @@ def _input_ir(arguments: Namespace) -> bytes:
     language = arguments.language or language_by_suffix(arguments.input) or "llvm"
     if language == "llvm":
         return read_input(arguments.input)
-    from irpasses.runtime.clang import Clang, Compilation, import_passes
+    from irpasses.runtime.compiling.clang import Clang, Compilation, import_passes
 
     given = read_input(STREAM) if arguments.input == STREAM else Path(arguments.input)
     clang = Clang.find(arguments.clang, language)

@@ -7,10 +7,10 @@ from typing import Any, get_args
 from irpasses.errors import LoweringError
 from irpasses.passes import Device
 from irpasses.runtime.backend import BackendName
-from irpasses.runtime.compiler import compile_source
+from irpasses.runtime.compiling.compiler import compile_source
+from irpasses.runtime.compiling.sources import Language, SourceLike, read_source
 from irpasses.runtime.placement import Placement
 from irpasses.runtime.program import Program, program_of
-from irpasses.runtime.sources import Language, SourceLike, read_source
 from irpasses.runtime.variants import PortableCode
 from irpasses.support.forks import delaying_forks
 

@@ -9,12 +9,12 @@ from typing import Any, Protocol
 import numpy as np
 
 from irpasses.runtime import sizes
-from irpasses.runtime.arrays import Location, is_instance
+from irpasses.runtime.arguments.arrays import Location, is_instance
+from irpasses.runtime.arguments.binding import AnyLeaf, Binding, Leaf, PlainLeaf
+from irpasses.runtime.arguments.memory import NeedsStrides
+from irpasses.runtime.arguments.parameters import Parameters
 from irpasses.runtime.backend import Event, FinishedEvent, Launch
-from irpasses.runtime.binding import AnyLeaf, Binding, Leaf, PlainLeaf
 from irpasses.runtime.errors import ArgumentError
-from irpasses.runtime.memory import NeedsStrides
-from irpasses.runtime.parameters import Parameters
 from irpasses.runtime.placement import Placement
 from irpasses.runtime.signature import Signature
 from irpasses.runtime.sizes import Request, Size

@@ -8,9 +8,9 @@ from typing import Any
 
 from irpasses.checks.launch.verdicts import Judge, Verdicts
 from irpasses.checks.report import Mistake, Variable, with_lines
+from irpasses.runtime.arguments.numbers import element_size
 from irpasses.runtime.backend import ArrayUse, Event, Launch
 from irpasses.runtime.errors import FaultyLaunchError, KernelError
-from irpasses.runtime.numbers import element_size
 from irpasses.runtime.signature import Slot
 from irpasses.runtime.sizes import Request
 

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, get_args
 
 from irpasses.errors import LoweringError
-from irpasses.runtime.arrays import HOST, Location, is_from_pyopencl
+from irpasses.runtime.arguments.arrays import HOST, Location, is_from_pyopencl
 from irpasses.runtime.backend import Backend, BackendName
 from irpasses.runtime.backends.opencl.probe import FORM_VARIABLE, GpuProbe
 from irpasses.runtime.errors import ArgumentError, LaunchError, refusal

@@ -10,13 +10,13 @@ from irpasses.errors import LoweringError
 from irpasses.passes import Device as Tuning
 from irpasses.passes import Options
 from irpasses.runtime import sizes
+from irpasses.runtime.arguments.dtypes import Dtype
 from irpasses.runtime.backend import BackendName, Device
 from irpasses.runtime.calls import Caller
-from irpasses.runtime.dtypes import Dtype
 from irpasses.runtime.errors import LaunchError, UnsupportedQueryError
 from irpasses.runtime.kernel_info import KernelInfo
 from irpasses.runtime.placement import Placement
-from irpasses.runtime.scheduling import Scheduler
+from irpasses.runtime.scheduling.scheduler import Scheduler
 from irpasses.runtime.signature import Signature
 from irpasses.runtime.sizes import Request, Size
 from irpasses.runtime.variants import PortableCode, Variants
@@ -65,7 +65,7 @@ class Kernel(Caller, KernelInfo):
 
     def tune(self, /, *positional: Any, groups: Size, group_size: Size | None = None, **named: Any) -> Schedule:
         """Time schedules on copies of this call's arrays, and keep the best for calls with its group size."""
-        from irpasses.runtime.search import Search
+        from irpasses.runtime.scheduling.search import Search
 
         found: list[Schedule] = []
         Caller(Search(self._scheduler, found), self._placement)(

@@ -45,7 +45,7 @@ class PortableCode:
         self._homes: dict[str, object] = {}
 
         def lower() -> Front:
-            from irpasses.runtime import lowering
+            from irpasses.runtime.compiling import lowering
 
             options = Options(strided_accessors=has_strides, target=Target(is_checked=check))
             return lowering.lower_front(self.readable_ir, name, options)
@@ -54,7 +54,7 @@ class PortableCode:
 
     @property
     def readable_ir(self) -> bytes:
-        from irpasses.runtime import lowering
+        from irpasses.runtime.compiling import lowering
 
         return lowering.checked_text(self.ir, self.name) if self._may_be_corrupt else self.ir
 
@@ -72,7 +72,7 @@ class PortableCode:
 
     def loaded(self, backend: Backend, options: Options, load: Callable[[Binary], cache.Loaded]) -> cache.Loaded:
         def compile_it() -> Binary:
-            from irpasses.runtime import lowering
+            from irpasses.runtime.compiling import lowering
 
             complete = self.complete(backend, options)
             module, entries = lowering.lower_back(self.front, complete)
@@ -137,7 +137,7 @@ class Variants:
     @cached_property
     def _judge(self) -> Judge:
         def summarise() -> Summary:
-            from irpasses.runtime import lowering
+            from irpasses.runtime.compiling import lowering
 
             return lowering.summary_of(self.code.front, self.signature.symbol)
 

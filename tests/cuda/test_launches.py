@@ -11,13 +11,13 @@ import pytest
 from cuda.bindings import driver
 
 from irpasses import KernelError, LaunchError
-from irpasses.runtime.arrays import array_reader
+from irpasses.runtime.arguments.arrays import array_reader
+from irpasses.runtime.arguments.spans import host_bytes
 from irpasses.runtime.backend import ArrayUse, Grid
 from irpasses.runtime.backends.cuda.context import Context
 from irpasses.runtime.backends.cuda.events import Timeline
 from irpasses.runtime.backends.cuda.executable import CudaExecutable
 from irpasses.runtime.signature import Slot
-from irpasses.runtime.spans import host_bytes
 
 OK = driver.CUresult.CUDA_SUCCESS
 OUR_CONTEXT, CALLERS_CONTEXT = 10, 20

@@ -9,9 +9,9 @@ import pytest
 from irpasses import LoweringError
 from irpasses.ir import llvm
 from irpasses.runtime import cache
-from irpasses.runtime.clang import Compilation
-from irpasses.runtime.compiler import compile_source
-from irpasses.runtime.sources import read_source
+from irpasses.runtime.compiling.clang import Compilation
+from irpasses.runtime.compiling.compiler import compile_source
+from irpasses.runtime.compiling.sources import read_source
 
 USE = "\n[[clang::sycl_external]] int value() { return VALUE; }\n"
 OLD, NEW = "#define VALUE 1111\n", "#define VALUE 2222\n"

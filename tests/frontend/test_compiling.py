@@ -7,9 +7,9 @@ import traceback
 import pytest
 
 from irpasses import CompileError
-from irpasses.runtime.clang import Clang
-from irpasses.runtime.compiler import compile_source
-from irpasses.runtime.sources import read_source
+from irpasses.runtime.compiling.clang import Clang
+from irpasses.runtime.compiling.compiler import compile_source
+from irpasses.runtime.compiling.sources import read_source
 
 KERNEL = "#include <sycl_lower.hpp>\nSYCL_LOWER_KERNEL void store(int *out) { *out = VALUE; }\n"
 OPENCL = "kernel void store(global int *out) { out[get_global_id(0)] = VALUE; }\n"

@@ -12,8 +12,8 @@ from irpasses import pipeline
 from irpasses.hardware.target import Target
 from irpasses.ir import llvm
 from irpasses.passes import Options
-from irpasses.runtime.compiler import compile_source
-from irpasses.runtime.sources import read_source
+from irpasses.runtime.compiling.compiler import compile_source
+from irpasses.runtime.compiling.sources import read_source
 from irpasses.targets.builtins.sub_groups import LowerSubGroups
 from irpasses.targets.inlining import InlineHelpers
 

@@ -167,8 +167,8 @@ def test_a_view_for_a_kernel_that_walks_a_pointer(native_layouts):
 
 
 def test_lowered_ir_takes_no_views():
-    from irpasses.runtime.compiler import compile_source
-    from irpasses.runtime.sources import read_source
+    from irpasses.runtime.compiling.compiler import compile_source
+    from irpasses.runtime.compiling.sources import read_source
 
     source = "#include <sycl_lower.hpp>\nSYCL_LOWER_KERNEL void k(sycl::accessor<int> a) { a[1] = 1; }"
     kernel = irpasses.build(irpasses.lower(compile_source(read_source(source), {}, [], [], None)), backend="native").k

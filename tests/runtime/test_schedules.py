@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import irpasses
-from irpasses.runtime import search, trials
 from irpasses.runtime.backend import FinishedEvent
 from irpasses.runtime.backends.native.backend import NativeBackend
+from irpasses.runtime.scheduling import search, trials
 from irpasses.tuning.schedule import plain
 
 SOURCE = """#include <sycl_lower.hpp>
@@ -23,8 +23,8 @@ MILLISECOND = 1_000_000
 
 @pytest.fixture
 def build(tmp_path, monkeypatch):
-    from irpasses.runtime.compiler import compile_source
-    from irpasses.runtime.sources import read_source
+    from irpasses.runtime.compiling.compiler import compile_source
+    from irpasses.runtime.compiling.sources import read_source
 
     ir = compile_source(read_source(SOURCE), {}, [], [], None)
     monkeypatch.setenv("SYCL_LOWER_CACHE", str(tmp_path))

@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from irpasses.include import CLANG_FLAGS, INCLUDE_DIR
-from irpasses.runtime.clang import Clang
+from irpasses.runtime.compiling.clang import Clang
 
 SHIM = Path(__file__).parent
 CONFORMANCE = SHIM.parent / "conformance"

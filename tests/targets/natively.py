@@ -4,10 +4,11 @@ import numpy as np
 from device_case import Image, Sampler, compare
 
 from irpasses.passes import Options
-from irpasses.runtime import images, lowering
+from irpasses.runtime.arguments import images
+from irpasses.runtime.arguments.numbers import packed_dtype
 from irpasses.runtime.backend import Grid
 from irpasses.runtime.backends.native.backend import open_backend
-from irpasses.runtime.numbers import packed_dtype
+from irpasses.runtime.compiling import lowering
 
 
 def _value(argument, slot):

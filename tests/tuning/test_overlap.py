@@ -7,8 +7,8 @@ from irpasses import pipeline
 from irpasses.hardware.host import host_target
 from irpasses.ir import llvm
 from irpasses.passes import Options
-from irpasses.runtime.compiler import compile_source
-from irpasses.runtime.sources import read_source
+from irpasses.runtime.compiling.compiler import compile_source
+from irpasses.runtime.compiling.sources import read_source
 
 SOURCE = """
 #include <sycl_lower.hpp>

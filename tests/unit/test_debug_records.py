@@ -5,8 +5,8 @@ import pytest
 import irpasses
 from irpasses.ir import llvm
 from irpasses.ir.symbols import remove_unused
-from irpasses.runtime.compiler import compile_source
-from irpasses.runtime.sources import read_source
+from irpasses.runtime.compiling.compiler import compile_source
+from irpasses.runtime.compiling.sources import read_source
 
 SOURCE = """
 @table = internal constant [2 x i32] [i32 1, i32 2]

@@ -1,4 +1,4 @@
-// stream. The device only logs values; irpasses/runtime/stream.py formats them and puts each item's lines together.
+// stream. The device only logs values; runtime/arguments/stream.py formats them, with each item's lines together.
 #pragma once
 #include "atomic.hpp"
 #include "marray.hpp"

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from irpasses.runtime.arrays import LARGEST_ALIGNMENT
+from irpasses.runtime.arguments.arrays import LARGEST_ALIGNMENT
+from irpasses.runtime.arguments.spans import merged
 from irpasses.runtime.backend import ArrayUse, Backend
-from irpasses.runtime.spans import merged
 
 
 @contextmanager

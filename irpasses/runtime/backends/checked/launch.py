@@ -11,12 +11,12 @@ from irpasses.checks.instrument import interface
 from irpasses.checks.instrument.faults import Reporter, first_of
 from irpasses.checks.instrument.interface import Fault, Instrumentation, State, Watched
 from irpasses.checks.report import Variable
-from irpasses.runtime.arrays import is_from_pyopencl
+from irpasses.runtime.arguments.arrays import is_from_pyopencl
+from irpasses.runtime.arguments.spans import merged
 from irpasses.runtime.backend import ArrayUse, Event, Launch
 from irpasses.runtime.errors import KernelError, LaunchError, refusal
 from irpasses.runtime.launch_checks import error_for, measured
 from irpasses.runtime.signature import Slot
-from irpasses.runtime.spans import merged
 
 
 class CheckedCode(NamedTuple):

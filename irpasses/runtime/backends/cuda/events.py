@@ -7,10 +7,10 @@ from typing import Any
 
 from cuda.bindings import driver
 
+from irpasses.runtime.arguments.spans import host_bytes
 from irpasses.runtime.backend import FinishedEvent
 from irpasses.runtime.backends.cuda.context import Context, checked
 from irpasses.runtime.errors import LaunchError, failure_in
-from irpasses.runtime.spans import host_bytes
 from irpasses.spmd.builtins import REPORT_BYTES
 
 _NANOSECONDS_PER_MILLISECOND = 1e6

@@ -9,12 +9,12 @@ from typing import Any
 
 from cuda.bindings import driver
 
+from irpasses.runtime.arguments.numbers import element_size, packed_dtype
 from irpasses.runtime.backend import ArrayUse, Grid, Launch
 from irpasses.runtime.backends.cuda import memory, streams
 from irpasses.runtime.backends.cuda.context import checked, error_for
 from irpasses.runtime.backends.cuda.events import Event, Timeline, new_mark
 from irpasses.runtime.errors import LaunchError
-from irpasses.runtime.numbers import element_size, packed_dtype
 from irpasses.runtime.signature import Slot
 from irpasses.targets.ptx import LOCAL_ALIGNMENT, HiddenParameters
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from cuda.bindings import driver
 
-from irpasses.runtime import spans
+from irpasses.runtime.arguments import spans
 from irpasses.runtime.backend import ArrayUse
 from irpasses.runtime.backends.cuda.context import Context, checked
 

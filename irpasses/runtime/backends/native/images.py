@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from irpasses.runtime.arguments.images import Image, Sampler
 from irpasses.runtime.backend import ArrayUse
-from irpasses.runtime.images import Image, Sampler
 from irpasses.targets.native.interface import ADDRESSING, CHANNEL_TYPES, FILTERING, NORMALIZED, ImageWords
 
 

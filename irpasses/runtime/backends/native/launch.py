@@ -7,6 +7,7 @@ from time import perf_counter_ns
 from typing import Any
 
 from irpasses.ir.layout import round_up
+from irpasses.runtime.arguments.numbers import packed_dtype
 from irpasses.runtime.backend import ArrayUse, FinishedEvent, Grid
 from irpasses.runtime.backends.native.images import encode_images
 from irpasses.runtime.backends.native.interrupts import WATCH
@@ -14,7 +15,6 @@ from irpasses.runtime.backends.native.output import captured_output
 from irpasses.runtime.backends.native.pool import POOL, routines
 from irpasses.runtime.backends.native.resources import scratch_for, thread_count
 from irpasses.runtime.errors import KernelError, LaunchError
-from irpasses.runtime.numbers import packed_dtype
 from irpasses.runtime.signature import Slot
 from irpasses.targets.native.interface import FAILURE_BITS, LOCAL_ARGUMENT_ALIGNMENT, SCRATCH_ALIGNMENT, Entry, Header
 

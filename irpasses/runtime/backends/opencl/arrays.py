@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import pyopencl as cl
 from pyopencl.array import Array
 
-from irpasses.runtime.arrays import LARGEST_ALIGNMENT, Layout, Location, Reader, Reading
+from irpasses.runtime.arguments.arrays import LARGEST_ALIGNMENT, Layout, Location, Reader, Reading
 
 _CONTEXT, _SIZE, _WHOLE = cl.mem_info.CONTEXT, cl.mem_info.SIZE, cl.mem_info.ASSOCIATED_MEMOBJECT
 _MOST_EVENTS = 8

@@ -6,8 +6,8 @@ from irpasses.ir.metadata import string_node
 from irpasses.ir.pointers import address_root, is_alloca
 from irpasses.ir.text.reader import parse
 from irpasses.ir.types import space_of
-from irpasses.runtime import reflection
 from irpasses.runtime.backends.opencl.executable import Needs
+from irpasses.runtime.compiling import reflection
 from irpasses.runtime.errors import LaunchError
 from irpasses.targets.failures import FAILING
 

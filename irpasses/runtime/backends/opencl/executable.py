@@ -13,6 +13,8 @@ import pyopencl as cl
 from pyopencl.array import Array
 
 from irpasses.hardware.target import CpuDriver, workarounds_for
+from irpasses.runtime.arguments.images import Image
+from irpasses.runtime.arguments.numbers import element_alignment, packed_dtype
 from irpasses.runtime.backend import ArrayUse, Grid, Launch
 from irpasses.runtime.backends.opencl import arrays as device_arrays
 from irpasses.runtime.backends.opencl import driver
@@ -20,8 +22,6 @@ from irpasses.runtime.backends.opencl.host_arrays import HostArrays
 from irpasses.runtime.backends.opencl.images import download_image, image_of, sampler_of
 from irpasses.runtime.backends.opencl.reports import Report
 from irpasses.runtime.errors import LaunchError, refusal
-from irpasses.runtime.images import Image
-from irpasses.runtime.numbers import element_alignment, packed_dtype
 from irpasses.runtime.signature import Slot
 
 _GROUP = cl.kernel_work_group_info

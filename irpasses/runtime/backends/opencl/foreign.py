@@ -8,7 +8,7 @@ from typing import Any
 import pyopencl as cl
 
 from irpasses.runtime import sizes
-from irpasses.runtime.arrays import LARGEST_ALIGNMENT
+from irpasses.runtime.arguments.arrays import LARGEST_ALIGNMENT
 from irpasses.runtime.backend import Launch
 from irpasses.runtime.backends.opencl.executable import Needs, OpenCLExecutable
 from irpasses.runtime.backends.opencl.queries import OpenCLKernel

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import pyopencl as cl
 
+from irpasses.runtime.arguments.spans import Span, host_bytes, merged
 from irpasses.runtime.backend import ArrayUse
 from irpasses.runtime.errors import LaunchError
-from irpasses.runtime.spans import Span, host_bytes, merged
 
 
 class Download(NamedTuple):

@@ -4,8 +4,8 @@ from typing import Any
 
 import pyopencl as cl
 
+from irpasses.runtime.arguments.images import Image, Sampler
 from irpasses.runtime.errors import refusal
-from irpasses.runtime.images import Image, Sampler
 
 
 def sampler_of(context: cl.Context, sampler: Any) -> Any:

@@ -9,8 +9,8 @@ from irpasses.hardware.target import Target
 from irpasses.ir import llvm
 from irpasses.ir.text.writer import write
 from irpasses.passes import Options
-from irpasses.runtime.compiler import compile_source
-from irpasses.runtime.sources import read_source
+from irpasses.runtime.compiling.compiler import compile_source
+from irpasses.runtime.compiling.sources import read_source
 
 
 def show(step, module, seconds):

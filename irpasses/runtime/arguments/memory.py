@@ -4,12 +4,12 @@ import math
 import operator
 from typing import Any
 
-from irpasses.runtime.arrays import HOST, Layout, Reading, array_reader, is_instance, row_major
+from irpasses.runtime.arguments.arrays import HOST, Layout, Reading, array_reader, is_instance, row_major
+from irpasses.runtime.arguments.binding import Binding, Leaf
+from irpasses.runtime.arguments.elements import items_per_element
+from irpasses.runtime.arguments.numbers import element_alignment, element_size
 from irpasses.runtime.backend import ArrayUse
-from irpasses.runtime.binding import Binding, Leaf
-from irpasses.runtime.elements import items_per_element
 from irpasses.runtime.errors import ArgumentError, refusal, wrong_kind
-from irpasses.runtime.numbers import element_alignment, element_size
 from irpasses.runtime.signature import Slot
 
 

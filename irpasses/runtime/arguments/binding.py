@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from irpasses.runtime.arrays import Location, Reader
+from irpasses.runtime.arguments.arrays import Location, Reader
 from irpasses.runtime.backend import ArrayUse
 
 

@@ -7,16 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from irpasses.runtime.arrays import Reading, is_instance
-from irpasses.runtime.binding import AnyLeaf, Binding, Leaf, PlainLeaf
-from irpasses.runtime.dtypes import Dtype, dtype_of
+from irpasses.runtime.arguments.arrays import Reading, is_instance
+from irpasses.runtime.arguments.binding import AnyLeaf, Binding, Leaf, PlainLeaf
+from irpasses.runtime.arguments.dtypes import Dtype, dtype_of
+from irpasses.runtime.arguments.images import image_leaf, sampler_leaf
+from irpasses.runtime.arguments.memory import global_leaf, local_leaf
+from irpasses.runtime.arguments.numbers import bytes_check, dtype_and_lanes, packed_dtype, scalar_check
+from irpasses.runtime.arguments.stream import stream_leaf
+from irpasses.runtime.arguments.structs import struct_check
 from irpasses.runtime.errors import ArgumentError, refusal, wrong_kind
-from irpasses.runtime.images import image_leaf, sampler_leaf
-from irpasses.runtime.memory import global_leaf, local_leaf
-from irpasses.runtime.numbers import bytes_check, dtype_and_lanes, packed_dtype, scalar_check
 from irpasses.runtime.signature import Slot
-from irpasses.runtime.stream import stream_leaf
-from irpasses.runtime.structs import struct_check
 
 _STEP = re.compile(r"[^.\[\]]+")
 _INIT_PARAMETER = re.compile(r"\.[^.]*$")

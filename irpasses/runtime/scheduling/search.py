@@ -10,12 +10,12 @@ import numpy as np
 from tqdm import tqdm
 
 from irpasses.errors import LoweringError
-from irpasses.runtime.arrays import LARGEST_ALIGNMENT
+from irpasses.runtime.arguments.arrays import LARGEST_ALIGNMENT
+from irpasses.runtime.arguments.spans import host_bytes, merged
 from irpasses.runtime.backend import Event, FinishedEvent, Launch
 from irpasses.runtime.errors import LaunchError, refusal
-from irpasses.runtime.scheduling import Scheduler
+from irpasses.runtime.scheduling.scheduler import Scheduler
 from irpasses.runtime.sizes import Request
-from irpasses.runtime.spans import host_bytes, merged
 from irpasses.tuning.schedule import Schedule, candidates
 
 _SECONDS_EACH, _MOST_RUNS = 0.05, 100

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from irpasses.runtime import cache
-from irpasses.runtime.clang import Clang, Compilation, Compiled, import_passes
+from irpasses.runtime.compiling.clang import Clang, Compilation, Compiled, import_passes
+from irpasses.runtime.compiling.sources import Source
 from irpasses.runtime.errors import CompileError
-from irpasses.runtime.sources import Source
 from irpasses.support.command_words import words
 from irpasses.support.files import read_input
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from irpasses.runtime.numbers import BFLOAT16
+from irpasses.runtime.arguments.numbers import BFLOAT16
 
 _CPU, _CUDA, _CUDA_HOST, _CUDA_MANAGED = 1, 2, 3, 13
 _KINDS = {0: "i", 1: "u", 2: "f", 5: "c", 6: "b"}

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from irpasses.runtime.dtypes import mismatch, record_of
+from irpasses.runtime.arguments.dtypes import mismatch, record_of
+from irpasses.runtime.arguments.numbers import bytes_check
 from irpasses.runtime.errors import refusal, wrong_kind
-from irpasses.runtime.numbers import bytes_check
 from irpasses.runtime.signature import Slot
 
 

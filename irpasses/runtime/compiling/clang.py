@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 from irpasses.frontend.clang import attributes
 from irpasses.include import CLANG_FLAGS
+from irpasses.runtime.compiling.sources import Language, Source
 from irpasses.runtime.errors import CompileError
-from irpasses.runtime.sources import Language, Source
 from irpasses.support.command_words import expanded, without
 
 CLANG_VARIABLE = "SYCL_LOWER_CLANG"

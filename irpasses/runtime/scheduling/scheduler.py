@@ -10,8 +10,8 @@ from irpasses.passes import Options, Remark
 from irpasses.runtime import cache
 from irpasses.runtime.backend import Launch
 from irpasses.runtime.errors import FallbackWarning, LaunchError
+from irpasses.runtime.scheduling.trials import Trial
 from irpasses.runtime.sizes import Request
-from irpasses.runtime.trials import Trial
 from irpasses.runtime.variants import Variants
 from irpasses.support.forks import delaying_forks
 from irpasses.tuning.schedule import Schedule, plain
@@ -104,7 +104,7 @@ class Scheduler:
 
     @delaying_forks()
     def remarks(self, request: Request) -> str:
-        from irpasses.runtime import lowering
+        from irpasses.runtime.compiling import lowering
 
         _, options, errors = self._first_that_works(request)
         code, measured = self.variants.code, self.measured(request)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from irpasses.runtime.numbers import BFLOAT16, dtype_and_lanes, stored_lanes
+from irpasses.runtime.arguments.numbers import BFLOAT16, dtype_and_lanes, stored_lanes
 from irpasses.runtime.signature import Slot
 from irpasses.spmd.fields import Field
 

@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from irpasses.runtime.arrays import Reading
+from irpasses.runtime.arguments.arrays import Reading
+from irpasses.runtime.arguments.binding import Binding, Leaf
 from irpasses.runtime.backend import ArrayUse
-from irpasses.runtime.binding import Binding, Leaf
 from irpasses.runtime.errors import refusal, wrong_kind
 
 DEFAULT_CAPACITY = 1 << 16

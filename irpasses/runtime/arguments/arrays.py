@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from irpasses.errors import LoweringError
-from irpasses.runtime import dlpack
+from irpasses.runtime.arguments import dlpack
+from irpasses.runtime.arguments.numbers import BFLOAT16
 from irpasses.runtime.backend import Library
 from irpasses.runtime.errors import refusal, wrong_kind
-from irpasses.runtime.numbers import BFLOAT16
 
 Reading = tuple[Any, Any, Any]
 """Of an argument: a key for all that its checks depend on, its value for the launch, and the object that owns it.

@@ -5,8 +5,8 @@ from typing import Any, Literal, get_args
 
 import numpy as np
 
-from irpasses.runtime.arrays import HOST, Location, Reading, is_instance
-from irpasses.runtime.binding import Binding, Leaf
+from irpasses.runtime.arguments.arrays import HOST, Location, Reading, is_instance
+from irpasses.runtime.arguments.binding import Binding, Leaf
 from irpasses.runtime.errors import refusal, wrong_kind
 from irpasses.runtime.signature import Slot
 

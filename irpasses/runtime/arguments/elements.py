@@ -2,10 +2,10 @@
 
 import math
 
-from irpasses.runtime.arrays import Layout
-from irpasses.runtime.dtypes import Dtype, dtype_of, is_record, mismatch, numbers_in
+from irpasses.runtime.arguments.arrays import Layout
+from irpasses.runtime.arguments.dtypes import Dtype, dtype_of, is_record, mismatch, numbers_in
+from irpasses.runtime.arguments.numbers import BFLOAT16, dtype_and_lanes
 from irpasses.runtime.errors import ArgumentError, refusal
-from irpasses.runtime.numbers import BFLOAT16, dtype_and_lanes
 from irpasses.runtime.signature import Slot
 
 

@@ -19,9 +19,9 @@ from irpasses.ir.names import qualified_name
 from irpasses.ir.symbols import remove_unused
 from irpasses.ir.text.reader import parse
 from irpasses.passes import Device, Options, Pass, Remark
-from irpasses.runtime import reflection
+from irpasses.runtime.compiling import reflection
+from irpasses.runtime.compiling.sources import SourceLike, read_source
 from irpasses.runtime.signature import Front
-from irpasses.runtime.sources import SourceLike, read_source
 from irpasses.scopes.variables import attach_debug_variables
 from irpasses.spmd.entries import TunedEntry
 from irpasses.spmd.geometry import opencl_order, queries_to_calls

@@ -1,0 +1,1 @@
+"""From a call's Python values to the values of a launch."""

@@ -1,0 +1,1 @@
+"""From a source to lowered IR, and the signatures of its kernels."""
