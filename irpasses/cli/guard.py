@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from types import FrameType
 from typing import NoReturn
 
@@ -23,6 +24,14 @@ def _stop(number: int, _frame: FrameType | None) -> NoReturn:
     raise Stopped(number)
 
 
+def _end_children() -> None:
+    """A signal can come while a child is being started, before anything owns it."""
+    for listing in Path("/proc/self/task").glob("*/children"):
+        for child in map(int, listing.read_text().split()):
+            os.kill(child, signal.SIGKILL)
+            os.waitpid(child, 0)
+
+
 def _die_of(number: int) -> int:
     """Shells and make tell an interrupted command from a failed one by how it died."""
     signal.signal(number, signal.SIG_DFL)
@@ -38,6 +47,7 @@ def guarded(program: str, job: Callable[[], int]) -> int:
     try:
         return job()
     except Stopped as stop:
+        _end_children()
         return _die_of(stop.args[0])
     except BrokenPipeError:
         return _die_of(signal.SIGPIPE)
