@@ -15,7 +15,7 @@ from irpasses.runtime.signature import Slot
 from irpasses.spmd.entries import TunedEntry
 
 BackendName = Literal["native", "opencl", "cuda"]
-Library = Literal["numpy", "torch", "cuda_array_interface", "dlpack", "pyopencl"]
+Library = Literal["numpy", "torch", "cupy", "cuda_array_interface", "dlpack", "pyopencl"]
 """How an array was read, which tells how to order a launch with the work that produces it."""
 
 

@@ -49,12 +49,13 @@ class PreparedCall:
         self.numbers = [(n, start, leaf.check) for n, (leaf, start) in placed if isinstance(leaf, PlainLeaf)]
         self.numbers += ((0, position, lambda value: 0) for position in binding.empty_arrays)
         """What gives each other value that the layouts leave open, and from which of the call's values."""
-        self.positions = [start for _, (leaf, start) in placed if isinstance(leaf, Leaf)]
+        positions = [start for _, (leaf, start) in placed if isinstance(leaf, Leaf)]
+        self.positions = list(enumerate(positions))
         """Where what each reader gives goes."""
-        owned = [self.positions.index(array.position) for array in request.arrays]
-        self.owned = owned if len(owned) < len(self.positions) or binding.streams else None
+        owned = [positions.index(array.position) for array in request.arrays]
+        self.owned = owned if len(owned) < len(positions) or binding.streams else None
         """The readers that give an array; None if all give a caller's array."""
-        self.streams = [self.positions.index(position) for position in binding.streams]
+        self.streams = [positions.index(position) for position in binding.streams]
         self.hazards = [
             (one.position, other.position, other.start - one.start - one.size, other.start - one.start + other.size)
             for one, other in combinations(request.arrays, 2)
@@ -71,7 +72,7 @@ class Caller:
     def __init__(self, code: KernelCode, placement: Placement) -> None:
         self._code, self._placement, self._signature = code, placement, code.signature
         self._parameters = Parameters(code.signature.symbol, code.signature.slots)
-        self._readers = [(n, leaf.read) for n, leaf in enumerate(self._parameters.leaves) if isinstance(leaf, Leaf)]
+        self._readers = [(n, leaf.readers) for n, leaf in enumerate(self._parameters.leaves) if isinstance(leaf, Leaf)]
         self._usual_count = self._parameters.usual_count
         self._prepared: dict[tuple[Any, ...], PreparedCall] = {}
 
@@ -100,8 +101,9 @@ class Caller:
         # The types tell 2 from 2.0, so that the same call is refused whatever came before it.
         key = [groups, group_size, queue, event_location, schedule, type(groups), type(group_size)]
         found, owners = [], []
-        for index, read in self._readers:
-            layout, value, owner = read(given[index])
+        for index, readers in self._readers:
+            value = given[index]
+            layout, value, owner = readers[type(value)](value)
             key.append(layout)
             found.append(value)
             owners.append(owner)
@@ -111,8 +113,8 @@ class Caller:
             call = None
         call = call or self._prepare(key)
         values = call.values.copy()
-        for position, value in zip(call.positions, found):  # noqa: B905 (the keyword would triple its cost)
-            values[position] = value
+        for index, position in call.positions:
+            values[position] = found[index]
         for index, position, check in call.numbers:
             values[position] = check(given[index])
         are_distinct = True

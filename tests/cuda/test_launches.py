@@ -154,7 +154,7 @@ def test_an_interface_without_a_stream_yields_to_dlpack_but_stays_read_only():
         __cuda_array_interface__ = property(lambda self: {"data": (0, True), "typestr": "<f8", "version": 2})
         __dlpack__, __dlpack_device__ = (data := np.ones(2)).__dlpack__, data.__dlpack_device__
 
-    (make_layout, *arguments), _, _ = array_reader("x")(Pending())
+    (make_layout, *arguments), _, _ = array_reader("x", Pending)(Pending())
     assert (layout := make_layout(*arguments)).library == "dlpack" and not layout.is_writable
 
 

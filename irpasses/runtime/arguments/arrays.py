@@ -4,6 +4,7 @@ import ctypes
 import math
 import sys
 from collections.abc import Callable, Hashable
+from functools import partial
 from importlib import import_module
 from typing import Any, NamedTuple
 
@@ -13,7 +14,7 @@ from irpasses.errors import LoweringError
 from irpasses.runtime.arguments import dlpack
 from irpasses.runtime.arguments.numbers import BFLOAT16
 from irpasses.runtime.backend import Library
-from irpasses.runtime.errors import refusal, wrong_kind
+from irpasses.runtime.errors import ArgumentError, refusal, wrong_kind
 
 Reading = tuple[Any, Any, Any]
 """Of an argument: a key for all that its checks depend on, its value for the launch, and the object that owns it.
@@ -85,46 +86,55 @@ def is_from_pyopencl(kind: type) -> bool:
     return any(base.__module__.partition(".")[0] == "pyopencl" for base in kind.__mro__)
 
 
-def array_reader(path: str) -> Reader:
-    """None has the key None."""
-    readers = _Readers()
+class Readers(dict[type, Reader]):
+    """The reader for each type of argument. A subscript is quicker than a cached call."""
 
-    def read(value: Any) -> Reading:
-        if type(value) is np.ndarray:  # as `_read_numpy`, whose call would be a tenth of a small launch
-            key = _numpy_layout, value.dtype, value.shape, value.strides, value.flags.writeable
-            return key, _word_at(id(value) + _DATA_OFFSET).value, value
-        try:
-            reading = readers[type(value)](value)
-        except LoweringError as error:  # only CUDA can say which GPU holds some arrays
-            raise refusal(path, f"is on a GPU, but {error.cause}", error.remedy) from None
-        except (BufferError, RuntimeError, TypeError, ValueError) as error:
-            remedy = "pass a dense array of plain numbers, on the host or a GPU"
-            raise refusal(path, f"does not share its memory: {error}", remedy) from None
-        if reading is None:
-            raise wrong_kind(path, value, "a NumPy, pyopencl, PyTorch, CuPy or JAX array, or another buffer")
-        return reading
+    def __init__(self, make: Callable[[type], Reader]) -> None:
+        self._make = make
 
-    return read
+    def __missing__(self, kind: type) -> Reader:
+        return self.setdefault(kind, self._make(kind))
+
+    @classmethod
+    def of_any_type(cls, read: Reader) -> "Readers":
+        return cls(lambda kind: read)
+
+    def read(self, value: Any) -> Reading:
+        return self[type(value)](value)
 
 
-class _Readers(dict[type, Callable[[Any], Reading | None]]):
-    """By the type of an argument. A subscript is quicker than a cached call."""
-
-    def __missing__(self, kind: type) -> Callable[[Any], Reading | None]:
-        return self.setdefault(kind, _reader_of(kind))
-
-
-def _reader_of(kind: type) -> Callable[[Any], Reading | None]:
+def array_reader(path: str, kind: type) -> Reader:
+    """None has the key None. The commonest arrays are read in one call, since a second shows in a small launch."""
     if kind is type(None):
         return lambda value: (None, 0, None)
     if issubclass(kind, np.ndarray):
         return _read_numpy
     if issubclass(kind, getattr(sys.modules.get("torch"), "Tensor", ())):
-        return _read_torch
+        return _torch_reader(path)
+    if kind is getattr(sys.modules.get("cupy"), "ndarray", None):
+        return _read_cupy
     if is_from_pyopencl(kind):
         reader: Reader | None = import_module("irpasses.runtime.backends.opencl.arrays").reader_of(kind)
-        return reader or _read_by_protocol
-    return _read_by_protocol
+        if reader:
+            return reader
+    return partial(_read_any, path)
+
+
+def _read_any(path: str, value: Any) -> Reading:
+    try:
+        reading = _read_by_protocol(value)
+    except LoweringError as error:  # only CUDA can say which GPU holds some arrays
+        raise refusal(path, f"is on a GPU, but {error.cause}", error.remedy) from None
+    except (BufferError, RuntimeError, TypeError, ValueError) as error:
+        raise _not_shared(path, error) from None
+    if reading is None:
+        raise wrong_kind(path, value, "a NumPy, pyopencl, PyTorch, CuPy or JAX array, or another buffer")
+    return reading
+
+
+def _not_shared(path: str, reason: object) -> ArgumentError:
+    remedy = "pass a dense array of plain numbers, on the host or a GPU"
+    return refusal(path, f"does not share its memory: {reason}", remedy)
 
 
 # In NumPy's ABI the address of the data follows the object's header. `array.ctypes.data` takes ten times as long.
@@ -138,17 +148,27 @@ def _read_numpy(array: np.ndarray[Any, Any]) -> Reading:
 
 
 def _numpy_layout(dtype: np.dtype[Any], shape: tuple[int, ...], strides: tuple[int, ...], is_writable: bool) -> Layout:
-    return Layout("numpy", HOST, BFLOAT16 if dtype.type.__name__ == "bfloat16" else dtype, shape, strides, is_writable)
+    return Layout("numpy", HOST, _own_dtype(dtype), shape, strides, is_writable)
 
 
-def _read_torch(tensor: Any) -> Reading:
-    dtype = tensor.dtype
-    if (dtype.is_complex and tensor.is_conj()) or tensor.is_neg():
-        raise BufferError("its memory holds other values until resolve_conj() and resolve_neg() are called")
-    address = tensor.data_ptr()
-    misalignment = address % LARGEST_ALIGNMENT if address else None
-    key = _torch_layout, tensor.device, dtype, tensor.shape, tensor.stride(), tensor.requires_grad, misalignment
-    return key, address, tensor
+def _own_dtype(dtype: np.dtype[Any]) -> np.dtype[Any]:
+    return BFLOAT16 if dtype.type.__name__ == "bfloat16" else dtype
+
+
+def _torch_reader(path: str) -> Reader:
+    def read(tensor: Any) -> Reading:
+        dtype = tensor.dtype
+        if (dtype.is_complex and tensor.is_conj()) or tensor.is_neg():
+            raise _not_shared(path, "its memory holds other values until resolve_conj() and resolve_neg() are called")
+        try:
+            address, shape, strides = tensor.data_ptr(), tensor.shape, tensor.stride()
+        except RuntimeError as error:
+            raise _not_shared(path, error) from None
+        misalignment = address % LARGEST_ALIGNMENT if address else None
+        key = _torch_layout, tensor.device, dtype, shape, strides, tensor.requires_grad, misalignment
+        return key, address, tensor
+
+    return read
 
 
 def _torch_layout(
@@ -161,6 +181,22 @@ def _torch_layout(
     location = HOST if device.type == "cpu" else Location("cuda", device.index)
     in_bytes = tuple(stride * own.itemsize for stride in strides)
     return Layout("torch", location, own, tuple(shape), in_bytes, True, misalignment or 0, needs_gradients)
+
+
+def _read_cupy(array: Any) -> Reading:
+    memory = array.data
+    address = memory.ptr
+    return (
+        (_cupy_layout, memory.device_id, array.dtype, array.shape, array.strides, address % LARGEST_ALIGNMENT),
+        address,
+        array,
+    )
+
+
+def _cupy_layout(
+    device: int, dtype: np.dtype[Any], shape: tuple[int, ...], strides: tuple[int, ...], misalignment: int
+) -> Layout:
+    return Layout("cupy", Location("cuda", device), _own_dtype(dtype), shape, strides, True, misalignment)
 
 
 def _read_by_protocol(value: Any) -> Reading | None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from irpasses.runtime.arguments.arrays import Location, Reader
+from irpasses.runtime.arguments.arrays import Location, Readers
 from irpasses.runtime.backend import ArrayUse
 
 
@@ -34,9 +34,9 @@ class Leaf(NamedTuple):
     """What takes one Python value."""
 
     path: str
-    read: Reader
+    readers: Readers
     bind: Callable[[Any, Binding], None]
-    """Checks the key that `read` gave, and adds the leaf's slots."""
+    """Checks the key that a reader gave, and adds the leaf's slots."""
 
 
 class PlainLeaf(NamedTuple):

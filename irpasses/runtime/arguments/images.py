@@ -5,7 +5,7 @@ from typing import Any, Literal, get_args
 
 import numpy as np
 
-from irpasses.runtime.arguments.arrays import HOST, Location, Reading, is_instance
+from irpasses.runtime.arguments.arrays import HOST, Location, Readers, Reading, is_instance
 from irpasses.runtime.arguments.binding import Binding, Leaf
 from irpasses.runtime.errors import refusal, wrong_kind
 from irpasses.runtime.signature import Slot
@@ -56,7 +56,7 @@ def sampler_leaf(path: str) -> Leaf:
             binding.locations.setdefault(location, path)
         binding.add()
 
-    return Leaf(path, read, bind)
+    return Leaf(path, Readers.of_any_type(read), bind)
 
 
 def image_leaf(slot: Slot, path: str, dimensions: int) -> Leaf:
@@ -73,7 +73,7 @@ def image_leaf(slot: Slot, path: str, dimensions: int) -> Leaf:
         binding.locations.setdefault(location, path)
         binding.add(*extents[:dimensions])
 
-    return Leaf(path, read, bind)
+    return Leaf(path, Readers.of_any_type(read), bind)
 
 
 def _image_of(array: np.ndarray[Any, Any], slot: Slot, path: str) -> Image:

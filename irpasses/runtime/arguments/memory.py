@@ -2,9 +2,10 @@
 
 import math
 import operator
+from functools import partial
 from typing import Any
 
-from irpasses.runtime.arguments.arrays import HOST, Layout, Reading, array_reader, is_instance, row_major
+from irpasses.runtime.arguments.arrays import HOST, Layout, Readers, Reading, array_reader, is_instance, row_major
 from irpasses.runtime.arguments.binding import Binding, Leaf
 from irpasses.runtime.arguments.elements import items_per_element
 from irpasses.runtime.arguments.numbers import element_alignment, element_size
@@ -41,7 +42,7 @@ def global_leaf(slot: Slot, path: str, dimensions: int, has_strides: bool = Fals
             binding.empty_arrays.append(len(binding.values))
         return binding.add(*extents, *strides * has_strides)
 
-    return Leaf(path, array_reader(path), bind)
+    return Leaf(path, Readers(partial(array_reader, path)), bind)
 
 
 def _strides(slot: Slot, path: str, layout: Layout, extents: tuple[int, ...], has_strides: bool) -> tuple[int, ...]:
@@ -134,4 +135,4 @@ def local_leaf(slot: Slot, path: str, dimensions: int) -> Leaf:
         binding.local_bytes += needed
         binding.add(*shape[:dimensions])
 
-    return Leaf(path, read, bind)
+    return Leaf(path, Readers.of_any_type(read), bind)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from irpasses.runtime.arguments.arrays import Reading, is_instance
+from irpasses.runtime.arguments.arrays import Readers, Reading, is_instance
 from irpasses.runtime.arguments.binding import AnyLeaf, Binding, Leaf, PlainLeaf
 from irpasses.runtime.arguments.dtypes import Dtype, dtype_of
 from irpasses.runtime.arguments.images import image_leaf, sampler_leaf
@@ -121,7 +121,9 @@ def _unknown_leaf(slot: Slot) -> Leaf:
             return 0, value, None
         if isinstance(value, int | float):
             raise wrong_kind(slot.path, value, "a NumPy number: the driver does not tell the parameter's type")
-        return (value.size, value, None) if is_instance(value, "pyopencl", "LocalMemory") else pointer.read(value)
+        if is_instance(value, "pyopencl", "LocalMemory"):
+            return value.size, value, None
+        return pointer.readers.read(value)
 
     def bind(key: Any, binding: Binding) -> None:
         if isinstance(key, int):
@@ -130,7 +132,7 @@ def _unknown_leaf(slot: Slot) -> Leaf:
         else:
             pointer.bind(key, binding)
 
-    return Leaf(slot.path, read, bind)
+    return Leaf(slot.path, Readers.of_any_type(read), bind)
 
 
 def _children(leaves: Sequence[AnyLeaf], depth: int) -> list[tuple[str, list[AnyLeaf]]]:

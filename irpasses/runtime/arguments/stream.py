@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from irpasses.runtime.arguments.arrays import Reading
+from irpasses.runtime.arguments.arrays import Readers, Reading
 from irpasses.runtime.arguments.binding import Binding, Leaf
 from irpasses.runtime.backend import ArrayUse
 from irpasses.runtime.errors import refusal, wrong_kind
@@ -123,4 +123,4 @@ def stream_leaf(path: str) -> Leaf:
         binding.streams.append(position)
         binding.add(capacity)
 
-    return Leaf(path, read, bind)
+    return Leaf(path, Readers.of_any_type(read), bind)

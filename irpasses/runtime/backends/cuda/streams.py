@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, cast
 
 from cuda.bindings import driver
 
@@ -31,22 +31,25 @@ def stream_finder(arrays: Sequence[ArrayUse], device: int) -> StreamFinder:
     libraries = {number: array.library for number, array in enumerate(arrays) if not array.is_on_host}
     described = [number for number, library in libraries.items() if library == "cuda_array_interface"]
     exported = [_DEFAULT] * ("dlpack" in libraries.values())
-    of_torch = sys.modules["torch"]._C._cuda_getCurrentRawStream if "torch" in libraries.values() else None
-    if of_torch and not described and not exported:
-        return lambda owners: _streams(True, of_torch(device))
-    cupy = sys.modules.get("cupy")
+    askers = [_asker(library) for library in ("torch", "cupy") if library in libraries.values()]
+    are_freed_in_order = not described and not exported
+    if are_freed_in_order and len(askers) == 1:
+        (ask,) = askers
+        return lambda owners: _streams(True, ask(device))
 
     def streams(owners: Sequence[Any]) -> Streams:
-        handles, are_freed_in_order = [of_torch(device)] if of_torch else [], not exported
-        for number in described:
-            if cupy and type(owners[number]) is cupy.ndarray:
-                handles.append(cupy.cuda.get_current_stream(device).ptr)
-            else:
-                handles.append(owners[number].__cuda_array_interface__.get("stream"))
-                are_freed_in_order = False
-        return _streams(are_freed_in_order, *handles, *exported)
+        named = (owners[number].__cuda_array_interface__.get("stream") for number in described)
+        return _streams(are_freed_in_order, *(ask(device) for ask in askers), *named, *exported)
 
     return streams
+
+
+def _asker(library: str) -> Callable[[int], int]:
+    """Gives the library's current stream on a device."""
+    module = sys.modules[library]
+    if library == "torch":
+        return cast(Callable[[int], int], module._C._cuda_getCurrentRawStream)
+    return lambda device: module.cuda.get_current_stream(device).ptr
 
 
 def order(earlier: Any, later: Any, marker: Any) -> None:
