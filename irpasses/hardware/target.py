@@ -58,5 +58,10 @@ class Target:
     workarounds: frozenset[CpuDriver] = frozenset(CpuDriver)
     """The drivers whose faults the code must avoid. An unknown device may have any of them."""
 
+    @property
+    def sub_group_size(self) -> int:
+        """Where sub-groups are ours, and not a driver's."""
+        return self.warp_size if self.warp_shuffles else 1
+
     def has(self, cpu_feature: str) -> bool:
         return f"+{cpu_feature}" in self.cpu_features.split(",")

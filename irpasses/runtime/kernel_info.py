@@ -100,6 +100,8 @@ class KernelInfo:
         return self._driver.local_bytes(on) if self._asks_opencl(on) else self._signature.local_bytes
 
     def max_num_sub_groups(self, on: Any = None) -> int:
+        if own := self._own_sub_group_size(on):
+            return -(-self.work_group_size(on) // own)
         return self._driver.sub_group_info("MAX_NUM_SUB_GROUPS", on)
 
     def compile_num_sub_groups(self, on: Any = None) -> int:
@@ -108,7 +110,7 @@ class KernelInfo:
     def max_sub_group_size(self, group_size: Size, on: Any = None) -> int:
         """The size of the largest sub-group in a group of `group_size`."""
         size = as_size("group_size", group_size, None, 1)
-        return self._driver.sub_group_info("MAX_SUB_GROUP_SIZE_FOR_NDRANGE", on, size)
+        return self._own_sub_group_size(on) or self._driver.sub_group_info("MAX_SUB_GROUP_SIZE_FOR_NDRANGE", on, size)
 
     def max_num_work_groups(self, group_size: Size, local_bytes: int = 0, on: Any = None) -> int:
         """How many groups can run at once, each with `local_bytes` of local arguments; 0 if not even one fits.
@@ -123,6 +125,10 @@ class KernelInfo:
             cause = f"{device.name.strip()} cannot answer 'how many groups run at once': only a CPU can"
             raise UnsupportedQueryError(cause, "ask on another device")
         return device.max_compute_units
+
+    def _own_sub_group_size(self, on: Any) -> int:
+        """0 if the driver makes the sub-groups."""
+        return self._driver.sub_group_size if self._asks_opencl(on) else self._placement.default.target.sub_group_size
 
     def _asks_opencl(self, on: Any) -> bool:
         return on is not None or self.backend == "opencl"

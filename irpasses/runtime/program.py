@@ -122,7 +122,7 @@ def _untuned_in_opencl(variants: Variants, placement: Placement) -> "OpenCLKerne
     loaded = variants.loaded(backend, Options(tuned_kernel=symbol)).executables
     executable = next(executable for entry, executable in loaded.items() if entry.symbol == symbol)
     assert isinstance(executable, OpenCLExecutable)
-    return OpenCLKernel(executable.new_kernel(), backend.queue)
+    return OpenCLKernel(executable.new_kernel(), backend.queue, executable.needs.sub_group_size)
 
 
 class Program:

@@ -1,12 +1,18 @@
 """Keeps the collectives of our header from CPU drivers, so that their kernels can be tuned like any others."""
 
 from irpasses.analysis.flat import BEING_FINISHED, SOURCE_NAME
-from irpasses.hardware.target import CpuDriver
+from irpasses.hardware.target import CpuDriver, Target
 from irpasses.ir import Function, Module
 from irpasses.passes import Options, Pass
 from irpasses.spmd.geometry import queries_to_calls, queries_to_loads
 
 _SIGNS = ("__spirv_Group", "Subgroup")
+
+
+def has_sub_groups_of_one(kernel: Function, target: Target) -> bool:
+    """In every form."""
+    is_free = kernel.attributes.string(SOURCE_NAME) and "intel_reqd_sub_group_size" not in kernel.metadata
+    return bool(is_free) and target.workarounds == {CpuDriver.POCL}
 
 
 class ExpandCollectives(Pass):
@@ -33,7 +39,7 @@ class ExpandCollectives(Pass):
         from irpasses.targets.builtins.sub_groups import LowerSubGroups
 
         queries_to_calls(module, kernel)
-        if CpuDriver.POCL in self.options.target.workarounds and "intel_reqd_sub_group_size" not in kernel.metadata:
+        if has_sub_groups_of_one(kernel, self.options.target):
             LowerSubGroups(self.options).apply_to(module, kernel)
         expand_collectives(module, kernel)
         if kernel.attributes.string(BEING_FINISHED) is None:

@@ -86,3 +86,11 @@ SYCL_LOWER_KERNEL void look_up(sycl::group<1> g, int index, int *out) {
   std::array<int, 2> table = {5, 6};
   g.parallel_for_work_item([&](sycl::h_item<1>) { *out = table.at(index); }); // out_of_range
 }
+
+CHECKED(our_span_with_standard_types) {
+  std::array<int, 4> numbers = {3, one, 4, 2};
+  sycl::span view(numbers);
+  static_assert(view.extent == 4);
+  std::sort(view.rbegin(), view.rend());
+  CHECK(numbers == std::array{4, 3, 2, 1} && *std::find(view.crbegin(), view.crend(), 3).base() == 2);
+}

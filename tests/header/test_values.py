@@ -101,3 +101,29 @@ def test_streams(build):
     )
     program.copies(copies, groups=1, group_size=3)
     assert sorted(copies.text.splitlines()) == sorted(f"item {i} of 20" for i in range(20))
+
+
+def test_accessors_of_one_element_and_conversions_to_const(build):
+    source = """#include <sycl/sycl.hpp>
+    using namespace sycl;
+    int last(accessor<const int, 2> all) { return *all.rbegin(); }
+    SYCL_LOWER_KERNEL void add(group<1> g, accessor<int, 2> in, accessor<int, 0, access_mode::read> step,
+                               local_accessor<int, 0> shared, accessor<int, 0> out) {
+      shared = last(in) + step;
+      g.parallel_for_work_item([&](h_item<1> it) {
+        if (it.get_local_id(0) == 3) out = shared + *raw_global_ptr<int>(in) + 100 * (in == in) + 1000 * out.size();
+      });
+    }"""
+    out = np.zeros((), np.int32)
+    build(source).add(np.int32([[1, 2], [3, 4]]), np.int32([20]), 1, out, groups=1, group_size=4)
+    assert out == 1125
+
+
+def test_the_query_tells_the_size_of_sub_groups_that_the_kernel_sees(build):
+    source = """#include <sycl/sycl.hpp>
+    SYCL_LOWER_KERNEL void ask(sycl::nd_item<1> it, unsigned *out) {
+      out[it.get_local_id(0)] = it.get_sub_group().get_max_local_range()[0];
+    }"""
+    kernel, out = build(source).ask, np.zeros(64, np.uint32)
+    kernel(out, groups=1, group_size=64)
+    assert (out == kernel.max_sub_group_size(64)).all()

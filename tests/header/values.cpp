@@ -87,3 +87,15 @@ CHECKED(mixed_and_narrow_numbers) {
   CHECK(!(id<1>(one) < 0 && ++reads) && !reads && (range<2>(one, 0) && 5) == range<2>(1, 0));
   CHECK(pow(half(-one), 2049) == -1);
 }
+
+CHECKED(spans) {
+  int numbers[5] = {one, 2, 3, 4, 5}, digits = 0;
+  span whole(numbers);
+  span<const int> middle = whole.subspan<1>().first(3);
+  static_assert(whole.extent == 5 && decltype(whole.subspan<2>())::extent == 3);
+  static_assert(__is_same(decltype(span(middle)), span<const int>));
+  for (auto at = whole.crbegin(); at < whole.crend(); ++at) digits = 10 * digits + *at;
+  CHECK(digits == 54321 && middle.back() == 4 && middle.rbegin()[2] == 2 && whole.last<2>().front() == 4);
+  as_writable_bytes(whole.subspan(one, 1))[1] = std::byte{1};
+  CHECK(middle[0] == 258 && as_bytes(middle).size() == 12 && span<int>(numbers + one, numbers + 1).empty());
+}

@@ -3,6 +3,7 @@
 #include "checks.hpp"
 #include "pointer.hpp"
 #include "range.hpp"
+#include "span.hpp"
 #include "special.hpp"
 
 namespace sycl {
@@ -26,7 +27,29 @@ template <class T, int N> struct slice {
   }
 };
 
-template <class T, int N, access::address_space Space> class view {
+// What accessors of any dimensions have.
+template <class Derived, class T, access::address_space Space> class accessor_members : public contiguous<Derived, T> {
+  const Derived &self() const { return static_cast<const Derived &>(*this); }
+
+public:
+  using value_type = T;
+  template <access::decorated Decorated> using accessor_ptr = multi_ptr<T, Space, Decorated>;
+
+  size_t byte_size() const { return self().size() * sizeof(T); }
+  size_t max_size() const { return highest<ptrdiff_t> / sizeof(T); }
+  template <access::decorated Decorated> accessor_ptr<Decorated> get_multi_ptr() const { return self().begin(); }
+  accessor_ptr<access::decorated::legacy> get_pointer() const { return self().begin(); }
+  void swap(Derived &other) {
+    Derived own = self();
+    static_cast<Derived &>(*this) = other, other = own;
+  }
+  friend bool operator!=(const Derived &left, const Derived &right) { return !(left == right); }
+};
+
+template <class T, int N, access::address_space Space>
+class view : public accessor_members<view<T, N, Space>, T, Space> {
+  template <class, int, access::address_space> friend class view;
+
 protected:
   T *data = nullptr;
   range<N> extents;
@@ -39,14 +62,9 @@ protected:
   }
 
 public:
-  using value_type = T;
-  using reference = T &;
-  using const_reference = const T &;
-  using iterator = T *;
-  using const_iterator = const T *;
-  using difference_type = ptrdiff_t;
-  using size_type = size_t;
-  template <access::decorated Decorated> using accessor_ptr = multi_ptr<T, Space, Decorated>;
+  view() = default;
+  template <class U, if_viewable<U, T> = 0>
+  view(const view<U, N, Space> &other) : data(other.data), extents(other.extents), steps(other.steps) {}
 
   T &operator[](id<N> index) const {
     size_t offset = SYCL_LOWER_SUBSCRIPT(index.values[0], extents.values[0]) * steps.values[0];
@@ -65,14 +83,26 @@ public:
   range<N> get_range() const { return extents; }
   id<N> get_offset() const { return {}; }
   size_t size() const { return extents.size(); }
-  size_t byte_size() const { return size() * sizeof(T); }
-  bool empty() const { return size() == 0; }
   T *begin() const { return data; }
-  T *end() const { return data + size(); }
-  const T *cbegin() const { return begin(); }
-  const T *cend() const { return end(); }
-  template <access::decorated Decorated> accessor_ptr<Decorated> get_multi_ptr() const { return data; }
-  accessor_ptr<access::decorated::legacy> get_pointer() const { return data; }
+  friend bool operator==(const view &left, const view &right) {
+    return left.data == right.data && left.extents == right.extents;
+  }
+};
+
+// One element.
+template <class T, access::address_space Space>
+class view<T, 0, Space> : public accessor_members<view<T, 0, Space>, T, Space> {
+protected:
+  T *data = nullptr;
+
+public:
+  view() = default;
+  template <class U, if_viewable<U, T> = 0> view(const view<U, 0, Space> &other) : data(other.begin()) {}
+
+  operator T &() const { return *data; }
+  size_t size() const { return data != nullptr; }
+  T *begin() const { return data; }
+  friend bool operator==(const view &left, const view &right) { return left.data == right.data; }
 };
 
 template <class T, access_mode Mode> using accessed = conditional<Mode == access_mode::read, const T, T>;
@@ -85,6 +115,7 @@ class accessor : public detail::view<detail::accessed<T, Mode>, N, access::addre
   SYCL_LOWER_SPECIAL_CLASS;
 
 public:
+  using accessor::view::view;
   void __init(detail::accessed<T, Mode> *data, range<N> shape) { this->make_contiguous(data, shape); }
   // Takes the place of __init for a launch on arrays that are not contiguous.
   void __init_strided(detail::accessed<T, Mode> *data, range<N> shape, detail::strides<N> strides) {
@@ -92,11 +123,32 @@ public:
   }
 };
 
+template <class T, access_mode Mode, target Target>
+class accessor<T, 0, Mode, Target>
+    : public detail::view<detail::accessed<T, Mode>, 0, access::address_space::global_space> {
+  SYCL_LOWER_SPECIAL_CLASS;
+
+public:
+  using accessor::view::view;
+  const accessor &operator=(const T &value) const { return *this->data = value, *this; }
+  void __init(detail::accessed<T, Mode> *data) { this->data = data; }
+};
+
 template <class T, int N = 1> class local_accessor : public detail::view<T, N, access::address_space::local_space> {
   SYCL_LOWER_SPECIAL_CLASS;
 
 public:
+  using local_accessor::view::view;
   void __init(SYCL_LOWER_LOCAL T *data, range<N> shape) { this->make_contiguous(data, shape); }
+};
+
+template <class T> class local_accessor<T, 0> : public detail::view<T, 0, access::address_space::local_space> {
+  SYCL_LOWER_SPECIAL_CLASS;
+
+public:
+  using local_accessor::view::view;
+  const local_accessor &operator=(const T &value) const { return *this->data = value, *this; }
+  void __init(SYCL_LOWER_LOCAL T *data) { this->data = data; }
 };
 
 } // namespace _V1

@@ -46,6 +46,26 @@ inline namespace _V1 {
 
 using half = _Float16;
 
+namespace opencl {
+using cl_bool = bool;
+using cl_char = int8_t;
+using cl_uchar = uint8_t;
+using cl_short = int16_t;
+using cl_ushort = uint16_t;
+using cl_int = int32_t;
+using cl_uint = uint32_t;
+using cl_long = int64_t;
+using cl_ulong = uint64_t;
+using cl_half = half;
+using cl_float = float;
+using cl_double = double;
+} // namespace opencl
+
+template <class T> struct is_device_copyable {
+  static constexpr bool value = __is_trivially_copyable(T);
+};
+template <class T> inline constexpr bool is_device_copyable_v = is_device_copyable<T>::value;
+
 enum class memory_order { relaxed, acquire, release, acq_rel, seq_cst };
 enum class memory_scope { work_item, sub_group, work_group, device, system };
 enum class access_mode { read, write, read_write };

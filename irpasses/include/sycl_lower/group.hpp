@@ -53,6 +53,9 @@ public:
     return {};
   }
 
+  void mem_fence(access::fence_space space = access::fence_space::global_and_local) const {
+    __spirv_MemoryBarrier(detail::workgroup, detail::sequential | detail::spirv_memory(space));
+  }
   template <class... Events> void wait_for(Events...) const {
     __spirv_ControlBarrier(detail::workgroup, detail::workgroup,
                            detail::sequential | detail::local_memory | detail::global_memory);

@@ -28,9 +28,7 @@ public:
   bool operator==(const nd_item &) const { return true; }
   bool operator!=(const nd_item &) const { return false; }
 
-  void mem_fence(access::fence_space space = access::fence_space::global_and_local) const {
-    __spirv_MemoryBarrier(detail::workgroup, detail::sequential | detail::spirv_memory(space));
-  }
+  void mem_fence(access::fence_space space = access::fence_space::global_and_local) const { get_group().mem_fence(space); }
   void barrier(access::fence_space space = access::fence_space::global_and_local) const {
     __spirv_ControlBarrier(detail::workgroup, detail::workgroup, detail::sequential | detail::spirv_memory(space));
   }

@@ -17,12 +17,15 @@ public:
   multi_ptr(T *address) : address(address) {}
   template <class U, access::decorated Other>
   multi_ptr(multi_ptr<U, Space, Other> other) : address(other.get()) {}
+  template <class Accessor, class = typename Accessor::template accessor_ptr<Decorated>>
+  multi_ptr(const Accessor &whole) : address(whole.begin()) {}
 
   T *get() const { return address; }
   T *get_raw() const { return address; }
   T *get_decorated() const { return address; }
   operator T *() const { return address; }
   T *operator->() const { return address; }
+  void prefetch(size_t) const {}
 
   template <class I, detail::only_if<__is_integral(I)> = 0> multi_ptr operator+(I count) const {
     return address + count;
@@ -46,9 +49,18 @@ public:
 SYCL_LOWER_POINTERS(global) SYCL_LOWER_POINTERS(local) SYCL_LOWER_POINTERS(private)
 #undef SYCL_LOWER_POINTERS
 
+template <class T> struct remove_decoration {
+  using type = T;
+};
+template <class T> using remove_decoration_t = T;
+
 // The pointer must point into `Space`; this is not tested.
 template <access::address_space Space, access::decorated Decorated, class T>
 multi_ptr<T, Space, Decorated> address_space_cast(T *pointer) {
+  return pointer;
+}
+template <class T, access::address_space Space, access::decorated Decorated = access::decorated::legacy>
+multi_ptr<T, Space, Decorated> make_ptr(T *pointer) {
   return pointer;
 }
 

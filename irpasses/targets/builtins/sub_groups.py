@@ -6,7 +6,6 @@ from irpasses.ir.names import qualified_name
 from irpasses.ir.numbers import is_float
 from irpasses.ir.pointers import address_root
 from irpasses.passes import Options
-from irpasses.spmd.warps import WARP
 from irpasses.targets.builtins import warps
 from irpasses.targets.builtins.groups import SPIRV_OPERATIONS, SUB_GROUP_SCOPE, group_size, linear_id, neutral
 from irpasses.targets.builtins.rules import Site, Table
@@ -34,9 +33,8 @@ class LowerSubGroups(KernelPass):
         return options.form != "spirv"
 
     def apply_to(self, module: Module, kernel: Function) -> None:
-        size, table, answer = (
-            (WARP, warps.TABLE, warps.answer) if self.options.target.warp_shuffles else (1, _TABLE, _answer)
-        )
+        size = self.options.target.sub_group_size
+        table, answer = (warps.TABLE, warps.answer) if size > 1 else (_TABLE, _answer)
         if (node := kernel.metadata.pop("intel_reqd_sub_group_size", None)) and module.metadata.numbers(node) != [size]:
             cause = f"the kernel requires sub-groups of {module.metadata.numbers(node)[0]} items; here they have {size}"
             raise Unsupported(cause, "require no size, and ask the sub-group for it")

@@ -55,7 +55,6 @@ class OpenCLBackend:
         from irpasses.runtime.backends.opencl.entries import needs_of
 
         errors = []
-        needs = {kernel.name: needs_of(module, kernel) for kernel in module.kernels()}
         for form in self._forms:
             try:
                 code = emit(module, form, target=options.target)
@@ -65,6 +64,7 @@ class OpenCLBackend:
                 continue
             if errors:
                 warnings.warn(f"the form '{form}' is used, since {errors[0].cause}", FallbackWarning, stacklevel=1)
+            needs = {kernel.name: needs_of(module, kernel, form, options.target) for kernel in module.kernels()}
             return msgspec.msgpack.encode(_Code(form, binary, needs, llvm.to_text(module)))
         devices.require_working(self._device)
         raise errors[0]

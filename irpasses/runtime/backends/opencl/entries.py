@@ -1,14 +1,17 @@
 """What the OpenCL back end reads from, and adds to, a lowered kernel."""
 
 from irpasses.analysis.program_variables import program_variables_of
+from irpasses.hardware.target import Target
 from irpasses.ir import Argument, Builder, Call, Function, GlobalRef, IntType, Module, Space, Value
 from irpasses.ir.metadata import string_node
 from irpasses.ir.pointers import address_root, is_alloca
 from irpasses.ir.text.reader import parse
 from irpasses.ir.types import space_of
+from irpasses.passes import Form
 from irpasses.runtime.backends.opencl.executable import Needs
 from irpasses.runtime.compiling import reflection
 from irpasses.runtime.errors import LaunchError
+from irpasses.targets.cpu_collectives import has_sub_groups_of_one
 from irpasses.targets.failures import FAILING
 
 _OFFSET_ROW = {
@@ -20,7 +23,7 @@ _OFFSET_ROW = {
 }
 
 
-def needs_of(module: Module, kernel: Function) -> Needs:
+def needs_of(module: Module, kernel: Function, form: Form, target: Target) -> Needs:
     alignments = [1]
     for function in reflection.functions_of(module, kernel):
         for instruction in function.instructions():
@@ -30,7 +33,8 @@ def needs_of(module: Module, kernel: Function) -> Needs:
                 passed = zip(instruction.arguments, instruction.argument_attributes, strict=True)
                 alignments += (int(said.get("align", 1)) for value, said in passed if _may_be_argument(value))
     may_fail = any(name in FAILING for own in reflection.functions_of(module, kernel) for name in own.references())
-    return Needs(reflection.private_bytes(module, kernel), max(alignments), may_fail)
+    sub_group_size = int(has_sub_groups_of_one(kernel, target)) if form == "spirv" else target.sub_group_size
+    return Needs(reflection.private_bytes(module, kernel), max(alignments), may_fail, sub_group_size)
 
 
 def _may_be_argument(pointer: Value) -> bool:

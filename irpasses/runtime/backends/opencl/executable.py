@@ -39,6 +39,8 @@ class Needs(NamedTuple):
     """The most that an access to global memory assumes."""
     may_fail: bool = False
     """Then it is always launched in its form with offsets, which also takes a report."""
+    sub_group_size: int = 0
+    """0 if its sub-groups are the driver's."""
 
 
 class OpenCLExecutable:
@@ -51,7 +53,7 @@ class OpenCLExecutable:
         with_offsets: Callable[[], cl.Kernel] | None,
     ) -> None:
         self.new_kernel, self._with_offsets = new_kernel, with_offsets
-        self._queue, self._device, self._slots, self._needs = queue, queue.device, slots, needs
+        self._queue, self._device, self._slots, self.needs = queue, queue.device, slots, needs
         self._kernel: Any = new_kernel()
         self.max_items: int = self._kernel.get_work_group_info(_GROUP.WORK_GROUP_SIZE, self._device)
         # Later answers would include the local arguments that are set.
@@ -65,7 +67,7 @@ class OpenCLExecutable:
         assert self._with_offsets
         kernel = self._with_offsets()
         kernel.set_scalar_arg_dtypes(
-            [*self._dtypes, *[np.dtype(np.int64)] * len(self._pointers), *[None] * self._needs.may_fail]
+            [*self._dtypes, *[np.dtype(np.int64)] * len(self._pointers), *[None] * self.needs.may_fail]
         )
         return kernel
 
@@ -76,10 +78,10 @@ class OpenCLExecutable:
         conversions = self._conversions({array.position for array in arrays})
         on_device = [(n, array.position, array.is_written) for n, array in enumerate(arrays) if not array.is_on_host]
         on_host = [array for array in arrays if array.is_on_host]
-        alignment = max([self._needs.alignment, *(element_alignment(self._slots[a.position]) for a in on_host)])
+        alignment = max([self.needs.alignment, *(element_alignment(self._slots[a.position]) for a in on_host)])
         host = HostArrays(self._queue, on_host, alignment) if on_host else None
         written_images = [n for n, slot in enumerate(self._slots) if slot.kind == "image" and not slot.is_const]
-        own_queue, own_is_in_order, may_fail = self._queue, _is_in_order(self._queue), self._needs.may_fail
+        own_queue, own_is_in_order, may_fail = self._queue, _is_in_order(self._queue), self.needs.may_fail
 
         def launch(values: list[Any], owners: list[Any], wait_for: Sequence[Any], queue: Any) -> cl.Event:
             driver.refuse_fork(self._device)
@@ -161,7 +163,7 @@ class OpenCLExecutable:
             # PoCL keeps the variables of a whole group on a thread's stack, and does not check that they fit.
             stack = resource.getrlimit(resource.RLIMIT_STACK)[0]
             room = (_STACK_WITHOUT_LIMIT if stack == resource.RLIM_INFINITY else stack) * 3 // 4
-            if (needed := self._needs.private_bytes * items) > room:
+            if (needed := self.needs.private_bytes * items) > room:
                 cause = f"a group needs {needed} bytes of private memory, but PoCL has room for {room}"
                 raise LaunchError(cause, "use smaller groups or arrays, raise 'ulimit -s', or use backend='native'")
 

@@ -17,8 +17,9 @@ Where = cl.Device | cl.CommandQueue | None
 class OpenCLKernel:
     """The default for `on` is the kernel's own queue."""
 
-    def __init__(self, native: cl.Kernel, queue: cl.CommandQueue) -> None:
-        self.native, self.queue = native, queue
+    def __init__(self, native: cl.Kernel, queue: cl.CommandQueue, sub_group_size: int = 0) -> None:
+        """`sub_group_size` is 0 if the kernel's sub-groups are the driver's."""
+        self.native, self.queue, self.sub_group_size = native, queue, sub_group_size
         self._context: cl.Context = native.context
         self._local_bytes: dict[cl.Device, int] = {}
         self.local_bytes(None)
