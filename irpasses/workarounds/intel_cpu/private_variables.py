@@ -2,10 +2,12 @@
 
 It misses a use of the address that is the same for all items, such as a cast to a number or an arm of a choice.
 That use keeps the one original, and writes through it are lost. The runtime also keeps a variable for each item across
-a barrier only if it sees a direct use beyond that barrier. And it loads at an index that all items share even where
-none runs, as when a test has found the index out of bounds.
+a barrier only if it sees a direct use beyond that barrier. And it loads at an index that a vector's items share even
+where none runs, as when a test has found the index out of bounds.
 """
 
+from irpasses.analysis.affine import RESIZES
+from irpasses.analysis.cfg import ControlFlow
 from irpasses.hardware.target import CpuDriver
 from irpasses.ir.builder import Builder
 from irpasses.ir.instructions import Call, Instruction
@@ -14,9 +16,8 @@ from irpasses.ir.pointers import address_root, chosen_roots, is_alloca, leaked_r
 from irpasses.ir.text.tokens import parse_type
 from irpasses.ir.types import I1, I8, VectorType
 from irpasses.ir.values import Argument, Value, int_value, integer
-from irpasses.ir.walks import reachable
+from irpasses.ir.walks import looking_through, reachable
 from irpasses.spmd.barriers import BARRIER
-from irpasses.spmd.geometry import query_of
 from irpasses.workarounds.workaround import KernelWorkaround
 
 _STEPS = ("zext", "sext", "trunc", "add", "sub", "mul", "shl", "or", "xor")
@@ -36,7 +37,8 @@ class KeepVariablesApart(KernelWorkaround):
             return
         variables = [variable for variable in kernel.blocks[0] if is_alloca(variable)]
         users = kernel.instructions() if variables else []
-        untraced = {root for user in users for root in _untraced_roots(module, user)}
+        counters = _counters(kernel) if variables else set()
+        untraced = {root for user in users for root in _untraced_roots(module, user, counters)}
         untraced -= {user.pointer for user in users if user.opcode == "getelementptr" and _has_hidden_offset(user)}
         if untraced.isdisjoint(variables):
             return
@@ -68,11 +70,11 @@ def _has_hidden_offset(step: Instruction) -> bool:
     return any(isinstance(index, Instruction) and "volatile" in index.flags for index in step.gep_indices)
 
 
-def _untraced_roots(module: Module, user: Instruction) -> list[Value]:
+def _untraced_roots(module: Module, user: Instruction, counters: set[Value]) -> list[Value]:
     root = address_root(user)
     if user.opcode == "getelementptr" and isinstance(root, Instruction) and is_alloca(root):
         size = module.layout.size_of(root.element_type or I8)
-        return [root] if any(_is_chosen(i) or _is_shared_data(i, size) for i in user.gep_indices) else []
+        return [root] if any(_is_chosen(i) or _may_be_far(i, size, counters) for i in user.gep_indices) else []
     if leaked := leaked_root(user):
         return [leaked]
     roots = chosen_roots(user)
@@ -101,15 +103,27 @@ def _is_induction(phi: Instruction) -> bool:
     )
 
 
-def _is_shared_data(index: Value, size: int) -> bool:
-    """Whether `index` is the same for all items, and neither counts rounds nor is masked to about `size`."""
+def _counters(kernel: Function) -> set[Value]:
+    """The phis whose loop ends when they reach a constant."""
+    counters: set[Value] = set()
+    for loop in ControlFlow(kernel).loops:
+        tests = (block.terminator.operands[0] for block in loop.exiting)
+        comparisons = (test for test in tests if isinstance(test, Instruction) and test.opcode == "icmp")
+        tested = {looking_through(RESIZES, test.lhs) for test in comparisons if int_value(test.rhs) is not None}
+        counters.update(phi for phi in loop.entries[0].phis if not tested.isdisjoint([phi, *phi.operands]))
+    return counters
 
-    def unbounded_inputs(value: Value) -> list[Value]:
-        opcode = getattr(value, "opcode", "")
-        is_bounded = opcode in ("and", "urem") and 0 < (int_value(_inputs(value)[1]) or 0) <= size
-        return [] if is_bounded or opcode == "phi" else _inputs(value)
 
-    sources = reachable([index], unbounded_inputs)
-    if not any(isinstance(value, Argument | Call) or getattr(value, "opcode", "") == "load" for value in sources):
-        return False
-    return not any((query := query_of(value)) and query.differs_by_item for value in reachable([index], _inputs))
+def _may_be_far(index: Value, size: int, counters: set[Value]) -> bool:
+    """Whether only a test can keep `index` near a variable of `size` bytes. The runtime may load before that test."""
+
+    def is_masked(value: Value) -> bool:
+        is_mask = isinstance(value, Instruction) and value.opcode in ("and", "urem")
+        return is_mask and 0 < (int_value(_inputs(value)[1]) or 0) <= size
+
+    sources = reachable([index], lambda value: [] if is_masked(value) else _inputs(value))
+    return any(
+        isinstance(value, Argument | Call)
+        or (getattr(value, "opcode", "") in ("load", "phi") and value not in counters)
+        for value in sources
+    )

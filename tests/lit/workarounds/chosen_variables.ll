@@ -41,6 +41,38 @@ define spir_kernel void @own(i1 %c) #0 {
   ret void
 }
 
+; An index that a constant bounds is left alone.
+; CHECK-LABEL: @indexed(
+; CHECK-NOT: store volatile i8
+; CHECK: store volatile i8 0, ptr %open
+; CHECK-NEXT: ret void
+define spir_kernel void @indexed(i64 %n) #0 {
+entry:
+  %counted = alloca [8 x i32]
+  %masked = alloca [8 x i32]
+  %open = alloca [8 x i32]
+  br label %eight
+eight:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %eight ]
+  %at.i = getelementptr i32, ptr %counted, i64 %i
+  call void @use(ptr %at.i)
+  %i.next = add i64 %i, 1
+  %i.more = icmp ult i64 %i.next, 8
+  br i1 %i.more, label %eight, label %some
+some:
+  %j = phi i64 [ 0, %eight ], [ %j.next, %some ]
+  %low = and i64 %j, 7
+  %at.low = getelementptr i32, ptr %masked, i64 %low
+  call void @use(ptr %at.low)
+  %at.j = getelementptr i32, ptr %open, i64 %j
+  call void @use(ptr %at.j)
+  %j.next = add i64 %j, 1
+  %j.more = icmp ult i64 %j.next, %n
+  br i1 %j.more, label %some, label %done
+done:
+  ret void
+}
+
 declare void @fill(ptr addrspace(3))
 declare void @use(ptr)
 
