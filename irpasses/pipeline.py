@@ -168,7 +168,7 @@ def _for_drivers() -> Passes:
         loads.PinLoads,
         exits.HideTripCounts,
         control_flow.HoistQueries,
-        control_flow.ReadPrivateArrays,
+        control_flow.WritePrivateArrays,
         control_flow.DoubleBarriers,
     ]
 

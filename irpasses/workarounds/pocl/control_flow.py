@@ -2,7 +2,7 @@
 
 from irpasses.analysis.cfg import ControlFlow
 from irpasses.hardware.target import CpuDriver
-from irpasses.ir import I8, Builder, Function, Module
+from irpasses.ir import I8, Builder, Function, Module, integer
 from irpasses.ir.pointers import is_alloca
 from irpasses.spmd.barriers import Fence, emit_barrier
 from irpasses.spmd.geometry import query_of
@@ -30,13 +30,14 @@ class HoistQueries(KernelWorkaround):
             Builder(before.terminator).insert(query)
 
 
-class ReadPrivateArrays(KernelWorkaround):
-    """Add a volatile read of each private array at the start and at the end of a kernel with a loop of barriers.
+class WritePrivateArrays(KernelWorkaround):
+    """Add a volatile store to each private array at the start and at the end of a kernel with a loop of barriers.
 
     Otherwise PoCL lets all items share an array that only one stretch of code between barriers names directly.
+    A load would not do: version 7.1 crashes on a variable that is loaded in several stretches and never stored.
     """
 
-    name = "pocl-read-private-arrays"
+    name = "pocl-write-private-arrays"
     needed_by = ((CpuDriver.POCL, "3.0 and 7.1"),)
 
     def apply_to(self, module: Module, kernel: Function) -> None:
@@ -45,7 +46,7 @@ class ReadPrivateArrays(KernelWorkaround):
             ends = [Builder(block.terminator) for block in kernel.blocks if not block.successors]
             for array in arrays:
                 for builder in (Builder.after(array), *ends):
-                    builder.load(I8, array).flags = ("volatile",)
+                    builder.store(integer(I8, 0), array).flags = ("volatile",)
 
 
 class DoubleBarriers(KernelWorkaround):

@@ -75,10 +75,10 @@ done:
 }
 
 ; CHECK-LABEL: void array_outlives_loop(
-; CHECK:       *(volatile uchar *)[[OWN:[a-z0-9]+]];
+; CHECK:       *(volatile uchar *)[[OWN:[a-z0-9]+]] = (uchar)0;
 ; CHECK-NOT:   switch
 ; CHECK:       barrier(
-; CHECK:       *(volatile uchar *)[[OWN]];
+; CHECK:       *(volatile uchar *)[[OWN]] = (uchar)0;
 define spir_kernel void @array_outlives_loop(ptr addrspace(1) %out, i32 %n) {
 entry:
   %own = alloca [4 x i32]
