@@ -7,6 +7,7 @@ from irpasses.ir.builder import Builder
 from irpasses.ir.instructions import Call, Instruction
 from irpasses.ir.intrinsics import erase_lifetime_markers
 from irpasses.ir.module import Function, Module
+from irpasses.ir.pointers import is_alloca
 from irpasses.ir.text.tokens import named_type
 from irpasses.ir.types import ArrayType, FunctionType, PointerType, StructType, Type, VectorType
 from irpasses.ir.values import Aggregate, Constant, ConstantExpression, GlobalRef, Local, Value
@@ -72,8 +73,9 @@ class _Retyper:
         return Constant(type_, value.text) if isinstance(value, Constant) else value
 
     def function(self, function: Function) -> None:
-        # A lifetime marker must name its alloca directly, which a cast would come between.
-        erase_lifetime_markers(function)
+        # A lifetime marker must name its alloca directly, with no cast between, and has its space in its own name.
+        if any(i in self.homes or self.type(i.type) != i.type for i in filter(is_alloca, function.instructions())):
+            erase_lifetime_markers(function)
         instructions = function.instructions()
         function.return_type = self.type(function.return_type)
         locals_: list[Local] = [*function.arguments, *instructions]

@@ -26,7 +26,8 @@ def cases():
 @pytest.mark.parametrize(("path", "trials"), list(cases()))
 def test_regression(comparison, path, trials):
     native = Trial("cpu-entry", back_ends.native()[0], trials[0].schedule)
-    trials = [*(trial for trial in trials if not trial.back_end.startswith("native")), native]
+    missing = back_ends.NATIVE_LEVELS.keys() - back_ends.native()
+    trials = [*dict.fromkeys([*(trial for trial in trials if trial.back_end not in missing), native])]
     comparison.runs.clear()
     failures = comparison.failures(Batch(0, [Program.parse(path.read_text())]), trials)
     assert not failures, "\n".join(map(str, failures))

@@ -12,6 +12,7 @@ import llvmlite.binding as binding
 from irpasses.errors import LoweringError
 from irpasses.hardware.target import Target
 from irpasses.support.forks import hold_at_forks
+from irpasses.targets.codegen import set_option
 
 _LIBRARIES = ("libm.so.6", "libmvec.so.1", "libgcc_s.so.1")
 """glibc's scalar and vector maths, and the helpers that LLVM calls for half precision and long integers."""
@@ -42,6 +43,8 @@ def object_of_text(text: str) -> bytes:
 
 def optimise(native: Any, target: Target) -> None:
     """LLVM's -O2, but for its vectorisers: the items are vectorised already."""
+    # With it, the last step of a sum of small numbers may become a pattern on which x86's back end aborts.
+    set_option("--disable-binop-extract-shuffle")
     options = binding.create_pipeline_tuning_options(speed_level=2)
     options.loop_vectorization = options.loop_interleaving = options.slp_vectorization = False
     builder = binding.create_pass_builder(host_machine(target.cpu, target.cpu_features), options)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from irpasses.analysis.cfg import ControlFlow
 from irpasses.analysis.effects import CallKind, kind_of
-from irpasses.ir import Call, Function, Instruction, Module, PointerType
+from irpasses.ir import I1, Call, Function, Instruction, Module, PointerType
 from irpasses.ir.pointers import address_root, is_alloca
 from irpasses.tuning.addresses import split_address
 from irpasses.tuning.loops.regions import ItemIds
@@ -60,6 +60,8 @@ def choose_tiling(module: Module, item: Function, limits: list[int | None], plan
         vectors = _power_below(max(min(vectors, max(in_budget, 2), fitting), 1))
         may_use_rows &= not shapes.assumed and vectors <= in_budget
     lanes = min(schedule.lanes or in_register * min(vectors, 2 if has_rows and may_use_rows else vectors), most_lanes)
+    while not schedule.lanes and lanes > in_register and _wastes_lanes(limits[0], lanes, in_register):
+        lanes //= 2
     rows = schedule.rows or (vectors // max(lanes // in_register, 1) if may_use_rows else 1)
     # Items that are left over run row by row, so a tile of several rows must leave none.
     if not (plan.group_size and limits[0]) or limits[0] % lanes:
@@ -72,6 +74,16 @@ def choose_tiling(module: Module, item: Function, limits: list[int | None], plan
 
 def _power_below(number: int) -> int:
     return 1 << number.bit_length() - 1
+
+
+def _wastes_lanes(items: int | None, lanes: int, in_register: int) -> bool:
+    """Whether a row of `items` leaves over a tenth more lanes idle than it would in shorter vectors."""
+
+    def run(width: int) -> int:
+        whole, left = divmod(items or 0, width)
+        return whole * width + (max(1 << (left - 1).bit_length(), in_register) if left else 0)
+
+    return 10 * run(lanes) > 11 * run(lanes // 2)
 
 
 def _useful_vectors(item: Function, shapes: Shapes) -> tuple[int, bool]:
@@ -91,15 +103,22 @@ def _useful_vectors(item: Function, shapes: Shapes) -> tuple[int, bool]:
         # More lanes disagree more often, but they also overlap their chains of arithmetic or of lookups.
         has_access = any(access.block in loop.blocks for loop in uneven for access in moving)
         return 4 if gathers else 2, not has_access
+    has_masks = shapes.divergent or _combines_masks_in_a_loop(shapes)
     shared_loads = sum(flow.weight(a.block) for a in accesses if a.opcode == "load" and shapes[a].is_uniform)
     if shared_loads >= _LEAST_SHARED_LOADS and not gathers:
-        return 2 if shapes.divergent else 8, True
+        return 2 if has_masks else 8, True
     if any(shapes[phi].is_varying for loop in flow.loops for phi in loop.entries[0].phis):
-        return 2 if shapes.divergent else 4, not gathers
+        return 2 if has_masks else 4, not gathers
     if sum(shapes[access.pointer].is_varying for access in moving) > len(gathers):
         return 1, False  # at an edge, where the test of an index fails, the whole vector is gathered
     calls_library = any(shapes[call].is_varying and not call.callee.startswith("llvm.") for call in item.calls())
     return 4 if calls_library else 2, False
+
+
+def _combines_masks_in_a_loop(shapes: Shapes) -> bool:
+    """For each such step, LLVM joins the masks of a long vector into one register, and then takes them apart again."""
+    in_loops = (i for loop in shapes.flow.outer_loops for block in loop.blocks for i in block.instructions)
+    return sum(i.type == I1 and i.opcode not in ("icmp", "fcmp") and shapes[i].is_varying for i in in_loops) > 1
 
 
 def _goes_lane_by_lane(instruction: Instruction, likely: LikelyStrides) -> bool:

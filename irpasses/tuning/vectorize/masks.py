@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial, reduce
 
-from irpasses.ir import I1, I32, VOID, Constant, Instruction, IntType, Value, VectorType, integer, undef
+from irpasses.ir import I1, I32, I64, VOID, Constant, Instruction, IntType, Value, VectorType, integer, undef
 from irpasses.ir.values import zero
 from irpasses.tuning.vectorize.lanes import Lanes
 
@@ -63,6 +63,28 @@ def rearranged(lanes: Lanes, mask: Mask, order: list[int | None]) -> Value:
     wanted = lanes.constants(word, [0 if lane is None else 1 << lane for lane in order])
     copies = lanes.shuffle(builder.insert_member(undef(wanted.type), bits, 0), [0] * len(order))
     return builder.icmp("ne", builder.binary("and", copies, wanted), zero(wanted.type))
+
+
+def compare_offsets(lanes: Lanes, comparison: Instruction) -> Value | None:
+    """Ids are 64 bits wide, but their distances from the first lane are not, and take half as many registers.
+
+    id < n    =>    <0, 1, 2, 3> < (n < first ? -1 : min(n - first, 4))
+    """
+    builder, shapes = lanes.builder, [lanes.shapes[operand] for operand in comparison.operands]
+    moving = int(shapes[0].is_uniform)
+    offsets, other = shapes[moving].offsets, comparison.operands[1 - moving]
+    if not (other.type == I64 and offsets and shapes[moving].is_contained and shapes[1 - moving].is_uniform):
+        return None
+    if (span := max(offsets) - min(offsets)) >> 30:
+        return None
+    lowest, bound = lanes.lane(comparison.operands[moving], offsets.index(min(offsets))), lanes.first(other)
+    distance, predicate = builder.binary("sub", bound, lowest), comparison.predicate
+    near = builder.select(builder.icmp("ugt", distance, span), integer(I64, span + 1), distance)
+    if predicate not in ("eq", "ne"):
+        near = builder.select(builder.icmp(f"{predicate[0]}lt", bound, lowest), integer(I64, -1), near)
+        predicate = f"s{predicate[1:]}"
+    sides = lanes.constants(I32, (offset - min(offsets) for offset in offsets)), lanes.splat(builder.resize(near, I32))
+    return builder.icmp(predicate, *sides[:: -1 if moving else 1])
 
 
 def in_each_lane(lanes: Lanes, mask: Mask | None, emit: Callable[[int], list[Value]]) -> list[Value]:

@@ -64,6 +64,8 @@ class OperationWidener:
             return self._vector_call(instruction)
         if instruction.opcode not in LANEWISE:
             return None
+        if instruction.opcode == "icmp" and (compared := masks.compare_offsets(lanes, instruction)):
+            return compared
         operands = [lanes.vector(operand) for operand in inputs]
         if mask is not None and instruction.opcode in DIVISIONS:
             zeros, ones = (lanes.splat(integer(instruction.type, number)) for number in (0, 1))
