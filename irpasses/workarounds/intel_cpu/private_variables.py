@@ -39,7 +39,7 @@ class KeepVariablesApart(KernelWorkaround):
         users = kernel.instructions() if variables else []
         counters = _counters(kernel) if variables else set()
         untraced = {root for user in users for root in _untraced_roots(module, user, counters)}
-        untraced -= {user.pointer for user in users if user.opcode == "getelementptr" and _has_hidden_offset(user)}
+        untraced -= {user.pointer for user in users if _has_hidden_offset(module, user)}
         if untraced.isdisjoint(variables):
             return
         entry, index = Builder.at_entry(kernel), module.layout.index_type()
@@ -65,9 +65,12 @@ def _is_vectorised(module: Module, kernel: Function) -> bool:
     return hint is not None and isinstance(parse_type(module, module.metadata.items(hint)[0]), VectorType)
 
 
-def _has_hidden_offset(step: Instruction) -> bool:
-    """As after an earlier run of this pass."""
-    return any(isinstance(index, Instruction) and "volatile" in index.flags for index in step.gep_indices)
+def _has_hidden_offset(module: Module, step: Instruction) -> bool:
+    """As after an earlier run of this pass: a step over whole variables, by a volatile number."""
+    if not (step.opcode == "getelementptr" and isinstance(step.pointer, Instruction) and is_alloca(step.pointer)):
+        return False
+    sizes = {module.layout.size_of(whole.element_type or I8) for whole in (step, step.pointer)}
+    return len(sizes) == 1 and "volatile" in getattr(step.gep_indices[0], "flags", ())
 
 
 def _untraced_roots(module: Module, user: Instruction, counters: set[Value]) -> list[Value]:
