@@ -1,5 +1,7 @@
 """Loads and stores whose lanes have unrelated addresses: gathers and scatters, or an access for each lane."""
 
+from collections.abc import Callable
+
 from irpasses.ir import I8, I32, ArrayType, GlobalRef, Instruction, Value, VectorType, integer
 from irpasses.ir.pointers import is_alloca
 from irpasses.tuning.addresses import split_address
@@ -17,23 +19,26 @@ def access_each_lane(lanes: Lanes, group: AccessGroup, mask: Mask | None) -> lis
     if _suits_hardware(lanes, group.leader, mask):
         return _gather_or_scatter(lanes, group, mask[0] if mask else lanes.splat(masks.TRUE))
     pointer, count = group.leader.pointer, len(group.distances)
+    values = [pointer, *(access.stored_value for access in group.distances if access.opcode == "store")]
 
-    def at(address: Value, lane: int) -> list[Value]:
+    def own(lane: int) -> list[Value]:
+        return [lanes.lane(value, lane) for value in values]
+
+    def emit(address: Value, *stored: Value) -> list[Value]:
         return [
-            lanes.repeat(access, [*(lanes.lane(v, lane) for v in access.operands[:-1]), _moved(lanes, address, by)])
-            for access, by in group.distances.items()
+            lanes.repeat(access, [*stored[number : number + 1], _moved(lanes, address, by)])
+            for number, (access, by) in enumerate(group.distances.items())
         ]
 
-    if group.leader.opcode == "store":
-        if mask is None and lanes.shapes[pointer].is_uniform:  # the last item's store is the one that stays
-            at(lanes.first(pointer), lanes.width - 1)
-        else:
-            masks.in_each_lane(lanes, mask, lambda lane: at(lanes.lane(pointer, lane), lane))
-        return []
-    if mask is None or not lanes.packs:
-        scalars = masks.in_each_lane(lanes, mask, lambda lane: at(lanes.lane(pointer, lane), lane))
+    is_store = group.leader.opcode == "store"
+    if is_store and mask is None and lanes.shapes[pointer].is_uniform:  # the last item's store is the one that stays
+        scalars = emit(*own(lanes.width - 1))
+    elif mask is None or not lanes.packs or group.leader in lanes.predicates:
+        scalars = masks.in_each_lane(lanes, mask, lambda lane: emit(*own(lane)))
     else:
-        scalars = [value for lane, address in enumerate(_safe(lanes, pointer, mask)) for value in at(address, lane)]
+        scalars = [result for operands in _of_running_lanes(lanes, own, mask) for result in emit(*operands)]
+    if is_store:
+        return []
     if not lanes.is_packed(group.leader.type):
         return scalars
     return [lanes.pack(scalars[number::count]) for number in range(count)]
@@ -45,13 +50,16 @@ def _moved(lanes: Lanes, address: Value, distance: int) -> Value:
     return lanes.builder.gep(I8, address, integer(lanes.module.layout.index_type(), distance), inbounds=False)
 
 
-def _safe(lanes: Lanes, pointer: Value, mask: Mask) -> list[Value]:
-    """A branch for each lane would be mispredicted, so idle lanes load from where a running one does."""
-    runs = [lanes.member(mask, lane) for lane in range(lanes.width)]
-    running = lanes.lane(pointer, 0)
+def _of_running_lanes(lanes: Lanes, operands: Callable[[int], list[Value]], mask: Mask) -> list[list[Value]]:
+    """A branch for each lane would be mispredicted, so idle lanes repeat the access of the last that runs."""
+
+    def chosen(lane: int, otherwise: list[Value]) -> list[Value]:
+        return [lanes.builder.select(runs[lane], *pair) for pair in zip(operands(lane), otherwise, strict=True)]
+
+    runs, last = [lanes.member(mask, lane) for lane in range(lanes.width)], operands(0)
     for lane in range(1, lanes.width):
-        running = lanes.builder.select(runs[lane], lanes.lane(pointer, lane), running)
-    return [lanes.builder.select(runs[lane], lanes.lane(pointer, lane), running) for lane in range(lanes.width)]
+        last = chosen(lane, last)
+    return [chosen(lane, last) for lane in range(lanes.width)]
 
 
 def _suits_hardware(lanes: Lanes, access: Instruction, mask: Mask | None) -> bool:
