@@ -19,6 +19,7 @@ from irpasses.runtime.signature import Binary, Front, Signature
 from irpasses.runtime.sizes import Request
 from irpasses.spmd.entries import TunedEntry, best_entry
 from irpasses.support.forks import delaying_forks
+from irpasses.support.outcomes import not_collecting
 
 
 class _Loaded(NamedTuple):
@@ -44,6 +45,7 @@ class PortableCode:
         self.identity = cache.digest(ir), has_strides, check
         self._homes: dict[str, object] = {}
 
+        @not_collecting()
         def lower() -> Front:
             from irpasses.runtime.compiling import lowering
 
@@ -71,6 +73,7 @@ class PortableCode:
         return replace(options, target=backend.target, strided_accessors=self._has_strides)
 
     def loaded(self, backend: Backend, options: Options, load: Callable[[Binary], cache.Loaded]) -> cache.Loaded:
+        @not_collecting()
         def compile_it() -> Binary:
             from irpasses.runtime.compiling import lowering
 

@@ -3,7 +3,8 @@
 import gc
 import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import IO, TypeVar
 
 from irpasses.errors import LoweringError
@@ -32,6 +33,18 @@ class Crash(LoweringError):
 def collect_seldom() -> None:
     """For a process of our own. Imports and IR are long-lived objects, which the default would scan over and over."""
     gc.set_threshold(500_000)
+
+
+@contextmanager
+def not_collecting() -> Iterator[None]:
+    """The same for a while in the caller's process, where torch makes a full scan take a tenth of a second."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def outcome_of(job: Callable[[], Result]) -> Result | LoweringError:
