@@ -10,7 +10,7 @@ from typing import Any
 
 from benchmarks import launcher, report, tool
 from benchmarks.results import DEFAULT, DPCPP, TRITON, TUNED, Results
-from benchmarks.workloads import KERNEL_FOLDER, SETS, SIZES, WORKLOADS
+from benchmarks.workloads import JOINT, KERNEL_FOLDER, SETS, SIZES, WORKLOADS
 
 # `run` works without LLVM and `launcher` without pyopencl, so the modules that need these are imported when used.
 
@@ -138,10 +138,12 @@ def _parser() -> ArgumentParser:
     modes = ["any", "cpu", "gpu"]
     several(in_launcher, "variants", modes, ["any", "cpu"], "tuning modes")
     several(in_python, "variants", [DPCPP, *modes], [], "beside the twin; if none, DPC++, any and the device's mode")
-    several(in_calls, "variants", [DEFAULT, TUNED], [DEFAULT], "default calls, or calls after kernel.tune")
+    several(in_calls, "variants", [DEFAULT, TUNED, JOINT], [DEFAULT], "default calls; after kernel.tune; with joint_*")
     in_threads("--source", type=Path, default=KERNEL_FOLDER / "nbody.cpp", help="nbody.cpp, or its IR")
-    calls = ["opencl", "cuda", "plain", "tune", TRITON]
-    several(in_gpu, "variants", calls, calls, "default calls by either back end; by CUDA, untuned or searched; Triton")
+    calls = ["opencl", "cuda", "plain", "tune", JOINT, TRITON]
+    several(
+        in_gpu, "variants", calls, calls, "default calls by either back end; untuned, searched or with joint_* by CUDA"
+    )
     several(in_prepare, "variants", [DPCPP, *modes], [DPCPP, "any", "gpu"], "beside the twin")
     several(in_prepare, "forms", ["cl", "ptx", "spirv"], ["cl"], "ours come in each; DPC++'s lowering in the first")
     in_prepare("--for-pocl", action="store_true", help="write our code as irpasses.build does for PoCL")

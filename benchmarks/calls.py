@@ -13,16 +13,16 @@ import pyopencl as cl
 import irpasses
 from benchmarks.opencl import TWINS, twins_source
 from benchmarks.results import SECONDS_TO_SETTLE, TUNED, TWIN, Batch, Results, Row, measure, timed
-from benchmarks.workloads import KERNEL_FOLDER, SIZES, WORKLOADS, Array, Workload
+from benchmarks.workloads import SIZES, WORKLOADS, Array, Workload, source_of
 from irpasses.runtime.cache import FOLDER_VARIABLE
 
 
-def _ours(name: str, workload: Workload, is_tuned: bool) -> Batch:
-    kernel = irpasses.build(KERNEL_FOLDER / f"{name}.cpp", backend="native")[name]
+def _ours(name: str, workload: Workload, variant: str) -> Batch:
+    kernel = irpasses.build(source_of(name, variant), backend="native")[name]
     output = np.empty_like(workload.expected)
     values = [*workload.inputs.values(), output]
     sizes: dict[str, Any] = {"groups": workload.groups, "group_size": workload.group_size}
-    if is_tuned:
+    if variant == TUNED:
         kernel.tune(*values, **sizes)
     return partial(timed, lambda: kernel(*values, **sizes), output)
 
@@ -58,7 +58,7 @@ def run(kernels: Sequence[str], sizes: Sequence[str], variants: Sequence[str], r
         for name in kernels:
             workload, row = WORKLOADS[name](SIZES[size]), Row(name, size)
             batches = {index: _twin(queue, cl.Kernel(program, name), workload) for index, program in twins.items()}
-            batches |= {variant: _ours(name, workload, variant == TUNED) for variant in variants}
+            batches |= {own: _ours(name, workload, own) for own in variants if source_of(name, own).exists()}
             measure(row, workload, batches, rounds, runs)
             if right := [row.times.pop(index) for index in TWINS.values() if index in row.times]:
                 row.times = {TWIN: min(right)} | row.times

@@ -16,7 +16,7 @@ import torch
 import irpasses
 from benchmarks.opencl import TWINS, Arguments, milliseconds, twins_source
 from benchmarks.results import TRITON, TWIN, Batch, Results, Row, measure
-from benchmarks.workloads import KERNEL_FOLDER, SIZES, WORKLOADS, Array, Workload
+from benchmarks.workloads import JOINT, SIZES, WORKLOADS, Array, Workload, source_of
 from irpasses.runtime.cache import FOLDER_VARIABLE
 from irpasses.spmd.entries import TunedEntry
 
@@ -24,8 +24,8 @@ _BUSY_CYCLES = 400_000
 """For each launch. The GPU waits so long, while the launches are queued, so that their times leave out Python's."""
 
 
-def _kernel(name: str) -> Any:
-    return irpasses.build(KERNEL_FOLDER / f"{name}.cpp")[name]
+def _kernel(name: str, variant: str = "") -> Any:
+    return irpasses.build(source_of(name, variant))[name]
 
 
 def _through_opencl(queue: cl.CommandQueue, call: Callable[..., Any], workload: Workload) -> Batch:
@@ -76,6 +76,8 @@ def _row(
     for variant, schedule in ("cuda", None), ("plain", "lanes=1"):
         if variant in variants:
             batches[variant] = partial(_through_cuda, partial(call, schedule=schedule), tensors)
+    if JOINT in variants and source_of(name, JOINT).exists():
+        batches[JOINT] = partial(_through_cuda, partial(_kernel(name, JOINT), **sizes), tensors)
     if TRITON in variants:
         from benchmarks.triton_peers import PEERS
 

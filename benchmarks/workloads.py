@@ -16,7 +16,13 @@ Array = NDArray[Any]
 KERNEL_FOLDER = Path(__file__).parent / "kernels"
 SIZES = {"tiny": 1 << 14, "small": 1 << 16, "large": 1 << 22, "huge": 1 << 26}
 L, T = 256, 16
+JOINT = "joint"
+"""The variant, and the folder, of kernels that are also written with the group algorithms."""
 _rng = np.random.default_rng(0)
+
+
+def source_of(kernel: str, variant: str = "") -> Path:
+    return KERNEL_FOLDER / (JOINT if variant == JOINT else "") / f"{kernel}.cpp"
 
 
 @dataclass

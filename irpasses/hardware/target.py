@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from irpasses.hardware.compute_unit import ComputeUnit
+
 
 class CpuDriver(StrEnum):
     """The OpenCL drivers that `irpasses.workarounds` has passes for."""
@@ -46,6 +48,7 @@ class Target:
     warp_size: int = 32
     warp_shuffles: bool = False
     """Whether code may use NVIDIA's shuffles and barriers within a warp (`spmd.warps`)."""
+    compute_unit: ComputeUnit = ComputeUnit()  # noqa: RUF009 (a tuple)
 
     doubles: bool = True
     halves: bool = False

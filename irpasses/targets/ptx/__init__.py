@@ -2,6 +2,7 @@
 
 from typing import Generic, NamedTuple, TypeVar
 
+from irpasses.hardware.compute_unit import nvidia_unit
 from irpasses.hardware.target import Target
 
 INSTALL_EXTRA = "install the extra 'cuda': pip install 'sycl-lower[cuda]'"
@@ -36,4 +37,13 @@ def cuda_target(name: str, major: int, minor: int) -> Target:
     """A GPU of that compute capability. For one that LLVM does not know, the driver compiles older PTX."""
     known = [architecture for architecture in PTX_VERSIONS if architecture <= 10 * major + minor]
     cpu = f"sm_{max(known, default=min(PTX_VERSIONS))}"
-    return Target(name, is_cuda=True, cpu=cpu, warp_shuffles=True, halves=True, images=False, workarounds=frozenset())
+    return Target(
+        name,
+        is_cuda=True,
+        cpu=cpu,
+        warp_shuffles=True,
+        halves=True,
+        images=False,
+        compute_unit=nvidia_unit(major, minor),
+        workarounds=frozenset(),
+    )

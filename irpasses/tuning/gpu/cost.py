@@ -5,12 +5,12 @@ from itertools import accumulate
 from math import ceil, log2
 from typing import NamedTuple
 
+from irpasses.hardware.target import Target
 from irpasses.ir import VOID, Block, Call, Instruction, Module, Space, int_value
 from irpasses.ir.pointers import allocated_type, is_alloca
 from irpasses.ir.types import space_of
 from irpasses.spmd.barriers import BARRIER
 from irpasses.tuning.gpu.group_program import LIKELY_ROUNDS, GroupProgram, Guard, Loop, Node, Step
-from irpasses.tuning.gpu.layout import Layout
 from irpasses.tuning.gpu.tables import rows_of
 from irpasses.tuning.gpu.thread_code import ThreadCode
 
@@ -18,14 +18,6 @@ _FREE = frozenset({"phi", "bitcast", "trunc", "extractelement", "insertelement",
 _COSTLY = {"udiv": 20, "sdiv": 20, "urem": 20, "srem": 20, "fdiv": 8, "frem": 40}
 _LIBRARY_CALL, _BY_CONSTANT = 8, 3
 _GATHERED_BYTES, _SHARED = 10, 0.3
-
-# One compute unit of an H100. Only ratios matter, and those of other large GPUs are close.
-_THREADS, _REGISTERS, _REGISTERS_PER_THREAD, _LOCAL_BYTES = 2048, 65536, 255, 228 << 10
-_INSTRUCTIONS_PER_CYCLE, _BYTES_PER_CYCLE, _BLOCK_START = 4, 13, 142
-# Fitted to the times of many layouts on that GPU: latencies in cycles, and a unit's share of the caches.
-_START, _WAIT, _INSTRUCTION, _BARRIER, _CACHE_BYTES = 1800, 400, 4, 10, 400 << 10
-_PER_DOUBLING = 0.03
-"""Of a thread's items: the last groups of a launch take longer, and so does the compiler."""
 
 
 class Usage(NamedTuple):
@@ -53,6 +45,15 @@ class Traffic(NamedTuple):
     """That it reads in one loop and again in another, and so hopes to find in a cache."""
 
 
+class Demand(NamedTuple):
+    """All that the model knows of a group in one layout."""
+
+    usage: Usage
+    traffic: Traffic
+    threads: int
+    lanes: int
+
+
 class Estimate(NamedTuple):
     """In cycles."""
 
@@ -60,31 +61,39 @@ class Estimate(NamedTuple):
     """That a compute unit needs for each group, when it has as many as it can hold."""
     latency: float
     """From the start of one group to its end."""
+    block_start: float
 
     @property
     def least_batch(self) -> int:
         """With fewer groups in a block, starting the blocks would hold the unit up."""
-        return ceil(2 * _BLOCK_START / self.cycles)
+        return ceil(2 * self.block_start / self.cycles)
 
     def batched(self, batch: int) -> "Estimate":
-        return self._replace(cycles=_slowest([self.cycles, _BLOCK_START / batch]))
+        return self._replace(cycles=_slowest([self.cycles, self.block_start / batch]))
+
+    def launch(self, groups_per_unit: float) -> float:
+        return _slowest([self.latency, self.cycles * groups_per_unit])
 
 
-def estimate(usage: Usage, traffic: Traffic, layout: Layout, warp: int) -> Estimate:
-    threads = layout.thread_count
-    warps, registers = threads / warp, min(12 + 0.8 * usage.registers + usage.private_bytes / 4, _REGISTERS_PER_THREAD)
-    resident = min(_THREADS / threads, _REGISTERS / registers / threads, _LOCAL_BYTES / max(usage.local_bytes, 1))
+def estimate(demand: Demand, target: Target) -> Estimate:
+    (usage, traffic, threads, lanes), unit = demand, target.compute_unit
+    timings, warps = unit.timings, threads / target.warp_size
+    registers = min(12 + 0.8 * usage.registers + usage.private_bytes / 4, unit.registers_per_thread)
+    resident = min(min(unit.threads, unit.registers / registers) / threads, unit.local_bytes / (usage.local_bytes or 1))
     latency = (
-        _START + _WAIT * traffic.waits + _INSTRUCTION * usage.instructions + _BARRIER * usage.barriers * warps**0.5
+        timings.group_start
+        + timings.memory_wait * traffic.waits
+        + timings.instruction * usage.instructions
+        + timings.barrier * usage.barriers * warps**0.5
     )
-    missed = traffic.reread_bytes * min(resident * traffic.reread_bytes / _CACHE_BYTES, 1)
+    missed = traffic.reread_bytes * min(resident * traffic.reread_bytes / timings.cache_bytes, 1)
     limits = [
-        usage.instructions * warps / _INSTRUCTIONS_PER_CYCLE,
+        usage.instructions * warps / unit.instructions_per_cycle,
         usage.transactions * warps,
-        (traffic.bytes + missed) / _BYTES_PER_CYCLE,
+        (traffic.bytes + missed) / timings.bytes_per_cycle,
         latency / resident,
     ]
-    return Estimate(_slowest(limits) * (1 + _PER_DOUBLING * log2(layout.lanes)), latency)
+    return Estimate(_slowest(limits) * (1 + timings.per_doubling * log2(lanes)), latency, timings.block_start)
 
 
 def _slowest(limits: list[float]) -> float:

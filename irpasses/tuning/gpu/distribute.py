@@ -1,7 +1,13 @@
 """The pass that tunes for GPUs."""
 
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
 from irpasses.ir import Module
 from irpasses.passes import Pass
+
+if TYPE_CHECKING:
+    from irpasses.tuning.gpu.plan import Plan
 
 
 class DistributeItems(Pass):
@@ -11,9 +17,11 @@ class DistributeItems(Pass):
     """
 
     name = "distribute-items"
+    plans: Sequence["Plan"] = ()
+    """Those of the entry points, for whoever fits the cost model."""
 
     def apply(self, module: Module) -> None:
         if self.options.device == "gpu":
             from irpasses.tuning.gpu.entry_points import add_entry_points  # NumPy is slow to import
 
-            add_entry_points(self, module)
+            self.plans = add_entry_points(self, module)

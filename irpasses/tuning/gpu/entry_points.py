@@ -32,7 +32,7 @@ _WORD = 4
 """Copies are taken apart into the size of the commonest fields."""
 
 
-def add_entry_points(step: Pass, module: Module) -> None:
+def add_entry_points(step: Pass, module: Module) -> list[Plan]:
     options, before = step.options, {symbol.name for symbol in module.symbols()}
     size, copies = opencl_order(options.group_size or (1,)), {}
     earlier = read_entries(module)
@@ -43,12 +43,12 @@ def add_entry_points(step: Pass, module: Module) -> None:
                 check_legality(module, kernel, options)
                 copies[kernel.name] = _copy_for_size(module, kernel, size)
     if not copies:
-        return
+        return []
     llvm.run_passes(module, _TIDYING, copies.values())
     for copy in map(module.functions.__getitem__, copies.values()):
         rewrite(module, copy, partial(expand_copy, widest_unit=_WORD))
     llvm.run_passes(module, ["lower-switch", "loop-simplify", "lcssa"], copies.values())
-    entries: list[str] = []
+    entries: dict[str, Plan] = {}
     for name, symbol in copies.items():
         with _remark_if_not_tuned(step, module, name):
             copy = module.functions[symbol]
@@ -58,13 +58,14 @@ def add_entry_points(step: Pass, module: Module) -> None:
             for argument in only_read(module, copy) if options.distinct_arrays else ():
                 argument.attributes["noalias"] = ""  # so that its loads may pass stores, and barriers
             for plan in plans:
-                entries.append(_install(module, name, copy, plan))
+                entries[_install(module, name, copy, plan)] = plan
                 step.remark(place_of(module, module.functions[name]), plan.describe())
     if entries:
         llvm.run_passes(module, ["sroa", "simplifycfg"], entries)
     for symbol in entries:
         queries_to_loads(module, module.functions[symbol])
     remove_unused(module, {symbol.name for symbol in module.symbols()} - before - {*entries})
+    return list(entries.values())
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from math import ceil, log2, prod
 
 from irpasses.hardware.target import Target
 from irpasses.ir import Block, Function, Module
-from irpasses.tuning.gpu.cost import Estimate, Usage, estimate, traffic_of, usage_of
+from irpasses.tuning.gpu.cost import Demand, Estimate, Usage, estimate, traffic_of, usage_of
 from irpasses.tuning.gpu.emission import emit
 from irpasses.tuning.gpu.forwarding import Forwarding, forward
 from irpasses.tuning.gpu.group_program import GroupProgram, Varies, follows_data, nodes_in
@@ -37,10 +37,14 @@ class Plan:
     layout: Layout
     blocks: list[Block]
     batch: int
-    usage: Usage
+    demand: Demand
     estimate: Estimate
     forwarding: Forwarding
     groups_per_unit: int = 0
+
+    @property
+    def usage(self) -> Usage:
+        return self.demand.usage
 
     @property
     def schedule(self) -> Schedule:
@@ -103,10 +107,11 @@ class _Planner:
             most = min(most, 1)
         if most < least or (self.is_alone and usage.local_bytes > sum(self.program.arrays.values())):
             return None
-        guess = estimate(usage, self.traffic, layout, warp)
+        demand = Demand(usage, self.traffic, threads, layout.lanes)
+        guess = estimate(demand, self.target)
         wanted = self.schedule.batch or max(_USUAL_BLOCK // threads, guess.least_batch)
         batch = max(1 << min(wanted, most).bit_length() - 1, least)
-        return Plan(layout, twin.blocks, batch, usage, guess.batched(batch), forwarding)
+        return Plan(layout, twin.blocks, batch, demand, guess.batched(batch), forwarding)
 
     # A given schedule
 

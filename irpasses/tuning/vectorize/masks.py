@@ -83,8 +83,8 @@ def compare_offsets(lanes: Lanes, comparison: Instruction) -> Value | None:
     if predicate not in ("eq", "ne"):
         near = builder.select(builder.icmp(f"{predicate[0]}lt", bound, lowest), integer(I64, -1), near)
         predicate = f"s{predicate[1:]}"
-    sides = lanes.constants(I32, (offset - min(offsets) for offset in offsets)), lanes.splat(builder.resize(near, I32))
-    return builder.icmp(predicate, *sides[:: -1 if moving else 1])
+    own, shared = lanes.constants(I32, (n - min(offsets) for n in offsets)), lanes.splat(builder.resize(near, I32))
+    return builder.icmp(predicate, shared, own) if moving else builder.icmp(predicate, own, shared)
 
 
 def in_each_lane(lanes: Lanes, mask: Mask | None, emit: Callable[[int], list[Value]]) -> list[Value]:

@@ -6,6 +6,7 @@ from threading import Lock
 import pyopencl as cl
 
 from irpasses.errors import LoweringError
+from irpasses.hardware.compute_unit import nvidia_unit
 from irpasses.hardware.cpu_identity import cpu_identity
 from irpasses.hardware.target import Target, workarounds_for
 from irpasses.passes import Device as Tuning
@@ -110,11 +111,14 @@ def tuning_for(device: cl.Device) -> Tuning:
 def target_of(device: cl.Device) -> Target:
     extensions = device.extensions.split()
     vector_bytes = 4 * device.native_vector_width_float if tuning_for(device) == "cpu" else Target.vector_bytes
+    is_nvidia = "cl_nv_device_attribute_query" in extensions
+    capability = (device.compute_capability_major_nv, device.compute_capability_minor_nv) if is_nvidia else (0, 0)
     return Target(
         name=device.name.strip(),
         vector_bytes=max(vector_bytes, 16),
         vector_registers=32 if vector_bytes == 64 else 16,
-        warp_shuffles="cl_nv_device_attribute_query" in extensions and device.compute_capability_major_nv >= 7,
+        warp_shuffles=is_nvidia and capability[0] >= 7,
+        compute_unit=nvidia_unit(*capability) if is_nvidia else Target.compute_unit,
         doubles="cl_khr_fp64" in extensions,
         halves="cl_khr_fp16" in extensions,
         long_atomics="cl_khr_int64_base_atomics" in extensions,
