@@ -122,7 +122,8 @@ class Executable(Protocol):
 class Backend(Protocol):
     """One device. Opening it and loading code should not import LLVM or the passes, so that cached builds are quick.
 
-    It may also have `launch_nothing`, the `Launch` of no groups, if that must give an event of its own type.
+    It may also have `launch_nothing`, the `Launch` of no groups, if that must give an event of its own type; and
+    `is_capturing(arrays, owners)`, if a launch may be recorded for later instead of being run.
     """
 
     @property

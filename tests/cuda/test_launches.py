@@ -28,6 +28,10 @@ _IGNORED = """cuDeviceGet cuKernelGetFunction cuFuncGetAttribute cuFuncSetAttrib
     cuStreamIsCapturing cuThreadExchangeStreamCaptureMode"""
 
 
+def _in_c(answer, *parameters):
+    return ctypes.CFUNCTYPE(ctypes.c_int, *parameters)(lambda *arguments: int(answer(*arguments)[0]))
+
+
 class Gpu:
     """`log` has what was put into streams. A launch calls `kernel` with its parameters, read as `formats` says."""
 
@@ -36,7 +40,7 @@ class Gpu:
         self.status, self.is_busy, self.contexts, events = OK, True, [CALLERS_CONTEXT], count()
         answers = dict.fromkeys(_IGNORED.split(), lambda *arguments: (OK, 0)) | {
             "cuDevicePrimaryCtxRetain": lambda device: (OK, OUR_CONTEXT),
-            "cuCtxGetCurrent": lambda: (OK, self.contexts[-1]),
+            "cuGetProcAddress": lambda name, *_: (OK, ctypes.cast(self.functions[name], ctypes.c_void_p).value, OK),
             "cuCtxPushCurrent": lambda context: (OK, self.contexts.append(context)),
             "cuCtxPopCurrent": lambda: (OK, self.contexts.pop()),
             "cuGetErrorString": lambda status: (OK, b"it failed"),
@@ -44,9 +48,15 @@ class Gpu:
             "cuEventQuery": lambda event: (driver.CUresult.CUDA_ERROR_NOT_READY if self.is_busy else OK,),
             "cuEventRecord": lambda event, stream: self._note("record", int(stream), event),
             "cuStreamWaitEvent": lambda stream, event, flags: self._note("wait", int(stream), event),
-            "cuLaunchKernel": self._launch,
             **dict.fromkeys(["cuMemHostAlloc", "cuMemAllocAsync"], self._allocate),
             **dict.fromkeys(["cuMemcpyHtoDAsync", "cuMemcpyDtoHAsync"], lambda *a: (OK, ctypes.memmove(*a[:3]))),
+        }
+        word, number = ctypes.c_size_t, ctypes.c_uint
+        self.functions = {
+            b"cuCtxPushCurrent": _in_c(answers["cuCtxPushCurrent"], word),
+            b"cuCtxPopCurrent": _in_c(lambda _: answers["cuCtxPopCurrent"](), word),
+            b"cuEventRecord": _in_c(answers["cuEventRecord"], word, word),
+            b"cuLaunchKernel": _in_c(self._launch, word, *[number] * 7, word, word, word),
         }
         for name, answer in answers.items():
             monkeypatch.setattr(driver, name, answer)
@@ -67,7 +77,8 @@ class Gpu:
         return OK, -(-self.memory[-1].ctypes.data // 256) * 256
 
     def _launch(self, function, *arguments):
-        assert self.contexts[-1] == OUR_CONTEXT
+        if self.contexts[-1] != OUR_CONTEXT:
+            return (driver.CUresult.CUDA_ERROR_INVALID_CONTEXT,)
         *sizes, stream, parameters, _ = arguments
         formats = [struct.Struct(f"<{format_}") for format_ in self.formats.split()]
         addresses = (ctypes.c_void_p * len(formats)).from_address(parameters)
@@ -122,6 +133,7 @@ def test_a_launch_beyond_one_grid_is_split(gpu):
         ([70_000, 65_535, 3], [3, 0, 0, 70_000, 3]),
         ([70_000, 4_465, 3], [3, 65_535, 0, 70_000, 3]),
     ]
+    assert [entry[0] for entry in gpu.log] == ["record", "launch", "launch", "record"]
     with pytest.raises(LaunchError, match="2147483648 groups"):
         gpu.prepare([], Grid((2**31,), (1,), 0))
 

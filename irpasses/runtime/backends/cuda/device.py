@@ -12,7 +12,8 @@ from irpasses.hardware.target import Target
 from irpasses.ir import Module
 from irpasses.passes import Device as Tuning
 from irpasses.passes import Options
-from irpasses.runtime.backend import BackendName, Device, Executable
+from irpasses.runtime.backend import ArrayUse, BackendName, Device, Executable
+from irpasses.runtime.backends.cuda import streams
 from irpasses.runtime.backends.cuda.context import Context, checked, start_driver
 from irpasses.runtime.backends.cuda.events import Event, Timeline
 from irpasses.runtime.backends.cuda.executable import CudaExecutable
@@ -66,6 +67,9 @@ class CudaBackend:
 
     def elapsed(self, event: Event) -> int | None:
         return event.elapsed()
+
+    def is_capturing(self, arrays: Sequence[ArrayUse], owners: Sequence[Any]) -> bool:
+        return streams.is_capturing(streams.stream_finder(arrays, self._context.device)(owners)[0])
 
     def copy(self, address: int, size: int, owner: Any) -> tuple[int, Any]:
         copy = Copy(self._context, address, size)

@@ -21,7 +21,7 @@ class Timeline:
 
     def __init__(self, context: Context) -> None:
         self.context = context
-        self.spare: list[tuple[Any, Any]] = []
+        self.spare: list[tuple[int, int]] = []
         """Pairs of the driver's events. Making one costs as much as recording it."""
         self.origin = new_mark()
         checked(driver.cuEventRecord(self.origin, driver.CU_STREAM_PER_THREAD))
@@ -53,8 +53,8 @@ class Timeline:
             self._in_use = deque(entry for entry in self._in_use if entry[0] is not event)
 
 
-def new_mark() -> Any:
-    return checked(driver.cuEventCreate(0))
+def new_mark() -> int:
+    return int(checked(driver.cuEventCreate(0)))
 
 
 def _ask(query: Callable[..., Any], *events: Any) -> Any:
@@ -70,7 +70,7 @@ class Event:
 
     __slots__ = ("is_captured", "marks", "timeline")
     timeline: Timeline
-    marks: tuple[Any, Any]
+    marks: tuple[int, int]
     """The driver's events before and after it."""
     is_captured: bool
     """Whether it went into a graph. Asking the driver about it would then spoil the capture."""

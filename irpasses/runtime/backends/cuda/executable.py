@@ -1,10 +1,6 @@
 """One loaded kernel, and its launches."""
 
-import ctypes
-import struct
 from collections.abc import Callable, Sequence
-from itertools import accumulate, product
-from threading import Lock
 from typing import Any
 
 from cuda.bindings import driver
@@ -13,31 +9,16 @@ from irpasses.runtime.arguments.numbers import element_size, packed_dtype
 from irpasses.runtime.backend import ArrayUse, Grid, Launch
 from irpasses.runtime.backends.cuda import memory, streams
 from irpasses.runtime.backends.cuda.context import checked, error_for
+from irpasses.runtime.backends.cuda.enqueue import Frames, routine
 from irpasses.runtime.backends.cuda.events import Event, Timeline, new_mark
 from irpasses.runtime.errors import LaunchError
 from irpasses.runtime.signature import Slot
-from irpasses.targets.ptx import LOCAL_ALIGNMENT, HiddenParameters
+from irpasses.targets.ptx import LOCAL_ALIGNMENT
 
-_MOST_GROUPS = 2**31 - 1
-_MOST_ROWS = 2**16 - 1
-"""Of one grid, along y and along z. A launch with more is split."""
-_HIDDEN_FORMATS = HiddenParameters("I", "I", "I", "I", "I", "I", "Q")
 _NUMBER_FORMATS = dict(zip(("i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f4", "f8"), "bBhHiIqQfd", strict=True))
 
-_Part = tuple[int, int, int, int, object]
-"""One grid of a launch: its groups, the address of its table of parameters, and what holds that table's memory."""
 
-
-class _Parameters:
-    """Room for values. The driver reads each through its address, and needs no alignment."""
-
-    def __init__(self, formats: Sequence[str]) -> None:
-        *offsets, size = accumulate((struct.calcsize(f"<{format_}") for format_ in formats), initial=0)
-        self.buffer, self.pack_into = ctypes.create_string_buffer(size), struct.Struct(f"<{''.join(formats)}").pack_into
-        self.addresses = [ctypes.addressof(self.buffer) + offset for offset in offsets]
-
-
-def _follow(events: Sequence[Event], stream: Any) -> None:
+def _follow(events: Sequence[Event], stream: int) -> None:
     for event in events:
         checked(driver.cuStreamWaitEvent(stream, event.marks[1], 0))
 
@@ -83,17 +64,11 @@ class CudaExecutable:
 
     def _launcher(self, grid: Grid, streams_of: streams.StreamFinder) -> Callable[..., Event]:
         """Every step of its result shows in the cost of a call, so that binds all that it can beforehand."""
-        timeline, function, has_local_arguments = self._timeline, self._function, bool(self._local_positions)
-        context, report, spare = int(timeline.context.handle), timeline.report, timeline.spare
-        own, packing = _Parameters(self._formats), Lock()
-        pack, packed, parts = own.pack_into, own.buffer, self._parts(grid, own)
-        current_context, record, launch_kernel = driver.cuCtxGetCurrent, driver.cuEventRecord, driver.cuLaunchKernel
-        size_x, size_y, size_z = (*grid.launch_size, 1, 1)[:3]
+        timeline, has_local_arguments = self._timeline, bool(self._local_positions)
+        frames, enqueue = Frames(timeline, int(self._function), self._formats, grid), routine()
+        report, spare = timeline.report, timeline.spare
 
         def launch(values: list[Any], owners: list[Any], wait_for: Sequence[Event], queue: Any) -> Event:
-            if int(current_context()[1] or 0) != context:
-                with timeline.context:
-                    return launch(values, owners, wait_for, queue)
             if report[0]:
                 timeline.raise_failure()
             shared = self._place_local_arguments(values) if has_local_arguments else self._variable_bytes
@@ -101,45 +76,27 @@ class CudaExecutable:
             try:
                 before, after = marks = spare.pop()
             except IndexError:
-                before, after = marks = new_mark(), new_mark()
+                with timeline.context:
+                    before, after = marks = new_mark(), new_mark()
             event = Event()
             event.timeline, event.marks = timeline, marks
-            event.is_captured = may_be_capturing and bool(driver.cuStreamIsCapturing(stream)[1])
-            if wait_for:
-                _follow(wait_for, stream)
+            event.is_captured = may_be_capturing and streams.is_capturing(stream)
+            if wait_for or others:
+                with timeline.context:
+                    _follow(wait_for, stream)
+                    for other in others:
+                        streams.order(other, stream, before)
+            for start, hidden in frames.grids:
+                if status := enqueue(frames.pack(start, before, after, stream, shared, hidden, *values)):
+                    raise error_for(driver.CUresult(status))
             for other in others:
-                streams.order(other, stream, before)
-            with packing:
-                pack(packed, 0, *values)
-                record(before, stream)
-                for x, y, z, table, _ in parts:
-                    (status,) = launch_kernel(function, x, y, z, size_x, size_y, size_z, shared, stream, table, 0)
-                    if status:
-                        raise error_for(status)
-            record(after, stream)
-            for other in others:
-                _follow([event], other)
+                with timeline.context:
+                    _follow([event], other)
             if not are_freed_in_order:
                 timeline.keep_alive(event, owners)
             return event
 
         return launch
-
-    def _parts(self, grid: Grid, own: _Parameters) -> list[_Part]:
-        if max(grid.groups) > _MOST_GROUPS:
-            raise LaunchError(f"a launch has {max(grid.groups)} groups in one dimension", "launch fewer than 2**31")
-        x, y, z = (*grid.groups, 1, 1)[:3]
-        parts: list[_Part] = []
-        for first_z, first_y in product(range(0, z, _MOST_ROWS), range(0, y, _MOST_ROWS)):
-            hidden = _Parameters(_HIDDEN_FORMATS)
-            values = HiddenParameters(
-                len(grid.groups), first_y, first_z, y, z, grid.offset, self._timeline.report_address
-            )
-            hidden.pack_into(hidden.buffer, 0, *values)
-            table = (ctypes.c_void_p * (len(own.addresses) + len(values)))(*own.addresses, *hidden.addresses)
-            rows = min(y - first_y, _MOST_ROWS), min(z - first_z, _MOST_ROWS)
-            parts.append((x, *rows, ctypes.addressof(table), (table, hidden)))
-        return parts
 
     def _place_local_arguments(self, values: list[Any]) -> int:
         """Replace each one's size by where it starts in dynamic shared memory, and give the size of that."""

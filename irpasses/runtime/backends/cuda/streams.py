@@ -14,7 +14,7 @@ _DEFAULT = 1
 """The legacy default stream, as the array protocols number it."""
 
 
-Streams = tuple[Any, tuple[Any, ...], bool, bool]
+Streams = tuple[int, tuple[int, ...], bool, bool]
 """The stream that a launch goes on; its arrays' other streams; whether the first can be capturing a graph; and whether
 all its memory is freed in a stream's order, as torch's and CuPy's is. Other memory may be reused while it runs."""
 StreamFinder = Callable[[Sequence[Any]], Streams]
@@ -23,7 +23,7 @@ StreamFinder = Callable[[Sequence[Any]], Streams]
 @lru_cache(maxsize=256)
 def _streams(are_freed_in_order: bool, *handles: int | None) -> Streams:
     first, *others = dict.fromkeys(handle or _DEFAULT for handle in handles or [_DEFAULT])
-    return driver.CUstream(first), tuple(map(driver.CUstream, others)), first != _DEFAULT, are_freed_in_order
+    return first, tuple(others), first != _DEFAULT, are_freed_in_order
 
 
 def stream_finder(arrays: Sequence[ArrayUse], device: int) -> StreamFinder:
@@ -52,7 +52,11 @@ def _asker(library: str) -> Callable[[int], int]:
     return lambda device: module.cuda.get_current_stream(device).ptr
 
 
-def order(earlier: Any, later: Any, marker: Any) -> None:
+def is_capturing(stream: int) -> bool:
+    return stream != _DEFAULT and bool(driver.cuStreamIsCapturing(stream)[1])
+
+
+def order(earlier: int, later: int, marker: int) -> None:
     """Make the stream `later` wait for what `earlier` holds now. `marker` is an event that is free for that."""
     checked(driver.cuEventRecord(marker, earlier))
     checked(driver.cuStreamWaitEvent(later, marker, 0))
