@@ -131,8 +131,8 @@ class Variants:
             tuned_kernel=kernel,
         )
 
-    def launch(self, request: Request, options: Options) -> Launch:
-        entry, executable = self.entry(request, options)
+    def launch(self, request: Request, options: Options, is_tuned: bool = True) -> Launch:
+        entry, executable = self.entry(request, options, is_tuned)
         launch = sizes.prepare(request, entry, executable)
         self.code.claim_variables(request.backend, self.signature)
         return guarded(launch, self._judge, self.signature.slots, request, self.code.text)
@@ -146,11 +146,12 @@ class Variants:
 
         return Judge(cache.cached(("summary", self.code.identity, self.signature.symbol), Summary, summarise))
 
-    def entry(self, request: Request, options: Options) -> tuple[TunedEntry, Executable]:
+    def entry(self, request: Request, options: Options, is_tuned: bool = True) -> tuple[TunedEntry, Executable]:
         backend, wanted = request.backend, (*request.group_size[::-1], 1, 1)[:3]
         loaded = self.loaded(backend, options).executables
         gpu_units = backend.device.max_compute_units if backend.tuning == "gpu" else 0
-        entry = best_entry((e for e in loaded if e.group_size in ((), wanted)), request.groups, gpu_units)
+        fitting = (e for e in loaded if e.group_size in ((), wanted) and (is_tuned or e.symbol == e.of))
+        entry = best_entry(fitting, request.groups, gpu_units)
         assert entry
         return entry, loaded[entry]
 

@@ -90,7 +90,7 @@ def test_a_schedule_that_does_not_compile_gives_way(build, error, monkeypatch):
 
 
 def test_real_calls_settle_the_schedule_and_each_runs_once(build, monkeypatch):
-    times = iter([100] * 8 + [10 if turn else 100 for turn in trials._ORDER])
+    times = iter([100] * 4 + [10] + [10 if turn else 100 for turn in trials._ORDER])
     monkeypatch.setattr(NativeBackend, "elapsed", lambda self, event: next(times) * MILLISECOND)
     kernel, (numbers, out) = build().add, arrays()
     for _ in range(30):
@@ -100,7 +100,7 @@ def test_real_calls_settle_the_schedule_and_each_runs_once(build, monkeypatch):
     assert "the schedule is 'lanes=1 " in remarks and "(measured)" in remarks
 
 
-def trial(model_times, rival_times, calls):
+def trial(model_times, rival_times, calls, after_ns=trials.WORTH_A_COMPILE_NS, is_capturing=False):
     """The launches that so many calls made, and the verdicts."""
     used, verdicts = [], []
 
@@ -108,7 +108,13 @@ def trial(model_times, rival_times, calls):
         return lambda *call: used.append(name) or FinishedEvent(0, times[len(used) % len(times)] * MILLISECOND)
 
     model, rival = launch("model", model_times), launch("rival", rival_times)
-    call = trials.Trial(model, lambda: rival, lambda event: event.end, lambda launch, won: verdicts.append(won))
+    call = trials.Trial(
+        model,
+        trials.Rival(lambda: rival, after_ns),
+        lambda event: event.end,
+        lambda owners: is_capturing,
+        lambda launch, won: verdicts.append(won),
+    )
     for _ in range(calls):
         call([], [], (), None)
     return used, verdicts
@@ -119,16 +125,22 @@ def trial(model_times, rival_times, calls):
     [
         pytest.param([0.01], [0.001], 100_000, 0, [None], id="too short to time"),
         pytest.param([1], [0.1], 400, 0, [], id="not yet worth a compile"),
-        pytest.param([9000], [1], 8, 0, [], id="a few long launches"),
+        pytest.param([9000], [1], 4, 0, [], id="a few long launches"),
         pytest.param([100], [900], 50, 1, [False], id="a slow rival runs once"),
-        pytest.param([100], [95], 50, 4, [False], id="within noise"),
-        pytest.param([100, 10], [100, 10], 80, 4, [False], id="calls that alternate"),
-        pytest.param([100], [50], 50, 38, [True], id="a faster rival"),
+        pytest.param([100], [95], 50, 1, [False], id="within noise"),
+        pytest.param([100, 10], [100, 10], 80, 5, [False], id="calls that alternate"),
+        pytest.param([100], [50], 50, 42, [True], id="a faster rival"),
     ],
 )
 def test_a_trial(model, rival, calls, rival_launches, verdicts):
     used, given = trial(model, rival, calls)
     assert (len(used), used.count("rival"), given) == (calls, rival_launches, verdicts)
+
+
+def test_a_rival_that_needs_no_compile_runs_at_once_but_not_in_a_graph():
+    used, verdicts = trial([1], [0.5], 20, after_ns=0)
+    assert (used.index("rival"), used[-1], verdicts) == (4, "rival", [True])
+    assert trial([1], [0.5], 20, after_ns=0, is_capturing=True) == (["model"] * 20, [])
 
 
 def test_remarks_are_about_one_kernel_hierarchical_or_not():

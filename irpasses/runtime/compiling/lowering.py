@@ -85,8 +85,7 @@ def lower_back(front: Front, options: Options) -> tuple[Module, tuple[TunedEntry
 
     An entry without a group size suits every one. For a driver, kernels with program-scope variables stay together.
     """
-    if options.target.is_native:
-        expect_job("irpasses.targets.native.machine")
+    expect_job("irpasses.targets.native.machine" if options.target.is_native else "irpasses.pipeline")
     module, kernel = parse(front.ir), options.tuned_kernel
     if shares_binary := kernel in front.kernels_with_variables and not options.target.is_native:
         _keep_kernels(module, {*front.kernels_with_variables})
@@ -101,7 +100,8 @@ def lower_back(front: Front, options: Options) -> tuple[Module, tuple[TunedEntry
     _keep_kernels(module, {kernel, *(entry.symbol for entry in given)})
     pipeline.run(module, replace(options, device="any") if given else options, pipeline.BACK)
     entries = read_entries(module)
-    if not size or not any(entry.suits_every_count for entry in entries):
+    is_rival = options.device == "gpu" and not options.schedule  # of the cost model's, which is yet to be timed
+    if is_rival or not size or not any(entry.suits_every_count for entry in entries):
         entries += (TunedEntry.untuned(kernel, size),)
     _keep_kernels(module, {entry.symbol for entry in entries})
     return module, entries

@@ -10,7 +10,7 @@ from irpasses.passes import Options, Remark
 from irpasses.runtime import cache
 from irpasses.runtime.backend import Launch
 from irpasses.runtime.errors import FallbackWarning, LaunchError
-from irpasses.runtime.scheduling.trials import Trial
+from irpasses.runtime.scheduling.trials import WORTH_A_COMPILE_NS, Rival, Trial
 from irpasses.runtime.sizes import Request
 from irpasses.runtime.variants import Variants
 from irpasses.support.forks import delaying_forks
@@ -49,7 +49,12 @@ class Scheduler:
                 self.keep(request, rival if rival_won else "")
             settle(winner)
 
-        return Trial(launch, partial(self._rival, request, options, rival), request.backend.elapsed, decide)
+        if options.device == "gpu":
+            other = Rival(partial(self._untuned, request, options), 0)
+        else:
+            other = Rival(partial(self._rival, request, options, rival), WORTH_A_COMPILE_NS)
+        is_capturing = partial(getattr(request.backend, "is_capturing", lambda *_: False), request.arrays)
+        return Trial(launch, other, request.backend.elapsed, is_capturing, decide)
 
     def _first_that_works(self, request: Request) -> tuple[Launch, Options, list[LoweringError]]:
         """With the errors of those before it."""
@@ -72,6 +77,13 @@ class Scheduler:
         yield options("")
         yield options(str(plain(self.variants.tuning_on(request.backend))))
         yield options("", "any")
+
+    def _untuned(self, request: Request, options: Options) -> Launch | None:
+        """A GPU's binary holds it too, so it needs no compile."""
+        if self.variants.entry(request, options)[0].symbol != self.signature.symbol:
+            with suppress(LoweringError):
+                return self.variants.launch(request, options, is_tuned=False)
+        return None
 
     def _rival(self, request: Request, model: Options, schedule: str) -> Launch | None:
         options = self.variants.options(request, schedule)

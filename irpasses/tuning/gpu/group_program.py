@@ -154,6 +154,12 @@ def follows_data(steps: Sequence[Step]) -> bool:
     return any((b.follows_data and (isinstance(b, Loop) or b.is_long)) or follows_data(b.body) for b in blocks)
 
 
+def has_uneven_loop(steps: Sequence[Step]) -> bool:
+    """Whether data decides how often an item goes round one."""
+    blocks = (step for step in steps if not isinstance(step, Node))
+    return any((isinstance(block, Loop) and block.follows_data) or has_uneven_loop(block.body) for block in blocks)
+
+
 def nodes_in(steps: Sequence[Step]) -> Iterator[Node]:
     for step in steps:
         if isinstance(step, Node):

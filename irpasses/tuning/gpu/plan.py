@@ -9,7 +9,7 @@ from irpasses.ir import Block, Function, Module
 from irpasses.tuning.gpu.cost import Demand, Estimate, Usage, estimate, traffic_of, usage_of
 from irpasses.tuning.gpu.emission import emit
 from irpasses.tuning.gpu.forwarding import Forwarding, forward
-from irpasses.tuning.gpu.group_program import GroupProgram, Varies, follows_data, nodes_in
+from irpasses.tuning.gpu.group_program import GroupProgram, Varies, follows_data, has_uneven_loop, nodes_in
 from irpasses.tuning.gpu.layout import Layout, Size, layouts
 from irpasses.tuning.gpu.legality import has_local_arguments, may_wait_for_groups
 from irpasses.tuning.plan import NotTuned
@@ -139,6 +139,8 @@ class _Planner:
             raise NotTuned("its items may not reach a barrier together")
         room = _MOST_PRIVATE_BYTES // max(plain.usage.private_bytes, 1)
         most = min(_MOST_LANES, room, _MOST_REPEATED // plain.usage.size) or 1
+        if has_uneven_loop(self.program.steps):  # a warp would wait for the slowest of many more items
+            most = 1
         allowed = [layout for exponent in range(most.bit_length()) for layout in self._usual(1 << exponent)]
         best, pending = plain, self._starts(allowed, single.thread_count)
         while pending:
