@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from irpasses.ir import I8, I32, ArrayType, GlobalRef, Instruction, Value, VectorType, integer
 from irpasses.ir.pointers import is_alloca
+from irpasses.ir.values import zero
 from irpasses.tuning.addresses import split_address
 from irpasses.tuning.vectorize import masked_accesses, masks
 from irpasses.tuning.vectorize.access_groups import AccessGroup
@@ -36,7 +37,9 @@ def access_each_lane(lanes: Lanes, group: AccessGroup, mask: Mask | None) -> lis
     elif mask is None or not lanes.packs or group.leader in lanes.predicates:
         scalars = masks.in_each_lane(lanes, mask, lambda lane: emit(*own(lane)))
     else:
-        scalars = [result for operands in _of_running_lanes(lanes, own, mask) for result in emit(*operands)]
+        # A branch for each lane would be mispredicted, so idle lanes repeat the access of one that runs.
+        filled = _fill_vectors(lanes, values, mask) if _has_vectors(lanes, group.leader) else _fill(lanes, own, mask)
+        scalars = [result for operands in filled for result in emit(*operands)]
     if is_store:
         return []
     if not lanes.is_packed(group.leader.type):
@@ -50,8 +53,8 @@ def _moved(lanes: Lanes, address: Value, distance: int) -> Value:
     return lanes.builder.gep(I8, address, integer(lanes.module.layout.index_type(), distance), inbounds=False)
 
 
-def _of_running_lanes(lanes: Lanes, operands: Callable[[int], list[Value]], mask: Mask) -> list[list[Value]]:
-    """A branch for each lane would be mispredicted, so idle lanes repeat the access of the last that runs."""
+def _fill(lanes: Lanes, operands: Callable[[int], list[Value]], mask: Mask) -> list[list[Value]]:
+    """Each lane's operands, or else those of the last lane that runs."""
 
     def chosen(lane: int, otherwise: list[Value]) -> list[Value]:
         return [lanes.builder.select(runs[lane], *pair) for pair in zip(operands(lane), otherwise, strict=True)]
@@ -62,15 +65,34 @@ def _of_running_lanes(lanes: Lanes, operands: Callable[[int], list[Value]], mask
     return [chosen(lane, last) for lane in range(lanes.width)]
 
 
+def _fill_vectors(lanes: Lanes, operands: list[Value], mask: Mask) -> list[list[Value]]:
+    """The same with shuffles: an idle lane takes from its neighbour, then from two lanes away, and so on."""
+    builder, (pointer, *stored) = lanes.builder, operands
+    first, indices, scale = _base_and_indices(lanes, pointer)
+    vectors, runs = [indices, *map(lanes.vector, stored)], builder.cast("sext", mask[0], VectorType(lanes.width, I32))
+    for bit in range(lanes.width.bit_length() - 1):
+        order, keeps = [lane ^ 1 << bit for lane in range(lanes.width)], builder.icmp("slt", runs, zero(runs.type))
+        vectors = [builder.select(keeps, vector, lanes.shuffle(vector, order)) for vector in vectors]
+        runs = builder.binary("or", runs, lanes.shuffle(runs, order))
+    members = ([builder.extract_member(vector, lane) for vector in vectors] for lane in range(lanes.width))
+    addresses = ((builder.gep(ArrayType(scale, I8), first, index, inbounds=False), own) for index, *own in members)
+    return [[builder.cast("addrspacecast", address, pointer.type), *own] for address, own in addresses]
+
+
+def _has_vectors(lanes: Lanes, access: Instruction) -> bool:
+    """Whether its values and its indices fit vectors."""
+    base, _, scaled = split_address(lanes.module.layout, access.pointer, lanes.is_deferred)
+    types = access.accessed_type or I8, *(index.type for index, _ in scaled)
+    return not lanes.shapes[base].is_varying and all(map(lanes.is_packed, types))
+
+
 def _suits_hardware(lanes: Lanes, access: Instruction, mask: Mask | None) -> bool:
-    type_, layout = access.accessed_type or I8, lanes.module.layout
-    if not (lanes.lockstep.target.gathers and lanes.is_packed(type_) and layout.size_of(type_) >= 4):
-        return False
-    base, _, scaled = split_address(layout, access.pointer, lanes.is_deferred)
-    has_vectors = not lanes.shapes[base].is_varying and all(lanes.is_packed(index.type) for index, _ in scaled)
-    # Plain accesses are as fast, unless they need a branch each or their indices must leave a vector first.
+    is_wide = lanes.module.layout.size_of(access.accessed_type or I8) >= 4 and lanes.width >= _FEWEST_GATHERED
+    # Plain accesses are as fast, unless they need a mask or their indices must leave a vector first.
     is_computed = access.opcode == "load" and lanes.shapes[access.pointer].is_varying
-    return has_vectors and lanes.width >= _FEWEST_GATHERED and (mask is not None or is_computed)
+    return (
+        lanes.lockstep.target.gathers and is_wide and (mask is not None or is_computed) and _has_vectors(lanes, access)
+    )
 
 
 def _gather_or_scatter(lanes: Lanes, group: AccessGroup, mask: Value) -> list[Value]:
