@@ -42,7 +42,7 @@ class RegionTiles:
             if self.work.repeated > self.work.shared and not plan.schedule.lanes:
                 self.tiling = Tiling()
             else:
-                self.vector = vector.name
+                self.vector, self.tiling = vector.name, self.tiling.affordable(vector)
                 self._widen_rest(item)
         atomics.expand_uncontended(item)
 

@@ -23,6 +23,8 @@ UNROLLED_LANES = 16
 _LEAST_SHARED_LOADS = 8
 _BUDGET, _GROWTH_WITH_MASKS = 1600, 4
 """In instructions, for all vectors of a tile together. It bounds the time to compile a region."""
+_LARGEST_TILE = 4000
+"""In instructions, once they are vectors."""
 _WIDEST_STRUCT = 16
 
 
@@ -31,6 +33,10 @@ class Tiling(NamedTuple):
     """Items along x, in one vector, which may take several registers."""
     rows: int = 1
     """Of those vectors: along y if there is one, else further along x."""
+
+    def affordable(self, vector: Function) -> "Tiling":
+        """With fewer rows, if so many copies of `vector` would take long to compile. It binds a schedule too."""
+        return self._replace(rows=min(self.rows, _power_below(max(_LARGEST_TILE // vector.size, 1))))
 
 
 def choose_tiling(module: Module, item: Function, limits: list[int | None], plan: Plan, in_registers: bool) -> Tiling:

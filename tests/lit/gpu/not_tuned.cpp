@@ -23,3 +23,17 @@ SYCL_LOWER_KERNEL void collatz(sycl::group<1> g, unsigned *steps) {
 SYCL_LOWER_KERNEL void invert(sycl::group<1> g, unsigned char *bytes) {
   g.parallel_for_work_item([&](sycl::h_item<1> it) { bytes[it.get_global_id(0)] ^= 255; });
 }
+
+// Its loop is short, but a warp would wait for the slowest of more items.
+// CHECK: not_tuned.cpp:[[#@LINE+1]]: remark: not tuned: a thread with several items is estimated to be no faster
+SYCL_LOWER_KERNEL void prefix(sycl::group<1> g, const char *text, const char *word, size_t length, int *found) {
+  char tile[272];
+  g.parallel_for_work_item(256 + length, [&](sycl::h_item<1> it) {
+    tile[it.get_local_id(0)] = text[256 * g.get_group_id(0) + it.get_local_id(0)];
+  });
+  g.parallel_for_work_item([&](sycl::h_item<1> it) {
+    size_t same = 0;
+    while (same < length && tile[it.get_local_id(0) + same] == word[same]) ++same;
+    if (same == length) *found = 1;
+  });
+}
