@@ -117,7 +117,7 @@ def main() -> None:
     parser.add_argument("times", type=Path, help="where the times are kept; without that file, they are measured")
     path = parser.parse_args().times
     if not path.exists():
-        path.write_bytes(pickle.dumps(list(measure(SETS["tuned"] + SETS["held-out"]))))
+        path.write_bytes(pickle.dumps(list(measure(SETS["tuned"] + SETS["seen"]))))
     races: list[Race] = pickle.loads(path.read_bytes())
     for name, timings in ("present", Timings()), ("fitted", fit(races)):
         print(f"{name}: {timings}\n  chooses {share_of_best(races, timings):.1%} of the best layouts' speed")

@@ -32,7 +32,7 @@ def clang_ir(source: Path) -> bytes:
 
 def dpcpp_lowering(kernel: str) -> Module:
     """A hierarchical kernel as DPC++ lowers and optimises it, after only our address-space passes."""
-    together = SETS["tuned" if kernel in SETS["tuned"] else "held-out"]
+    together = next(names for names in reversed(SETS.values()) if kernel in names)
     module = llvm.read(dpcpp.stock(together, *dpcpp.OPTIMISED_IR).read_bytes(), kernel)
     remove_unused(module, {symbol.name for symbol in module.symbols()} - {dpcpp.kernel_name(kernel, "hier")})
     passes = [step for step in pipeline.PASSES if step.__module__.startswith("irpasses.addrspace.")]

@@ -9,7 +9,7 @@ import numpy as np
 
 import irpasses
 from benchmarks.results import TWIN, Batch, Results, Row, measure, timed
-from benchmarks.workloads import nbody
+from benchmarks.workloads.tuned import nbody
 
 _ELEMENTS = 1 << 25
 

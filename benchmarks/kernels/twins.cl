@@ -444,3 +444,279 @@ KERNEL(L, 1) gelu(global const float *in, ulong n, global float *out) {
   float x = in[i];
   out[i] = 0.5f * x * (1 + tanh(0.7978846f * (x + 0.044715f * x * x * x)));
 }
+
+
+#define SORTERS 64
+#define KEYS_EACH 8
+#define RADIX_KEYS (SORTERS * KEYS_EACH)
+#define RADIX 16
+KERNEL(SORTERS, 1) radixsort(global const ushort *in, global ushort *out) {
+  local ushort keys[RADIX_KEYS];
+  local int counts[RADIX * SORTERS], totals[SORTERS];
+  INDEX l = get_local_id(0);
+  size_t first = get_group_id(0) * RADIX_KEYS;
+  for (INDEX k = 0; k < KEYS_EACH; ++k) keys[k * SORTERS + l] = in[first + k * SORTERS + l];
+  SYNC;
+  for (int shift = 0; shift < 16; shift += 4) {
+    ushort hand[KEYS_EACH];
+    for (INDEX digit = 0; digit < RADIX; ++digit) counts[digit * SORTERS + l] = 0;
+#pragma unroll
+    for (INDEX k = 0; k < KEYS_EACH; ++k) {
+      hand[k] = keys[l * KEYS_EACH + k];
+      ++counts[(hand[k] >> shift & (RADIX - 1)) * SORTERS + l];
+    }
+    SYNC;
+    int sum = 0;
+    for (INDEX k = 0; k < RADIX; ++k) {
+      int count = counts[l * RADIX + k];
+      counts[l * RADIX + k] = sum, sum += count;
+    }
+    totals[l] = sum;
+    SYNC;
+    if (l == 0)
+      for (int i = 0, before = 0; i < SORTERS; ++i) {
+        int total = totals[i];
+        totals[i] = before, before += total;
+      }
+    SYNC;
+#pragma unroll
+    for (INDEX k = 0; k < KEYS_EACH; ++k) {
+      INDEX slot = (hand[k] >> shift & (RADIX - 1)) * SORTERS + l;
+      keys[totals[slot / RADIX] + counts[slot]++] = hand[k];
+    }
+    SYNC;
+  }
+  for (INDEX k = 0; k < KEYS_EACH; ++k) out[first + k * SORTERS + l] = keys[k * SORTERS + l];
+}
+
+#define LONGEST_SEGMENT 96
+KERNEL(LONGEST_SEGMENT, 1) ranksort(global const int *starts, global const float *in, global float *out) {
+  local float keys[LONGEST_SEGMENT];
+  INDEX l = get_local_id(0), first = starts[get_group_id(0)], count = starts[get_group_id(0) + 1] - first;
+  if (l < count) keys[l] = in[first + l];
+  SYNC;
+  if (l >= count) return;
+  float key = keys[l];
+  int place = 0;
+  for (INDEX j = 0; j < count; ++j) place += keys[j] < key || (keys[j] == key && j < l);
+  out[first + place] = key;
+}
+
+#define MODULUS 12289u
+KERNEL(L, 1) ntt(global const uint *in, global const uint *roots, global uint *out) {
+  local uint residues[2 * L];
+  INDEX l = get_local_id(0);
+  size_t at = get_group_id(0) * 2 * L + l;
+  residues[l] = in[at], residues[l + L] = in[at + L];
+  for (INDEX span = L; span > 0; span /= 2) {
+    INDEX k = l & (span - 1), low = 2 * l - k;
+    uint a = residues[low], b = residues[low + span];
+    residues[low] = a + b >= MODULUS ? a + b - MODULUS : a + b;
+    residues[low + span] = (a + MODULUS - b) * roots[span + k] % MODULUS;
+    SYNC;
+  }
+  out[at] = residues[l], out[at + L] = residues[l + L];
+}
+
+#define SAMPLES (4 * L)
+KERNEL(L, 1) walsh(global const float *in, global float *out) {
+  local float samples[SAMPLES];
+  INDEX l = get_local_id(0);
+  size_t first = get_group_id(0) * SAMPLES;
+  for (INDEX k = 0; k < SAMPLES; k += L) samples[k + l] = in[first + k + l];
+  for (INDEX stride = SAMPLES / 4; stride > 0; stride /= 4) {
+    INDEX k = l & (stride - 1), i = 4 * (l - k) + k;
+    float a = samples[i], b = samples[i + stride], c = samples[i + 2 * stride], d = samples[i + 3 * stride];
+    samples[i] = (a + b) + (c + d);
+    samples[i + stride] = (a - b) + (c - d);
+    samples[i + 2 * stride] = (a + b) - (c + d);
+    samples[i + 3 * stride] = (a - b) - (c - d);
+    SYNC;
+  }
+  for (INDEX k = 0; k < SAMPLES; k += L) out[first + k + l] = samples[k + l];
+}
+
+#define STATES 48
+#define LONGEST_PATH 64
+KERNEL(STATES, 1)
+viterbi(global const uchar *in, global const float *moves, global const float *emissions, ulong length,
+        global uchar *out) {
+  local float costs[2][STATES];
+  local uchar came_from[LONGEST_PATH][STATES];
+  INDEX state = get_local_id(0), last = length - 1;
+  in += get_group_id(0) * length, out += get_group_id(0) * length;
+  costs[0][state] = emissions[in[0] * STATES + state];
+  SYNC;
+  for (INDEX t = 1; t <= last; ++t) {
+    local const float *before = costs[(t - 1) & 1];
+    float least = before[0] + moves[state];
+    int best = 0;
+    for (INDEX from = 1; from < STATES; ++from) {
+      float cost = before[from] + moves[from * STATES + state];
+      if (cost < least) least = cost, best = from;
+    }
+    costs[t & 1][state] = least + emissions[in[t] * STATES + state];
+    came_from[t][state] = best;
+    SYNC;
+  }
+  if (state != 0) return;
+  INDEX at = 0;
+  for (INDEX other = 1; other < STATES; ++other)
+    if (costs[last & 1][other] < costs[last & 1][at]) at = other;
+  for (INDEX t = last; t > 0; --t) out[t] = at, at = came_from[t][at];
+  out[0] = at;
+}
+
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#define LEAVES 128
+#define GROWTH 1.0002
+KERNEL(LEAVES, 1)
+binomial(global const double *spots, global const double *strikes, global const double *ups, global double *out) {
+  local double values[2][LEAVES];
+  INDEX l = get_local_id(0);
+  size_t option = get_group_id(0);
+  double strike = strikes[option], up = ups[option];
+  double rise = (GROWTH - 1 / up) / (up - 1 / up) / GROWTH, fall = 1 / GROWTH - rise;
+  double stock = spots[option] * exp((2 * (int)l - (LEAVES - 1)) * log(up)), value = fmax(strike - stock, 0.0);
+  values[LEAVES % 2][l] = value;
+  for (INDEX nodes = LEAVES - 1; nodes > 0; --nodes) {
+    SYNC;
+    INDEX now = nodes & 1;
+    if (l < nodes) {
+      stock *= up;
+      values[now][l] = value = fmax(strike - stock, fall * value + rise * values[1 - now][l + 1]);
+    }
+  }
+  if (l == 0) out[option] = value;
+}
+
+#define ORDER 12
+KERNEL(ORDER, ORDER) cholesky(global const double *in, global double *out) {
+  local double pivot, column[ORDER];
+  INDEX i = get_local_id(1), j = get_local_id(0);
+  size_t at = (get_group_id(0) * ORDER + i) * ORDER + j;
+  double own = in[at];
+  for (INDEX k = 0; k < ORDER; ++k) {
+    if (j == k && i == k) pivot = own = sqrt(own);
+    SYNC;
+    if (j == k && i > k) column[i] = own /= pivot;
+    SYNC;
+    if (j > k && i >= j) own -= column[i] * column[j];
+  }
+  out[at] = i >= j ? own : 0;
+}
+
+#define BACKGROUND (T * T)
+KERNEL(T, T) components(global const uchar *in, ulong n, global int *out) {
+  local int labels[T][T], last_change;
+  INDEX y = get_local_id(1), x = get_local_id(0);
+  size_t row = get_global_id(1), column = get_global_id(0);
+  bool inside = row < n && column < n;
+  int own = inside && in[row * n + column] ? y * T + x : BACKGROUND, pass = 0;
+  if (y == 0 && x == 0) last_change = 0;
+  do {
+    ++pass;
+    labels[y][x] = own;
+    SYNC;
+    if (own != BACKGROUND) {
+      int least = own;
+      if (y > 0) least = min(least, labels[y - 1][x]);
+      if (x > 0) least = min(least, labels[y][x - 1]);
+      if (y + 1 < T) least = min(least, labels[y + 1][x]);
+      if (x + 1 < T) least = min(least, labels[y][x + 1]);
+      if (least < own) own = least, last_change = pass;
+    }
+    SYNC;
+  } while (last_change == pass);
+  if (inside) out[row * n + column] = own;
+}
+
+#define PATCH 8
+#define SHIFTS 9
+#define SEARCHED (PATCH + SHIFTS - 1)
+KERNEL(SHIFTS, SHIFTS) motion(global const uchar *frame, global const uchar *before, ulong n, global int *out) {
+  local uchar patch[PATCH][PATCH], window[SEARCHED][SEARCHED];
+  local int mismatches[SHIFTS * SHIFTS];
+  INDEX y = get_local_id(1), x = get_local_id(0);
+  size_t top = get_group_id(1) * PATCH, left = get_group_id(0) * PATCH, pitch = n + SHIFTS - 1;
+  if (y < PATCH && x < PATCH) patch[y][x] = frame[(top + y) * n + left + x];
+  for (INDEX row = y; row < SEARCHED; row += SHIFTS)
+    for (INDEX column = x; column < SEARCHED; column += SHIFTS)
+      window[row][column] = before[(top + row) * pitch + left + column];
+  SYNC;
+  int sum = 0;
+  for (INDEX row = 0; row < PATCH; ++row)
+    for (INDEX column = 0; column < PATCH; ++column) sum += abs(patch[row][column] - window[y + row][x + column]);
+  mismatches[y * SHIFTS + x] = sum;
+  SYNC;
+  if (y != 0 || x != 0) return;
+  int best = 0;
+  for (INDEX shift = 1; shift < SHIFTS * SHIFTS; ++shift)
+    if (mismatches[shift] < sum) best = shift, sum = mismatches[shift];
+  out[get_group_id(1) * (n / PATCH) + get_group_id(0)] = best;
+}
+
+KERNEL(L, 1) crc(global const uchar *in, ulong width, ulong n, global uint *out) {
+  local uint table[L];
+  size_t i = get_global_id(0);
+  INDEX l = get_local_id(0);
+  uint entry = l, state = ~0u;
+#pragma unroll
+  for (int bit = 0; bit < 8; ++bit) entry = entry & 1 ? entry >> 1 ^ 0xedb88320 : entry >> 1;
+  table[l] = entry;
+  SYNC;
+  if (i >= n) return;
+  global const uchar *record = in + i * width;
+  for (INDEX k = 0; k < (INDEX)width; ++k) state = table[(state ^ record[k]) & 255] ^ state >> 8;
+  out[i] = ~state;
+}
+
+#define PLATE_ROWS 16
+#define PLATE_COLUMNS 32
+#define TICKS 3
+#define WITHIN_RING(ring) (y >= (ring) && y < PLATE_ROWS - (ring) && x >= (ring) && x < PLATE_COLUMNS - (ring))
+KERNEL(PLATE_COLUMNS, PLATE_ROWS)
+heat(global const float *in, global const float *sources, ulong n, global float *out) {
+  local float tile[PLATE_ROWS][PLATE_COLUMNS];
+  INDEX y = get_local_id(1), x = get_local_id(0);
+  int row = (int)get_group_id(1) * (PLATE_ROWS - 2 * TICKS) - TICKS + (int)y;
+  int column = (int)get_group_id(0) * (PLATE_COLUMNS - 2 * TICKS) - TICKS + (int)x;
+  bool inside = row >= 0 && row < (int)n && column >= 0 && column < (int)n;
+  INDEX at = row * (INDEX)n + column;
+  float own = inside ? in[at] : 0, source = inside ? sources[at] : 0;
+#pragma unroll
+  for (INDEX ring = 1; ring <= TICKS; ++ring) {
+    tile[y][x] = own;
+    SYNC;
+    if (inside && WITHIN_RING(ring))
+      own = 0.5f * own + 0.125f * (tile[y - 1][x] + tile[y + 1][x] + tile[y][x - 1] + tile[y][x + 1]) + source;
+    if (ring < TICKS) SYNC;
+  }
+  if (inside && WITHIN_RING(TICKS)) out[at] = own;
+}
+
+#define RUNS 192
+KERNEL(RUNS, 1)
+runlength(global const uchar *lengths, global const uchar *values, global const int *starts, global uchar *out) {
+  local int ends[2][RUNS];
+  local uchar bytes[RUNS];
+  INDEX l = get_local_id(0), now = 0;
+  int end = lengths[get_global_id(0)];
+  ends[0][l] = end, bytes[l] = values[get_global_id(0)];
+  SYNC;
+  for (INDEX distance = 1; distance < RUNS; distance *= 2, now = 1 - now) {
+    if (l >= distance) end += ends[now][l - distance];
+    ends[1 - now][l] = end;
+    SYNC;
+  }
+  out += starts[get_group_id(0)];
+  for (int at = l, total = ends[now][RUNS - 1]; at < total; at += RUNS) {
+    INDEX low = 0, high = RUNS - 1;
+    while (low < high) {
+      INDEX middle = (low + high) / 2;
+      if (ends[now][middle] > at) high = middle;
+      else low = middle + 1;
+    }
+    out[at] = bytes[low];
+  }
+}
