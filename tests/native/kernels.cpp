@@ -99,3 +99,11 @@ SYCL_LOWER_KERNEL void sample(nd_item<1> it, accessor<float4, 2, access_mode::re
                               const float2 *at, float4 *out) {
   out[it.get_global_id(0)] = image.read(at[it.get_global_id(0)], how);
 }
+
+SYCL_LOWER_KERNEL void any_positive(sycl::group<1> g, const int *in, int *out) {
+  int found = -1;
+  g.parallel_for_work_item([&](sycl::h_item<1> it) {
+    if (in[it.get_global_id(0)] > 0) found = 5;
+  });
+  out[g.get_group_id(0)] = found;
+}

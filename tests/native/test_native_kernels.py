@@ -194,3 +194,11 @@ def test_an_abort_of_llvm_does_not_end_the_process():
     for half in 22, 11, 5, 2, 1:
         expected[:half] = (expected[:half] + expected[half : 2 * half]) & 127
     assert (out == np.roll(expected, -2)).all()
+
+
+@pytest.mark.parametrize("schedule", [*SCHEDULES, "lanes=8 rows=2"])
+def test_a_flag_is_set_by_any_item_and_by_no_other(each_level, program, schedule):
+    data, found = np.zeros((41, 40), np.int32), np.zeros(41, np.int32)
+    np.fill_diagonal(data, 1)
+    program.any_positive(data, found, groups=41, group_size=40, schedule=schedule)
+    assert found.tolist() == [5] * 40 + [-1]

@@ -6,7 +6,7 @@ from irpasses.transforms.cloning import clone_function
 from irpasses.tuning.loops import atomics
 from irpasses.tuning.loops.item_loops import Tile, WorkItemLoops
 from irpasses.tuning.loops.regions import ItemIds, Region, constant_limits
-from irpasses.tuning.loops.tiling import Tiling, choose_tiling
+from irpasses.tuning.loops.tiling import Tiling, choose_tiling, lanes_for_rest
 from irpasses.tuning.plan import Work
 from irpasses.tuning.variant import Variant
 from irpasses.tuning.vectorize.lanes import Lockstep
@@ -60,12 +60,12 @@ class RegionTiles:
         )
 
     def _widen_rest(self, item: Function) -> None:
-        """The items that are left over in a row: a shorter vector, a masked one, or else one at a time."""
+        """The items that are left over in a row: shorter vectors, masked ones, or else one at a time."""
         left = self.limits[0] and self.limits[0] % self.tiling.lanes
         if left is not None and left < 2:
             return
-        lanes = 1 << (left - 1).bit_length() if left else self.tiling.lanes
-        if lanes != left:
+        lanes = lanes_for_rest(left, self.tiling.lanes, self.variant.plan.target)
+        if not left or left % lanes:
             if not self.variant.plan.target.masked_accesses or not self.variant.plan.group_size:
                 return
             item, self._rest_takes_end = _stopping_at_end(self.module, item), True

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from irpasses.analysis.cfg import ControlFlow
 from irpasses.analysis.effects import CallKind, kind_of
+from irpasses.hardware.target import Target
 from irpasses.ir import I1, Call, Function, Instruction, Module, PointerType
 from irpasses.ir.pointers import address_root, is_alloca
 from irpasses.tuning.addresses import split_address
@@ -58,7 +59,7 @@ def choose_tiling(module: Module, item: Function, limits: list[int | None], plan
     if plan.group_size and not in_registers:
         width, ids = min(in_register, most_lanes), ItemIds.of(item)
         shapes = Shapes(module, flow, width, dict.fromkeys([ids.x, ids.position], strided(1, width, width)))
-        vectors, may_use_rows = _useful_vectors(item, shapes)
+        vectors, may_use_rows = _useful_vectors(item, shapes, target.vector_bytes == 64)
         in_budget = _BUDGET // (item.size * (_GROWTH_WITH_MASKS if shapes.divergent else 1))
         kept = _kept_bytes(item, shapes) + WORD
         # Spilling a few values costs less than what a second vector gains.
@@ -66,8 +67,6 @@ def choose_tiling(module: Module, item: Function, limits: list[int | None], plan
         vectors = _power_below(max(min(vectors, max(in_budget, 2), fitting), 1))
         may_use_rows &= not shapes.assumed and vectors <= in_budget
     lanes = min(schedule.lanes or in_register * min(vectors, 2 if has_rows and may_use_rows else vectors), most_lanes)
-    while not schedule.lanes and lanes > in_register and _wastes_lanes(limits[0], lanes, in_register):
-        lanes //= 2
     rows = schedule.rows or (vectors // max(lanes // in_register, 1) if may_use_rows else 1)
     # Items that are left over run row by row, so a tile of several rows must leave none.
     if not (plan.group_size and limits[0]) or limits[0] % lanes:
@@ -82,39 +81,37 @@ def _power_below(number: int) -> int:
     return 1 << number.bit_length() - 1
 
 
-def _wastes_lanes(items: int | None, lanes: int, in_register: int) -> bool:
-    """Whether a row of `items` leaves over a tenth more lanes idle than it would in shorter vectors."""
-
-    def run(width: int) -> int:
-        whole, left = divmod(items or 0, width)
-        return whole * width + (max(1 << (left - 1).bit_length(), in_register) if left else 0)
-
-    return 10 * run(lanes) > 11 * run(lanes // 2)
+def lanes_for_rest(left: int | None, lanes: int, target: Target) -> int:
+    """For the items that are left over in a row: one vector, unless whole registers of it may be idle."""
+    in_register, needed = target.vector_bytes // WORD, 1 << ((left or 1) - 1).bit_length()
+    return needed if left and needed - left < in_register else min(lanes, in_register)
 
 
-def _useful_vectors(item: Function, shapes: Shapes) -> tuple[int, bool]:
+def _useful_vectors(item: Function, shapes: Shapes, has_mask_registers: bool) -> tuple[int, bool]:
     """How many gain from running side by side, and whether they do in different rows too.
 
     They share the loads that all items repeat, hide each other's latency, and share the tests of a mask or an index.
     """
     flow, likely = shapes.flow, LikelyStrides(shapes, False)
-    if any(_goes_lane_by_lane(instruction, likely) for instruction in item.instructions()):
-        return 1, False
     accesses = [access for access in item.instructions() if access.accessed_type]
     moving = [access for access in accesses if not shapes[access.pointer].is_uniform]
     gathers = [a for a in moving if shapes[a.pointer].is_varying and not likely.of_pointer(a.pointer)]
+    looping = [access for access in gathers if flow.weight(access.block) > 1]
+    if apart := [instruction for instruction in item.instructions() if _goes_lane_by_lane(instruction, likely)]:
+        return 2 if {*looping} - {*apart} and all(i.opcode == "load" for i in apart) else 1, False  # a chain of lookups
+    if has_mask_registers and not looping and _combines_masks_in_a_loop(shapes):
+        return 1, False
     if uneven := [loop for loop in flow.loops if not loop.blocks.isdisjoint(shapes.divergent)]:
         if all(shapes.follows_from_ids(block.terminator) for block in shapes.divergent):
             return 1 if gathers else 4, False  # each counts on from its id, so together they walk through memory
         # More lanes disagree more often, but they also overlap their chains of arithmetic or of lookups.
         has_access = any(access.block in loop.blocks for loop in uneven for access in moving)
-        return 4 if gathers else 2, not has_access
-    has_masks = shapes.divergent or _combines_masks_in_a_loop(shapes)
+        return 4 if looping else 2, not has_access
     shared_loads = sum(flow.weight(a.block) for a in accesses if a.opcode == "load" and shapes[a].is_uniform)
     if shared_loads >= _LEAST_SHARED_LOADS and not gathers:
-        return 2 if has_masks else 8, True
+        return 2 if shapes.divergent else 8, True
     if any(shapes[phi].is_varying for loop in flow.loops for phi in loop.entries[0].phis):
-        return 2 if has_masks else 4, not gathers
+        return 2 if shapes.divergent else 4, not gathers
     if sum(shapes[access.pointer].is_varying for access in moving) > len(gathers):
         return 1, False  # at an edge, where the test of an index fails, the whole vector is gathered
     calls_library = any(shapes[call].is_varying and not call.callee.startswith("llvm.") for call in item.calls())
@@ -123,8 +120,12 @@ def _useful_vectors(item: Function, shapes: Shapes) -> tuple[int, bool]:
 
 def _combines_masks_in_a_loop(shapes: Shapes) -> bool:
     """For each such step, LLVM joins the masks of a long vector into one register, and then takes them apart again."""
-    in_loops = (i for loop in shapes.flow.outer_loops for block in loop.blocks for i in block.instructions)
-    return sum(i.type == I1 and i.opcode not in ("icmp", "fcmp") and shapes[i].is_varying for i in in_loops) > 1
+    flow = shapes.flow
+    in_loops = [i for loop in flow.outer_loops for block in loop.blocks for i in block.instructions]
+    steps = sum(i.type == I1 and i.opcode not in ("icmp", "fcmp") and shapes[i].is_varying for i in in_loops)
+    exiting = {block for loop in flow.loops for block in loop.exiting}
+    forks = sum(flow.weight(block) > 1 and block not in exiting for block in shapes.divergent)
+    return steps > 1 or (steps > 0 and forks > 0)
 
 
 def _goes_lane_by_lane(instruction: Instruction, likely: LikelyStrides) -> bool:

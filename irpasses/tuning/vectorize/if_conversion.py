@@ -3,9 +3,9 @@
 if (v < t[i]) t[i] = v;    =>    store v, t[i] where v < t[i]
 """
 
-from irpasses.ir import Block, Builder, Call, Function, GlobalRef, Instruction, Value
+from irpasses.ir import Block, Builder, Call, Function, GlobalRef, Instruction, Space, Value
 from irpasses.ir.edit import drop_unreachable_blocks
-from irpasses.ir.types import IntType
+from irpasses.ir.types import IntType, space_of
 from irpasses.tuning.addresses import split_address
 from irpasses.tuning.vectorize.lanes import Lockstep, Predicate
 from irpasses.tuning.vectorize.lanewise import DIVISIONS, LANEWISE, symbol_with_lanes
@@ -66,6 +66,8 @@ def _may_always_run(shapes: Shapes, lockstep: Lockstep, instruction: Instruction
     if instruction.opcode not in ("load", "store") or instruction.flags:
         return instruction.opcode in _CHEAP
     type_, shape, layout = instruction.accessed_type, shapes[instruction.pointer], shapes.module.layout
+    if instruction.opcode == "store" and _sets_flag(shapes, instruction):
+        return lockstep.may_write_back
     if not (type_ and shape.offsets and (isinstance(type_, IntType) or type_.text in ("float", "double"))):
         return False
     size, base = layout.size_of(type_), split_address(layout, instruction.pointer).base
@@ -76,6 +78,13 @@ def _may_always_run(shapes: Shapes, lockstep: Lockstep, instruction: Instruction
     # A masked access would keep a group array out of registers.
     is_masked = lockstep.target.masked_accesses and size in (4, 8) and not (is_padded and lockstep.aligns_accesses)
     return (blends or is_masked) and max(map(abs, shape.offsets)) < _WIDEST_STRIDE * lockstep.width * size
+
+
+def _sets_flag(shapes: Shapes, store: Instruction) -> bool:
+    """As in `changed = true`: the same value, for a fixed place that no other thread uses."""
+    base, _, scaled = split_address(shapes.module.layout, store.pointer)
+    is_fixed = isinstance(base, GlobalRef) and space_of(base.type) == Space.LOCAL and not scaled
+    return is_fixed and shapes[store.stored_value].is_uniform and isinstance(store.accessed_type, IntType)
 
 
 def _merge(fork: Block, arms: list[Block], join: Block) -> dict[Value, Value]:

@@ -22,6 +22,8 @@ class OperationWidener:
             lanes.allocate(instruction, ArrayType(padded_size(lanes.module, instruction) * lanes.width, I8))
         elif lanes.is_deferred(instruction) or kind_of(lanes.module, instruction) is CallKind.HINT:
             pass
+        elif instruction in lanes.predicates and lanes.shapes[instruction.pointer].is_uniform:
+            self._store_if_any(instruction, mask)
         elif shape.is_uniform and all(lanes.shapes[operand].is_uniform for operand in instruction.operands):
             once = lanes.repeat(instruction, [lanes.first(operand) for operand in instruction.operands])
             if once.type != VOID:
@@ -36,6 +38,14 @@ class OperationWidener:
             self._by_lane(instruction, mask)
             return False
         return True
+
+    def _store_if_any(self, store: Instruction, mask: Mask | None) -> None:
+        """A flag that a converted branch sets."""
+        lanes, running = self.lanes, masks.predicated(self.lanes, store, mask)
+        assert running
+        value, address = map(lanes.first, store.operands)
+        old = lanes.builder.load(value.type, address, store.align)
+        lanes.repeat(store, [lanes.builder.select(masks.fold(lanes, "or", running), value, old), address])
 
     def _first_lane(self, instruction: Instruction) -> Value:
         lanes, opcode = self.lanes, instruction.opcode
