@@ -720,3 +720,315 @@ runlength(global const uchar *lengths, global const uchar *values, global const 
     out[at] = bytes[low];
   }
 }
+
+
+#define SELECTORS 128
+#define CANDIDATES 1024
+KERNEL(SELECTORS, 1) quickselect(global const float *in, ulong width, ulong rank, global float *out) {
+  local float keys[2][CANDIDATES];
+  local int tallies[2][2];
+  global const float *row = in + get_group_id(0) * width;
+  INDEX l = get_local_id(0), first = 0, count = width, wanted = rank;
+  for (INDEX i = l; i < count; i += SELECTORS) keys[0][i] = row[i];
+  if (l < 2) tallies[0][l] = 0;
+  float pivot;
+  for (INDEX now = 0;; now = 1 - now) {
+    SYNC;
+    pivot = keys[now][first + count / 2];
+    if (l < 2) tallies[1 - now][l] = 0;
+    for (INDEX i = l; i < count; i += SELECTORS) {
+      float key = keys[now][first + i];
+      if (key < pivot) keys[1 - now][atomic_inc(&tallies[now][0])] = key;
+      if (key > pivot) keys[1 - now][CANDIDATES - 1 - atomic_inc(&tallies[now][1])] = key;
+    }
+    SYNC;
+    INDEX smaller = tallies[now][0], larger = tallies[now][1];
+    if (wanted < smaller) first = 0, count = smaller;
+    else if (wanted >= count - larger) wanted -= count - larger, first = CANDIDATES - larger, count = larger;
+    else break;
+  }
+  if (l == 0) out[get_group_id(0)] = pivot;
+}
+
+#define JUDGES 64
+#define PLACES 8
+#define EACH_PLACE _Pragma("unroll") for (INDEX place = 0; place < PLACES; ++place)
+KERNEL(JUDGES, 1) topk(global const float *in, ulong width, global float *out) {
+  local float lists[PLACES][JUDGES];
+  global const float *row = in + get_group_id(0) * width;
+  INDEX l = get_local_id(0);
+  float best[PLACES];
+  EACH_PLACE best[place] = -1e30f;
+  for (INDEX i = l; i < (INDEX)width; i += JUDGES) {
+    float score = row[i];
+    if (score <= best[PLACES - 1]) continue;
+    EACH_PLACE {
+      float held = best[place];
+      best[place] = fmax(held, score), score = fmin(held, score);
+    }
+  }
+  EACH_PLACE lists[place][l] = best[place];
+  SYNC;
+  for (INDEX active = JUDGES / 2; active > 0; active /= 2) {
+    if (l < active) {
+      INDEX i = 0, j = 0;
+      EACH_PLACE {
+        float a = lists[i][l], b = lists[j][l + active];
+        best[place] = a >= b ? a : b;
+        i += a >= b, j += a < b;
+      }
+      EACH_PLACE lists[place][l] = best[place];
+    }
+    SYNC;
+  }
+  if (l < PLACES) out[get_group_id(0) * PLACES + l] = lists[l][0];
+}
+
+#define MESH 16
+#define SHEARS 4
+#define SNAKE_COLUMN(row, i) ((row) & 1 ? MESH - 1 - (i) : (i))
+void put_in_order(local short *low, local short *high) {
+  short a = *low, b = *high;
+  *low = min(a, b), *high = max(a, b);
+}
+
+KERNEL(MESH, MESH / 2) shearsort(global const short *in, global short *out) {
+  local short mesh[MESH][MESH];
+  INDEX pair = get_local_id(1), line = get_local_id(0);
+  size_t first = get_group_id(0) * MESH * MESH;
+  for (INDEX y = pair; y < MESH; y += MESH / 2) mesh[y][line] = in[first + y * MESH + line];
+  SYNC;
+  for (INDEX shear = 0; shear <= SHEARS; ++shear) {
+    for (INDEX phase = 0; phase < MESH; ++phase) {
+      INDEX i = 2 * pair + (phase & 1);
+      if (i + 1 < MESH) put_in_order(&mesh[line][SNAKE_COLUMN(line, i)], &mesh[line][SNAKE_COLUMN(line, i + 1)]);
+      SYNC;
+    }
+    if (shear == SHEARS) break;
+    for (INDEX phase = 0; phase < MESH; ++phase) {
+      INDEX i = 2 * pair + (phase & 1);
+      if (i + 1 < MESH) put_in_order(&mesh[i][line], &mesh[i + 1][line]);
+      SYNC;
+    }
+  }
+  for (INDEX y = pair; y < MESH; y += MESH / 2) out[first + y * MESH + line] = mesh[y][SNAKE_COLUMN(y, line)];
+}
+
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#define TRIPLES 81
+#define TONES (3 * TRIPLES)
+double2 turned(double2 z, double2 by) { return (double2)(z.x * by.x - z.y * by.y, z.x * by.y + z.y * by.x); }
+
+KERNEL(TRIPLES, 1) stockham(global const double2 *in, global const double2 *twiddles, global double2 *out) {
+  local double2 buffers[2][TONES];
+  INDEX l = get_local_id(0), now = 0;
+  size_t first = get_group_id(0) * TONES;
+  for (INDEX k = 0; k < TONES; k += TRIPLES) buffers[0][k + l] = in[first + k + l];
+#pragma unroll
+  for (INDEX span = 1; span < TONES; span *= 3, now = 1 - now) {
+    local double2 *from = buffers[now], *to = buffers[1 - now];
+    INDEX k = l % span, turn = k * (TRIPLES / span), low = 3 * (l - k) + k;
+    double2 a = from[l], b = turned(from[l + TRIPLES], twiddles[turn]);
+    double2 c = turned(from[l + 2 * TRIPLES], twiddles[2 * turn]);
+    double2 middle = a - 0.5 * (b + c), across = 0.8660254037844386 * (double2)(b.y - c.y, c.x - b.x);
+    to[low] = a + (b + c), to[low + span] = middle + across, to[low + 2 * span] = middle - across;
+    SYNC;
+  }
+  for (INDEX k = 0; k < TONES; k += TRIPLES) out[first + k + l] = buffers[now][k + l];
+}
+
+#define BAND T
+#define LIFTED (2 * BAND)
+void predict_odd(local int *line, INDEX stride, INDEX i) {
+  INDEX next = i + 1 < BAND ? 2 * i + 2 : 2 * i;
+  line[(2 * i + 1) * stride] -= (line[2 * i * stride] + line[next * stride]) >> 1;
+}
+
+void update_even(local int *line, INDEX stride, INDEX i) {
+  INDEX previous = i > 0 ? 2 * i - 1 : 1;
+  line[2 * i * stride] += (line[previous * stride] + line[(2 * i + 1) * stride] + 2) >> 2;
+}
+
+KERNEL(BAND, BAND) lifting(global const uchar *in, ulong n, global short *out) {
+  local int tile[LIFTED * LIFTED];
+  INDEX y = get_local_id(1), x = get_local_id(0);
+  size_t at = (get_group_id(1) * LIFTED + y) * n + get_group_id(0) * LIFTED + x;
+  for (INDEX down = 0; down < LIFTED; down += BAND)
+    for (INDEX right = 0; right < LIFTED; right += BAND)
+      tile[(y + down) * LIFTED + x + right] = in[at + down * n + right] - 128;
+  SYNC;
+  predict_odd(tile + x, LIFTED, y), predict_odd(tile + x + BAND, LIFTED, y);
+  SYNC;
+  update_even(tile + x, LIFTED, y), update_even(tile + x + BAND, LIFTED, y);
+  SYNC;
+  local int *even = tile + 2 * y * LIFTED, *odd = even + LIFTED;
+  predict_odd(even, 1, x), predict_odd(odd, 1, x);
+  SYNC;
+  update_even(even, 1, x), update_even(odd, 1, x);
+  out[at] = even[2 * x], out[at + BAND] = even[2 * x + 1];
+  out[at + BAND * n] = odd[2 * x], out[at + BAND * n + BAND] = odd[2 * x + 1];
+}
+
+#define FACTORS 40
+KERNEL(FACTORS, 1) matrixchain(global const int *in, global long *out) {
+  local long costs[FACTORS][FACTORS];
+  local int sides[FACTORS + 1];
+  global const int *chain = in + get_group_id(0) * (FACTORS + 1);
+  INDEX first = get_local_id(0);
+  sides[first] = chain[first], costs[first][first] = 0;
+  if (first == 0) sides[FACTORS] = chain[FACTORS];
+  for (INDEX reach = 1; reach < FACTORS; ++reach) {
+    SYNC;
+    INDEX last = first + reach;
+    if (last < FACTORS) {
+      long outer = (long)sides[first] * sides[last + 1], least = LONG_MAX;
+      for (INDEX k = 0; k < reach; ++k) {
+        INDEX split = first + k;
+        least = min(least, costs[first][split] + costs[split + 1][last] + outer * sides[split + 1]);
+      }
+      costs[first][last] = least;
+    }
+  }
+  if (first == 0) out[get_group_id(0)] = costs[0][FACTORS - 1];
+}
+
+#define QUERY 100
+#define LONGEST_SERIES 160
+#define UNREACHED 1e30f
+KERNEL(QUERY, 1)
+timewarp(global const float *query, global const int *starts, global const float *in, global float *out) {
+  local float series[LONGEST_SERIES], fronts[2][QUERY];
+  INDEX i = get_local_id(0), first = starts[get_group_id(0)], length = starts[get_group_id(0) + 1] - first;
+  for (INDEX j = i; j < length; j += QUERY) series[j] = in[first + j];
+  float sample = query[i], own = UNREACHED, corner = i == 0 ? 0 : UNREACHED;
+  for (INDEX wave = 0; wave < QUERY + length - 1; ++wave) {
+    SYNC;
+    INDEX j = wave - i, now = wave & 1;
+    if (wave >= i && j < length) {
+      float above = i > 0 ? fronts[1 - now][i - 1] : UNREACHED, gap = sample - series[j];
+      fronts[now][i] = own = gap * gap + fmin(own, fmin(above, corner));
+      corner = above;
+    }
+  }
+  if (i == QUERY - 1) out[get_group_id(0)] = own;
+}
+
+#define EQUATIONS 14
+#define AUGMENTED (EQUATIONS + 1)
+KERNEL(AUGMENTED, EQUATIONS) gaussjordan(global const double *in, global double *out) {
+  local double matrix[EQUATIONS][AUGMENTED];
+  local int chosen;
+  INDEX i = get_local_id(1), j = get_local_id(0);
+  size_t row = get_group_id(0) * EQUATIONS + i;
+  double own = in[row * AUGMENTED + j];
+  for (INDEX k = 0; k < EQUATIONS; ++k) {
+    matrix[i][j] = own;
+    SYNC;
+    if (i == 0 && j == 0) {
+      INDEX best = k;
+      for (INDEX other = k + 1; other < EQUATIONS; ++other)
+        if (fabs(matrix[other][k]) > fabs(matrix[best][k])) best = other;
+      chosen = best;
+    }
+    SYNC;
+    if (j > k) {
+      INDEX pivot = chosen, source = i == pivot ? k : i;
+      double scaled = matrix[pivot][j] / matrix[pivot][k];
+      own = i == k ? scaled : matrix[source][j] - matrix[source][k] * scaled;
+    }
+    SYNC;
+  }
+  if (j == EQUATIONS) out[row] = own;
+}
+
+#define TRAILING 3
+#define CONTINUATION 0x80
+KERNEL(L, 1) utf8(global const uchar *in, global const int *starts, ulong n, global int *out) {
+  local uchar bytes[L + TRAILING];
+  local int counts[2][L];
+  INDEX l = get_local_id(0);
+  size_t i = get_global_id(0);
+  int point = bytes[l] = i < n ? in[i] : CONTINUATION;
+  if (l < TRAILING && i + L < n) bytes[l + L] = in[i + L];
+  bool leads = (point & 0xc0) != CONTINUATION;
+  int count = leads;
+  for (INDEX distance = 1, now = 0; distance < L; distance *= 2, now = 1 - now) {
+    counts[now][l] = count;
+    SYNC;
+    if (l >= distance) count += counts[now][l - distance];
+  }
+  if (!leads) return;
+  if (point >= 0x80) {
+    int more = point < 0xe0 ? 1 : point < 0xf0 ? 2 : 3;
+    point &= 0x3f >> more;
+    for (int k = 1; k <= more; ++k) point = point << 6 | (bytes[l + k] & 0x3f);
+  }
+  out[starts[get_group_id(0)] + count - 1] = point;
+}
+
+#define STRIP_ROWS 8
+#define STRIP_COLUMNS 32
+#define APRON 2
+KERNEL(STRIP_COLUMNS, STRIP_ROWS) bilateral(global const float *in, ulong n, global float *out) {
+  local float tile[STRIP_ROWS + 2 * APRON][STRIP_COLUMNS + 2 * APRON];
+  INDEX y = get_local_id(1), x = get_local_id(0);
+  int top = (int)get_group_id(1) * STRIP_ROWS - APRON, left = (int)get_group_id(0) * STRIP_COLUMNS - APRON;
+  int last = n - 1;
+  for (int row = y; row < STRIP_ROWS + 2 * APRON; row += STRIP_ROWS)
+    for (int column = x; column < STRIP_COLUMNS + 2 * APRON; column += STRIP_COLUMNS)
+      tile[row][column] = in[clamp(top + row, 0, last) * (INDEX)n + clamp(left + column, 0, last)];
+  SYNC;
+  if (get_global_id(1) >= n || get_global_id(0) >= n) return;
+  float centre = tile[y + APRON][x + APRON], sum = 0, weights = 0;
+#pragma unroll
+  for (int dy = -APRON; dy <= APRON; ++dy)
+#pragma unroll
+    for (int dx = -APRON; dx <= APRON; ++dx) {
+      float shade = tile[y + APRON + dy][x + APRON + dx], contrast = shade - centre;
+      float weight = exp(-0.125f * (dy * dy + dx * dx) - 1.0f / 2048 * contrast * contrast);
+      sum += weight * shade, weights += weight;
+    }
+  out[get_global_id(1) * n + get_global_id(0)] = sum / weights;
+}
+
+#define TOKENS 64
+#define HEAD 16
+#define ALONG_HEAD _Pragma("unroll") for (INDEX d = 0; d < HEAD; ++d)
+KERNEL(TOKENS, 1)
+attention(global const float *queries, global const float *keys, global const float *values, ulong n,
+          global float *out) {
+  local float key_tile[TOKENS * HEAD], value_tile[TOKENS * HEAD];
+  INDEX l = get_local_id(0);
+  size_t i = get_global_id(0);
+  float query[HEAD], blend[HEAD], peak = -1e30f, total = 0;
+  ALONG_HEAD query[d] = i < n ? queries[i * HEAD + d] * 0.25f : 0, blend[d] = 0;
+  for (size_t first = 0; first <= get_group_id(0) * TOKENS; first += TOKENS) {
+    for (INDEX k = l, end = min((ulong)TOKENS, n - first) * HEAD; k < end; k += TOKENS)
+      key_tile[k] = keys[first * HEAD + k], value_tile[k] = values[first * HEAD + k];
+    SYNC;
+    INDEX count = i < n ? min((size_t)TOKENS, i + 1 - first) : 0;
+    for (INDEX j = 0; j < count; ++j) {
+      float score = 0;
+      ALONG_HEAD score += query[d] * key_tile[j * HEAD + d];
+      float higher = fmax(peak, score), fade = exp(peak - higher), weight = exp(score - higher);
+      ALONG_HEAD blend[d] = blend[d] * fade + weight * value_tile[j * HEAD + d];
+      peak = higher, total = total * fade + weight;
+    }
+    SYNC;
+  }
+  if (i >= n) return;
+  ALONG_HEAD out[i * HEAD + d] = blend[d] / total;
+}
+
+#define LINKS 320
+KERNEL(LINKS, 1) listrank(global const short *in, global int *out) {
+  local int nexts[2][LINKS], distances[2][LINKS];
+  INDEX l = get_local_id(0);
+  int next = in[get_global_id(0)], distance = next >= 0;
+  for (INDEX reach = 1, now = 0; reach < LINKS; reach *= 2, now = 1 - now) {
+    nexts[now][l] = next, distances[now][l] = distance;
+    SYNC;
+    if (next >= 0) distance += distances[now][next], next = nexts[now][next];
+  }
+  out[get_global_id(0)] = distance;
+}

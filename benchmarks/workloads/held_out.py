@@ -1,146 +1,145 @@
 """Kernels that were written without sight of the tuning, and have not changed it."""
 
 from math import isqrt
-from zlib import crc32
 
 import numpy as np
 
 from benchmarks.workloads.workload import Array, L, T, Workload, generator, random_below
 
 
-def radixsort(n: int) -> Workload:
-    keys = random_below(1 << 16, n // (8 * 512), 512, dtype=np.uint16)
-    return Workload({"in": keys}, np.sort(keys), (len(keys),), (64,), 4 * 10 * keys.size)
+def quickselect(n: int) -> Workload:
+    count, width, rank = n // 8192, 1000, 600
+    data = random_below(5000, count, width)
+    expected = np.partition(data, rank)[:, rank].copy()
+    visits = 3  # about how often a key meets a pivot
+    return Workload({"in": data, "width": width, "rank": rank}, expected, (count,), (128,), 2 * visits * data.size)
 
 
-def ranksort(n: int) -> Workload:
-    count, longest = n // 1024, 96
+def topk(n: int) -> Workload:
+    count, width, places = n // 8192, 3000, 8
+    data = random_below(1 << 16, count, width)
+    expected = np.sort(np.partition(data, -places)[:, -places:])[:, ::-1].copy()
+    return Workload({"in": data, "width": width}, expected, (count,), (64,), places * data.size)
+
+
+def shearsort(n: int) -> Workload:
+    count, mesh, sweeps = n // 8192, 16, 9
+    keys = random_below(20000, count, mesh * mesh, dtype=np.int16) - 10000
+    return Workload({"in": keys}, np.sort(keys), (1, count), (mesh // 2, mesh), sweeps * mesh * keys.size)
+
+
+def stockham(n: int) -> Workload:
+    count, tones, passes = n // 2048, 243, 5
+    data = random_below(9, count, 2 * tones, dtype=np.float64) - 4
+    twiddles = np.exp(-2j * np.pi * np.arange(tones) / tones).view(np.float64)
+    expected = np.fft.fft(data.view(np.complex128)).view(np.float64)
+    operations = 28 * passes * count * tones // 3
+    return Workload({"in": data, "twiddles": twiddles}, expected, (count,), (tones // 3,), operations, tolerance=1e-12)
+
+
+def lifting(n: int) -> Workload:
+    def lifted(lines: Array) -> Array:
+        """Along the first axis."""
+        even, odd = lines[::2], lines[1::2]
+        high = odd - ((even + np.concatenate([even[1:], even[-1:]])) >> 1)
+        low = even + ((np.concatenate([high[:1], high[:-1]]) + high + 2) >> 2)
+        return np.concatenate([low, high])
+
+    tile = 2 * T
+    tiles = isqrt(n) // (2 * tile)
+    side = tiles * tile
+    data = random_below(256, side, side, dtype=np.uint8)
+    bands = data.reshape(tiles, tile, tiles, tile).astype(np.int16) - 128
+    for axis in (1, 3):
+        bands = lifted(bands.swapaxes(0, axis)).swapaxes(0, axis)
+    expected = np.ascontiguousarray(bands).reshape(side, side)
+    return Workload({"in": data, "n": side}, expected, (tiles, tiles), (T, T), 8 * data.size)
+
+
+def matrixchain(n: int) -> Workload:
+    count, factors = n // 8192, 40
+    data = 1 + random_below(2000, count, factors + 1, dtype=np.int32)
+    sides = np.ascontiguousarray(data.T, np.int64)
+    costs = np.zeros((factors, factors, count), np.int64)
+    for first in reversed(range(factors)):
+        for last in range(first + 1, factors):
+            splits = sides[first] * sides[last + 1] * sides[first + 1 : last + 1]
+            splits += costs[first, first:last]
+            splits += costs[first + 1 : last + 1, last]
+            costs[first, last] = splits.min(axis=0)
+    return Workload({"in": data}, costs[0, -1].copy(), (count,), (factors,), 4 * count * (factors**3 - factors) // 6)
+
+
+def timewarp(n: int) -> Workload:
+    count, samples, longest = n // 8192, 100, 160
+    query, padded = random_below(64, samples), random_below(64, longest, count)
     lengths = generator.integers(longest // 4, longest + 1, count, np.int32)
     starts = np.insert(lengths.cumsum(dtype=np.int32), 0, 0)
-    used = np.arange(longest) < lengths[:, None]
-    padded = np.where(used, random_below(1000, count, longest), np.float32(np.inf))
-    inputs: dict[str, Array | int] = {"starts": starts, "in": padded[used]}
-    return Workload(inputs, np.sort(padded)[used], (count,), (longest,), 2 * int((lengths**2).sum()))
+    costs = ((padded - query[0]) ** 2).cumsum(axis=0)
+    for sample in query[1:]:
+        squares, earlier = (padded - sample) ** 2, np.minimum(costs[1:], costs[:-1])
+        costs[0] += squares[0]
+        for j in range(1, longest):
+            costs[j] = squares[j] + np.minimum(costs[j - 1], earlier[j - 1])
+    series = padded.T[np.arange(longest) < lengths[:, None]]
+    inputs: dict[str, Array | int] = {"query": query, "starts": starts, "in": series}
+    return Workload(inputs, costs[lengths - 1, np.arange(count)], (count,), (samples,), 5 * samples * series.size)
 
 
-def ntt(n: int) -> Workload:
-    points, modulus, generator = 2 * L, 12289, 11
-    data = random_below(modulus, n // (8 * points), points, dtype=np.uint32)
-    powers = np.array([pow(generator, (modulus - 1) // points * k, modulus) for k in range(points)], np.uint32)
-    roots = np.concatenate([powers[:1], *(powers[: L : L >> level] for level in range(9))])
-    bit_reversed = [int(f"{k:09b}"[::-1], 2) for k in range(points)]
-    matrix = powers[np.outer(np.arange(points), bit_reversed) % points].astype(float)  # the sums are exact in doubles
-    expected = ((data @ matrix).astype(np.int64) % modulus).astype(np.uint32)
-    return Workload({"in": data, "roots": roots}, expected, (len(data),), (L,), 9 * 3 * data.size)
+def gaussjordan(n: int) -> Workload:
+    count, order = n // 4096, 14
+    dominant = random_below(9, count, order, order, dtype=np.float64) - 4 + 64 * np.eye(order)
+    shuffle = generator.random((count, order)).argsort()
+    matrices = np.take_along_axis(dominant, shuffle[:, :, None], axis=1)
+    solutions = random_below(19, count, order, 1, dtype=np.float64) - 9
+    data = np.concatenate([matrices, matrices @ solutions], axis=2)
+    return Workload({"in": data}, solutions, (1, count), (order, order + 1), count * order**3, tolerance=1e-12)
 
 
-def walsh(n: int) -> Workload:
-    data = random_below(9, n // 2048, 32, 32)
-    signs = np.array([[(-1) ** (i & j).bit_count() for j in range(32)] for i in range(32)], np.float32)
-    return Workload({"in": data}, signs @ data @ signs, (len(data),), (L,), 10 * data.size)
+def utf8(n: int) -> Workload:
+    count = n // 12
+    alphabets = np.array([0x20] * 6 + [0x400] * 2 + [0x4E00, 0x1F600], np.int32)  # of one to four bytes
+    points = generator.choice(alphabets, count) + random_below(80, count, dtype=np.int32)
+    data = np.frombuffer(points.astype("<i4").tobytes().decode("utf-32-le").encode(), np.uint8).copy()
+    leaders = np.flatnonzero(data & 0xC0 != 0x80)
+    starts = leaders.searchsorted(np.arange(0, data.size, L)).astype(np.int32)
+    return Workload({"in": data, "starts": starts, "n": data.size}, points, (len(starts),), (L,), 12 * data.size)
 
 
-def viterbi(n: int) -> Workload:
-    count, length, states = n // 8192, 20, 48
-    data = random_below(256, count, length, dtype=np.uint8)
-    moves, emissions = random_below(100, states, states), random_below(100, 256, states)
-    costs = [emissions[data[:, 0]]]
-    for t in range(1, length):
-        least = costs[-1][:, :1] + moves[0]
-        for source in range(1, states):
-            np.minimum(least, costs[-1][:, source, None] + moves[source], out=least)
-        costs.append(least + emissions[data[:, t]])
-    path = np.empty_like(data)
-    path[:, -1] = costs[-1].argmin(axis=1)
-    for t in reversed(range(length - 1)):
-        path[:, t] = (costs[t] + moves.T[path[:, t + 1]]).argmin(axis=1)
-    inputs: dict[str, Array | int] = {"in": data, "moves": moves, "emissions": emissions, "length": length}
-    return Workload(inputs, path, (count,), (states,), 2 * count * (length - 1) * states**2)
+def bilateral(n: int) -> Workload:
+    side, apron, tile = isqrt(n) // 5 - 3, 2, (8, 32)
+    data, taps = random_below(256, side, side), 2 * apron + 1
+    padded, sums, weights = np.pad(data, apron, "edge"), np.zeros_like(data), np.zeros_like(data)
+    for y, x in np.ndindex(taps, taps):
+        shades = padded[y : y + side, x : x + side]
+        weight = np.exp(-((y - apron) ** 2 + (x - apron) ** 2) / 8 - (shades - data) ** 2 / 2048)
+        sums += weight * shades
+        weights += weight
+    groups = tuple(-(-side // size) for size in tile)
+    return Workload({"in": data, "n": side}, sums / weights, groups, tile, 8 * taps**2 * data.size, tolerance=1e-4)
 
 
-def binomial(n: int) -> Workload:
-    count, leaves, growth = n // 4096, 128, 1.0002
-    spots, strikes = 80 + random_below(40, 2, count, dtype=np.float64)
-    ups = 1.01 + 0.03 * generator.random(count)
-    rise = (growth - 1 / ups) / (ups - 1 / ups) / growth
-    stock = spots * ups ** np.arange(1 - leaves, leaves, 2)[:, None]
-    values = np.maximum(strikes - stock, 0)
-    for nodes in range(leaves - 1, 0, -1):
-        for node in range(nodes):  # a row stays in the cache
-            stock[node] *= ups
-            held = (1 / growth - rise) * values[node] + rise * values[node + 1]
-            values[node] = np.maximum(strikes - stock[node], held)
-    inputs: dict[str, Array | int] = {"spots": spots, "strikes": strikes, "ups": ups}
-    return Workload(inputs, values[0].copy(), (count,), (leaves,), 3 * count * leaves**2, tolerance=1e-10)
+def attention(n: int) -> Workload:
+    length, head, tile = isqrt(n) // 2 - 5, 16, 64
+    queries, keys, values = (random_below(9, 3, length, head) - 4) / 2
+    scores = np.where(np.tri(length, dtype=bool), queries @ keys.T / isqrt(head), np.float32(-np.inf))
+    weights = np.exp(scores - scores.max(axis=1, keepdims=True))
+    expected = weights @ values / weights.sum(axis=1, keepdims=True)
+    inputs: dict[str, Array | int] = {"queries": queries, "keys": keys, "values": values, "n": length}
+    return Workload(inputs, expected, (-(-length // tile),), (tile,), 2 * head * length * (length + 1), tolerance=1e-4)
 
 
-def cholesky(n: int) -> Workload:
-    count, order = n // 1024, 12
-    factors = np.tril(random_below(9, count, order, order, dtype=np.float64) - 4) + 16 * np.eye(order)
-    matrices = factors @ factors.transpose(0, 2, 1)
-    return Workload({"in": matrices}, factors, (1, count), (order, order), count * order**3 // 3, tolerance=1e-12)
-
-
-def components(n: int) -> Workload:
-    side, background = isqrt(n) // 4 - 5, T * T
-    data, tiles = random_below(2, side, side, dtype=np.uint8), -(-side // T)
-    empty = np.pad(data, (0, tiles * T - side)).reshape(tiles, T, tiles, T).transpose(1, 3, 0, 2) == 0
-    floor = np.ascontiguousarray(empty * np.int16(background))
-    labels = np.maximum(floor, np.arange(T * T, dtype=np.int16).reshape(T, T, 1, 1))
-    while True:
-        before = labels.copy()
-        for cells, least in ((labels, floor), (labels.swapaxes(0, 1), floor.swapaxes(0, 1))):
-            for source, target in [(i, i + 1) for i in range(T - 1)] + [(i, i - 1) for i in range(T - 1, 0, -1)]:
-                cells[target] = np.maximum(least[target], np.minimum(cells[target], cells[source]))
-        if np.array_equal(labels, before):
-            break
-    expected = labels.transpose(2, 0, 3, 1).reshape(tiles * T, -1)[:side, :side].astype(np.int32)
-    rounds = 20  # about what a tile of such a picture needs
-    return Workload({"in": data, "n": side}, expected, (tiles, tiles), (T, T), 4 * rounds * data.size)
-
-
-def motion(n: int) -> Workload:
-    patch, shifts = 8, 9
-    blocks = isqrt(n) // (4 * patch)
-    side = blocks * patch
-    frame, before = (random_below(256, size, size, dtype=np.uint8) for size in (side, side + shifts - 1))
-    signed, mismatches = frame.astype(np.int16), []
-    for y, x in np.ndindex(shifts, shifts):
-        differences = np.abs(signed - before[y : y + side, x : x + side]).reshape(blocks, patch, side)
-        mismatches.append(differences.sum(axis=1, dtype=np.int16).reshape(blocks, blocks, patch).sum(axis=2))
-    expected = np.array(mismatches).argmin(axis=0).astype(np.int32)
-    inputs: dict[str, Array | int] = {"frame": frame, "before": before, "n": side}
-    return Workload(inputs, expected, (blocks, blocks), (shifts, shifts), 3 * shifts**2 * frame.size)
-
-
-def crc(n: int) -> Workload:
-    count, width = n // 64 - 19, 52
-    data = random_below(256, count, width, dtype=np.uint8)
-    expected = np.fromiter((crc32(record) for record in data), np.uint32, count)
-    return Workload({"in": data, "width": width, "n": count}, expected, (-(-count // L),), (L,), 4 * data.size)
-
-
-def heat(n: int) -> Workload:
-    side, ticks, tile = isqrt(n) // 2 - 7, 3, (16, 32)
-    data, sources = random_below(100, side, side), random_below(9, side, side)
-    plate = data
-    for _ in range(ticks):
-        padded = np.pad(plate, 1)
-        plate = plate / 2 + (padded[:-2, 1:-1] + padded[2:, 1:-1] + padded[1:-1, :-2] + padded[1:-1, 2:]) / 8 + sources
-    groups = tuple(-(-side // (size - 2 * ticks)) for size in tile)
-    return Workload({"in": data, "sources": sources, "n": side}, plate, groups, tile, 7 * ticks * data.size)
-
-
-def runlength(n: int) -> Workload:
-    count, runs = n // 8192, 192
-    lengths, values = random_below(12, count, runs, dtype=np.uint8), random_below(255, count, runs, dtype=np.uint8)
-    totals = lengths.sum(axis=1, dtype=np.int32)
-    expected = np.repeat(values.ravel(), lengths.ravel())
-    starts = totals.cumsum(dtype=np.int32) - totals
-    inputs: dict[str, Array | int] = {"lengths": lengths, "values": values, "starts": starts}
-    return Workload(inputs, expected, (count,), (runs,), 8 * (lengths.size + expected.size))
+def listrank(n: int) -> Workload:
+    count, links, rounds = n // 4096, 320, 9
+    order = generator.permuted(np.tile(np.arange(links, dtype=np.int16), (count, 1)), axis=1)  # from the end
+    lists = np.arange(count)[:, None]
+    nexts, distances = np.full_like(order, -1), np.empty(order.shape, np.int32)
+    nexts[lists, order[:, 1:]] = order[:, :-1]
+    distances[lists, order] = np.arange(links)
+    return Workload({"in": nexts}, distances, (count,), (links,), 2 * rounds * nexts.size)
 
 
 KERNELS = (
-    radixsort, ranksort, ntt, walsh, viterbi, binomial, cholesky, components, motion, crc, heat, runlength,
+    quickselect, topk, shearsort, stockham, lifting, matrixchain, timewarp, gaussjordan, utf8, bilateral, attention,
+    listrank,
 )  # fmt: skip
