@@ -6,7 +6,7 @@ from collections.abc import Callable
 import triton
 import triton.language as tl
 
-from benchmarks.workloads import L
+from benchmarks.workloads.workload import L
 
 _CONFIGS = [triton.Config({"ROWS": rows}, num_warps=warps) for rows, warps in ((1, 1), (1, 4), (4, 4), (8, 4), (8, 8))]
 

@@ -157,12 +157,13 @@ def _core(*before_builtins: type[Pass]) -> Passes:
 
 
 def _for_drivers() -> Passes:
-    from irpasses.workarounds.pocl import control_flow, exits, loads, merging, trigonometry
+    from irpasses.workarounds.pocl import control_flow, exits, loads, maths, merging
 
     return [
         KeepGuardedValues,
         HideIdArithmetic,
-        trigonometry.ScalariseTrigonometry,
+        maths.ScalariseTrigonometry,
+        maths.HideMathsArguments,
         exits.GiveSwitchesDefaults,
         merging.MergeBarriers,
         loads.PinLoads,

@@ -47,7 +47,8 @@ class HideTripCounts(KernelWorkaround):
         flow, waiting = ControlFlow(kernel), waiting_blocks(module, kernel)
         in_branches = blocks_in_branches(flow, waiting)
         for loop in (loop for loop in flow.loops if waiting.isdisjoint(loop.blocks)):
-            if (loop.blocks <= in_branches and not loop.children) or (waiting and not _tests_anew(loop)):
+            # PoCL looks only at innermost loops, but its optimiser may first unroll those that a loop holds.
+            if loop.blocks <= in_branches or loop.children or (waiting and not _tests_anew(loop)):
                 _add_way_out(module, flow, loop)
 
 

@@ -5,14 +5,13 @@
 
 target triple = "spir64-unknown-unknown"
 
-; CHECK:      sin(x.s0)
-; CHECK-NEXT: sin(x.s1)
-; CHECK-NEXT: exp((float2)
+; CHECK-COUNT-2: float v{{[0-9]+}} = sin(
+; CHECK:         exp(as_float2(
 ; OTHERS: exp(sin(
 ; BOTH:   #ifndef POCL_
 ; BOTH:   exp(sin(
 ; BOTH:   #else
-; BOTH:   .s1)
+; BOTH:   .s1;
 define spir_kernel void @k(ptr addrspace(1) %p) {
   %x = load <2 x float>, ptr addrspace(1) %p
   %sine = call <2 x float> @llvm.sin.v2f32(<2 x float> %x)

@@ -1,4 +1,4 @@
-; PoCL loses a value that crosses a barrier if the items that skip its guard leave it undefined.
+; PoCL loses a value if the items that skip its guard leave it undefined.
 ; RUN: sycl-lower %s --passes=inline-regions,pocl-define-phis -o - | FileCheck %s
 
 target triple = "spir64-unknown-unknown"
@@ -23,6 +23,26 @@ again:
   br label %done
 
 done:
+  ret void
+}
+
+; Without a barrier too. A phi that is defined stays as it is.
+; CHECK-LABEL: @alone(
+; CHECK: phi i32 [ %old, %leader ], [ 0, %entry ]
+; CHECK: phi i32 [ %old, %leader ], [ 5, %entry ]
+define spir_kernel void @alone(ptr addrspace(1) %counter, i1 %c) #0 {
+entry:
+  br i1 %c, label %leader, label %join
+
+leader:
+  %old = atomicrmw add ptr addrspace(1) %counter, i32 1 monotonic
+  br label %join
+
+join:
+  %carried = phi i32 [ %old, %leader ], [ undef, %entry ]
+  %defined = phi i32 [ %old, %leader ], [ 5, %entry ]
+  store volatile i32 %carried, ptr addrspace(1) %counter
+  store volatile i32 %defined, ptr addrspace(1) %counter
   ret void
 }
 
