@@ -8,7 +8,7 @@ from irpasses.analysis.cfg import ControlFlow, Loop
 from irpasses.hardware.target import CpuDriver
 from irpasses.ir import Block, Builder, Function, Instruction, Module, integer
 from irpasses.ir.edit import drop_unreachable_blocks
-from irpasses.ir.types import I64
+from irpasses.ir.types import I1, I64
 from irpasses.spmd.geometry import Geometry, emit_query
 from irpasses.workarounds.pocl.placement import blocks_in_branches, waiting_blocks
 from irpasses.workarounds.workaround import KernelWorkaround
@@ -37,7 +37,8 @@ class HideTripCounts(KernelWorkaround):
     while (i < n)    =>    while (i < n & ++round != ~local_id)
 
     Such a loop never turns endless. Nor do items seem to leave it together, in which case PoCL would put barriers
-    into it, also in a branch.
+    into it, also in a branch. A loop that tests only in its middle gets that way out at its end. Otherwise the
+    optimiser may share its last instructions with those before the loop, and PoCL crashes on the second entry.
     """
 
     name = "pocl-hide-trip-counts"
@@ -47,9 +48,27 @@ class HideTripCounts(KernelWorkaround):
         flow, waiting = ControlFlow(kernel), waiting_blocks(module, kernel)
         in_branches = blocks_in_branches(flow, waiting)
         for loop in (loop for loop in flow.loops if waiting.isdisjoint(loop.blocks)):
+            latches = [] if loop.entries[0] in loop.exiting else _test_at_latches(flow, loop)
             # PoCL looks only at innermost loops, but its optimiser may first unroll those that a loop holds.
-            if loop.blocks <= in_branches or loop.children or (waiting and not _tests_anew(loop)):
-                _add_way_out(module, flow, loop)
+            if latches or loop.blocks <= in_branches or loop.children or (waiting and not _tests_anew(loop)):
+                _add_way_out(module, flow, loop, latches or loop.exiting)
+
+
+def _test_at_latches(flow: ControlFlow, loop: Loop) -> list[Block]:
+    """Turn plain jumps back into `br true, header, exit`, with the exit of an earlier test. Gives their blocks."""
+    latches = []
+    for latch in (jump.block for jump in flow.back_edges(loop) if len(jump.operands) == 1):
+        test = latch
+        while test in loop.blocks and test not in loop.exiting:
+            test = flow.dominator[test]
+        if test in loop.blocks:
+            exit_ = next(block for block in test.successors if block not in loop.blocks)
+            for phi in exit_.phis:
+                phi.incoming = [*phi.incoming, (next(value for value, block in phi.incoming if block is test), latch)]
+            latch.terminator.erase()
+            Builder(latch).branch(integer(I1, 1), loop.entries[0], exit_)
+            latches.append(latch)
+    return latches
 
 
 def _tests_anew(loop: Loop) -> bool:
@@ -58,7 +77,7 @@ def _tests_anew(loop: Loop) -> bool:
     return any(isinstance(test, Instruction) and test.opcode == "icmp" and test.block in loop.blocks for test in tests)
 
 
-def _add_way_out(module: Module, flow: ControlFlow, loop: Loop) -> None:
+def _add_way_out(module: Module, flow: ControlFlow, loop: Loop, exiting: list[Block]) -> None:
     header = loop.entries[0]
     count = Builder(header.instructions[0]).phi(I64, name="round")
     builder = Builder(header.first_non_phi)
@@ -66,7 +85,7 @@ def _add_way_out(module: Module, flow: ControlFlow, loop: Loop) -> None:
     sources = [source for source in flow.predecessors(header) for target in source.successors if target is header]
     count.incoming = [(following if source in loop.blocks else integer(I64, 0), source) for source in sources]
     never = builder.binary("xor", builder.resize(emit_query(module, builder, Geometry.LOCAL_ID, 0), I64), -1)
-    for branch in (block.terminator for block in loop.exiting if block.terminator.opcode == "br"):
+    for branch in (block.terminator for block in exiting if block.terminator.opcode == "br"):
         predicate, opcode = ("ne", "and") if branch.block.successors[0] in loop.blocks else ("eq", "or")
         builder = Builder(branch)
         branch.condition = builder.binary(opcode, branch.condition, builder.icmp(predicate, following, never))

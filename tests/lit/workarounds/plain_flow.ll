@@ -125,4 +125,38 @@ done:
   ret void
 }
 
+; The optimiser would share the two stores, and so give the loop a second entry.
+; CHECK-LABEL: void tests_in_the_middle(
+; CHECK:       for (;;) {
+; CHECK:       if (i >= limit) {
+; CHECK:       *out = i;
+; CHECK-NEXT:  if (!(true & (v{{[0-9]+}} != v{{[0-9]+}}))) {
+define spir_kernel void @tests_in_the_middle(ptr addrspace(1) %out, ptr addrspace(1) %in, i32 %n) {
+entry:
+  store i32 7, ptr addrspace(1) %out
+  br label %loop
+
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+  %is_given = icmp ne i32 %n, 0
+  br i1 %is_given, label %read, label %test
+
+read:
+  %given = load volatile i32, ptr addrspace(1) %in
+  br label %test
+
+test:
+  %limit = phi i32 [ 2, %loop ], [ %given, %read ]
+  %again = icmp ult i32 %i, %limit
+  br i1 %again, label %latch, label %done
+
+latch:
+  %next = add i32 %i, 1
+  store i32 %i, ptr addrspace(1) %out
+  br label %loop
+
+done:
+  ret void
+}
+
 declare void @_Z7barrierj(i32) convergent nounwind
