@@ -82,6 +82,11 @@ def required_size(module: Module, kernel: Function) -> list[int] | None:
     return [*module.metadata.numbers(node), 1, 1][:3] if node else None
 
 
+def require_size(module: Module, kernel: Function, sizes: tuple[int, ...]) -> None:
+    """In OpenCL's order."""
+    kernel.metadata["reqd_work_group_size"] = module.metadata.add_tuple(*(f"i32 {extent}" for extent in sizes))
+
+
 def _bound_local_ids(module: Module, kernel: Function) -> bool:
     """Drivers make little of a required size, so tell LLVM what follows from it. False if nothing does."""
     sizes = required_size(module, kernel)

@@ -64,11 +64,12 @@ class CoarsenSpmd(Pass):
         """Works on a copy, since the kernel must stay right at every size. Gives the reason if that fails."""
         from irpasses.targets.builtins.lowering import lower_builtins
         from irpasses.targets.features import Unsupported
+        from irpasses.targets.inlining import require_size
         from irpasses.tuning.loops.form_regions import form_regions
 
         copy = _self_contained_copy(module, module.functions[name])
         size = opencl_order(self.options.group_size or ())
-        copy.metadata["reqd_work_group_size"] = module.metadata.add_tuple(*(f"i32 {extent}" for extent in size))
+        require_size(module, copy, size)
         try:
             lower_builtins(module, copy, "cl")
         except Unsupported as refusal:

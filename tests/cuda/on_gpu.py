@@ -130,6 +130,15 @@ def test_threads_launch_at_once(program):
     assert all(torch.equal(y, 200 * a * x) for a, y in enumerate(ys))
 
 
+@pytest.mark.parametrize("group_size", [320, 1024])
+def test_opencl_takes_groups_beyond_what_its_driver_reports(group_size):
+    program = irpasses.build(HERE / "kernels.cpp", backend="opencl")
+    x, y = np.ones(2 * group_size, "f4"), np.ones(2 * group_size, "f4")
+    program.saxpy(x, y, 2, groups=2, group_size=group_size)
+    program.positive(y, groups=2, group_size=group_size).wait()
+    assert (y == 3).all()
+
+
 def test_numbers_of_every_kind_arrive(program):
     out, values = torch.zeros(11, dtype=torch.float64, device="cuda"), [True, -3, 60000, -7, -(2**40), 0.5, 1.25, 1e300]
     program.numbers(out, *values, (4, 5, 6), groups=1, group_size=1)

@@ -53,8 +53,8 @@ class Gpu:
         }
         word, number = ctypes.c_size_t, ctypes.c_uint
         self.functions = {
-            b"cuCtxPushCurrent": _in_c(answers["cuCtxPushCurrent"], word),
-            b"cuCtxPopCurrent": _in_c(lambda _: answers["cuCtxPopCurrent"](), word),
+            b"cuCtxGetCurrent": _in_c(lambda at: (OK, at.__setitem__(0, self.contexts[-1])), ctypes.POINTER(word)),
+            b"cuCtxSetCurrent": _in_c(lambda context: (OK, self.contexts.__setitem__(-1, context)), word),
             b"cuEventRecord": _in_c(answers["cuEventRecord"], word, word),
             b"cuLaunchKernel": _in_c(self._launch, word, *[number] * 7, word, word, word),
         }
@@ -114,6 +114,13 @@ def test_each_parameter_has_its_own_width(gpu):
     launch = gpu.prepare([*slots, Slot("", "struct", size=5), POINTERS[0]], Grid((4, 5), (8, 2), 0))
     launch(values.copy(), [], (), None)
     assert gpu.launches() == [([4, 5, 1, 8, 2, 1, 0], [*values, 2])]
+
+
+def test_a_launch_leaves_our_context_current_if_it_was(gpu):
+    launch = gpu.prepare([])
+    with gpu.timeline.context:
+        launch([], [], (), None)
+        assert gpu.contexts == [CALLERS_CONTEXT, OUR_CONTEXT] and len(gpu.launches()) == 1
 
 
 def test_local_arguments_are_aligned_within_the_limit(gpu):

@@ -14,7 +14,7 @@ from irpasses.passes import Options, Pass
 from irpasses.spmd.geometry import opencl_order
 from irpasses.support.isolation import isolated
 from irpasses.targets.features import Unsupported
-from irpasses.targets.inlining import required_size
+from irpasses.targets.inlining import require_size, required_size
 from irpasses.targets.kernels import KernelPass, working_on_kernel
 from irpasses.targets.native.entry import make_entry
 from irpasses.targets.native.interface import Entry, ObjectFile
@@ -33,8 +33,7 @@ class RequireGroupSize(KernelPass):
             return
         if not self.options.group_size:
             raise Unsupported("native code is for one group size", "give one (--group-size)")
-        sizes = (f"i32 {extent}" for extent in opencl_order(self.options.group_size))
-        kernel.metadata["reqd_work_group_size"] = module.metadata.add_tuple(*sizes)
+        require_size(module, kernel, opencl_order(self.options.group_size))
 
 
 class AimAtHost(Pass):

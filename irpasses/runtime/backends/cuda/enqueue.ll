@@ -2,7 +2,7 @@
 ; enqueue.py packs a %Frame, and the kernel's parameters after it.
 
 %Frame = type {
-  ptr, ptr, ptr, ptr,        ; cuCtxPushCurrent, cuCtxPopCurrent, cuEventRecord, cuLaunchKernel
+  ptr, ptr, ptr, ptr,        ; cuCtxGetCurrent, cuCtxSetCurrent, cuEventRecord, cuLaunchKernel
   ptr, ptr,                  ; the context, the function
   i64, ptr,                  ; the number of parameters, and their offsets in the frame
   [6 x i32], i32, i32,       ; groups and threads; whether it is the launch's first grid, and its last
@@ -39,8 +39,8 @@ done:
 ; Gives the driver's status.
 define i32 @enqueue(ptr %frame) nounwind {
   %all = load %Frame, ptr %frame, align 1
-  %push = extractvalue %Frame %all, 0
-  %pop = extractvalue %Frame %all, 1
+  %get = extractvalue %Frame %all, 0
+  %set = extractvalue %Frame %all, 1
   %record = extractvalue %Frame %all, 2
   %launch = extractvalue %Frame %all, 3
   %context = extractvalue %Frame %all, 4
@@ -59,10 +59,16 @@ define i32 @enqueue(ptr %frame) nounwind {
   %after = extractvalue %Frame %all, 12
   %stream = extractvalue %Frame %all, 13
   %shared = extractvalue %Frame %all, 14
-  %popped = alloca ptr
+  %callers.at = alloca ptr
   %addresses = alloca ptr, i64 %count
   call void @list_parameters(ptr %frame, ptr %offsets, i64 %count, ptr %addresses)
-  %refusal = call i32 %push(ptr %context)
+  store ptr null, ptr %callers.at
+  call i32 %get(ptr %callers.at)
+  %callers = load ptr, ptr %callers.at
+  %is_other = icmp ne ptr %callers, %context
+  br i1 %is_other, label %enter, label %current
+enter:
+  %refusal = call i32 %set(ptr %context)
   %is_current = icmp eq i32 %refusal, 0
   br i1 %is_current, label %current, label %refused
 current:
@@ -70,7 +76,11 @@ current:
   %status = call i32 %launch(ptr %function, i32 %groups.x, i32 %groups.y, i32 %groups.z,
     i32 %threads.x, i32 %threads.y, i32 %threads.z, i32 %shared, ptr %stream, ptr %addresses, ptr null)
   call void @record_if(i32 %is_last, ptr %record, ptr %after, ptr %stream)
-  call i32 %pop(ptr %popped)
+  br i1 %is_other, label %leave, label %done
+leave:
+  call i32 %set(ptr %callers)
+  br label %done
+done:
   ret i32 %status
 refused:
   ret i32 %refusal

@@ -22,7 +22,7 @@ from irpasses.targets.ptx import HiddenParameters
 _MOST_GROUPS = 2**31 - 1
 _MOST_ROWS = 2**16 - 1
 """Of one grid, along y and along z. A launch with more is split."""
-_FUNCTIONS, _CUDA_VERSION = (b"cuCtxPushCurrent", b"cuCtxPopCurrent", b"cuEventRecord", b"cuLaunchKernel"), 12000
+_FUNCTIONS, _CUDA_VERSION = (b"cuCtxGetCurrent", b"cuCtxSetCurrent", b"cuEventRecord", b"cuLaunchKernel"), 12000
 _OF_A_GRID, _OF_A_LAUNCH = struct.Struct("<8Q8I"), "3QI"
 """The two parts of a frame."""
 _HIDDEN_FORMATS = HiddenParameters("I", "I", "I", "I", "I", "I", "Q")
@@ -41,7 +41,10 @@ def routine() -> Callable[[bytes], int]:
 
 
 class Frames:
-    """A frame is `pack(start, before, after, stream, shared_bytes, hidden, *values)`, for each pair of `grids`."""
+    """A frame is `pack(start, before, after, stream, shared_bytes, hidden, *values)`, for each pair of `grids`.
+
+    Frames point into this object, so it must outlive them.
+    """
 
     def __init__(self, timeline: Timeline, function: int, formats: Sequence[str], grid: Grid) -> None:
         """`formats` are those of the kernel's own parameters, in `struct`'s spelling. They need no alignment."""

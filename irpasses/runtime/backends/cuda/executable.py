@@ -89,9 +89,10 @@ class CudaExecutable:
             for start, hidden in frames.grids:
                 if status := enqueue(frames.pack(start, before, after, stream, shared, hidden, *values)):
                     raise error_for(driver.CUresult(status))
-            for other in others:
+            if others:
                 with timeline.context:
-                    _follow([event], other)
+                    for other in others:
+                        _follow([event], other)
             if not are_freed_in_order:
                 timeline.keep_alive(event, owners)
             return event

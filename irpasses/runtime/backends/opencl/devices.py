@@ -111,7 +111,7 @@ def tuning_for(device: cl.Device) -> Tuning:
 def target_of(device: cl.Device) -> Target:
     extensions = device.extensions.split()
     vector_bytes = 4 * device.native_vector_width_float if tuning_for(device) == "cpu" else Target.vector_bytes
-    is_nvidia = "cl_nv_device_attribute_query" in extensions
+    is_nvidia = driver.is_nvidia(device)
     capability = (device.compute_capability_major_nv, device.compute_capability_minor_nv) if is_nvidia else (0, 0)
     return Target(
         name=device.name.strip(),

@@ -43,6 +43,10 @@ def all_devices() -> list[tuple[str, cl.Device]]:
         ]
 
 
+def is_nvidia(device: cl.Device) -> bool:
+    return "cl_nv_device_attribute_query" in device.extensions.split()
+
+
 def description(device: cl.Device) -> tuple[str, ...]:
     return device.platform.version, device.name, device.driver_version, device.extensions
 

@@ -56,6 +56,8 @@ class OpenCLExecutable:
         self._queue, self._device, self._slots, self.needs = queue, queue.device, slots, needs
         self._kernel: Any = new_kernel()
         self.max_items: int = self._kernel.get_work_group_info(_GROUP.WORK_GROUP_SIZE, self._device)
+        if driver.is_nvidia(self._device):  # it answers 256 for kernels that run with more
+            self.max_items = self._device.max_work_group_size
         # Later answers would include the local arguments that are set.
         self.local_bytes: int = self._kernel.get_work_group_info(_GROUP.LOCAL_MEM_SIZE, self._device)
         self._dtypes = [packed_dtype(slot) for slot in slots]
