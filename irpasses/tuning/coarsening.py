@@ -9,6 +9,9 @@ from irpasses.ir.source import place_of
 from irpasses.ir.symbols import remove_unused
 from irpasses.passes import Pass
 from irpasses.tuning.aliasing import mark_distinct_arrays, may_mark_distinct_arrays
+from irpasses.tuning.batching.cost import choose_batch
+from irpasses.tuning.batching.legality import may_batch
+from irpasses.tuning.batching.lockstep import run_in_lockstep
 from irpasses.tuning.install import install
 from irpasses.tuning.legality import check_legality
 from irpasses.tuning.loops.plan import choose, confirm
@@ -19,8 +22,7 @@ from irpasses.tuning.plan import NotTuned, Plan, Work
 from irpasses.tuning.schedule import Schedule
 from irpasses.tuning.unroll_group_loops import unroll_group_loops
 from irpasses.tuning.variant import Variant, make_variants
-
-_CANONICAL_LOOPS = ["lower-switch", "loop-simplify", "lcssa"]
+from irpasses.tuning.vectorize.widen import CANONICAL_LOOPS
 
 
 def coarsen(step: Pass, module: Module) -> None:
@@ -33,7 +35,10 @@ def coarsen(step: Pass, module: Module) -> None:
     for kernel in kernels:
         with _remark_if_not_tuned(step, module, kernel.function):
             check_legality(kernel, options)
-            variants[kernel.function.name] = own = make_variants(kernel, choose(kernel, options))
+            plans = choose(kernel, options)
+            if not may_batch(kernel, options):
+                plans = [plan.with_batch(1) for plan in plans]
+            variants[kernel.function.name] = own = make_variants(kernel, plans)
             if options.distinct_arrays and own[0].plan.launch_size and may_mark_distinct_arrays(kernel):
                 mark_distinct_arrays(module.functions[own[0].name])
     if not variants:
@@ -47,8 +52,10 @@ def coarsen(step: Pass, module: Module) -> None:
         with _remark_if_not_tuned(step, module, module.functions[name]):
             first, regions = own[0], tiles[own[0].name]
             work = sum((region.work * region.region.weight for region in regions), Work())
+            if (batch := first.plan.schedule.batch or 1) > 1:
+                work = run_in_lockstep(module, first.name, batch, options.target)
             confirm(first.plan, work, sum(region.weight for region in first.regions))
-            schedule = _outcome(regions, first.name in unrolled)
+            schedule = _outcome(regions, first.name in unrolled, batch)
             kept.add(install(module, module.functions[name], own, schedule).name)
             step.remark(place_of(module, module.functions[name]), _describe(first.plan, schedule, work))
     remove_unused(module, {symbol.name for symbol in module.symbols()} - kept)
@@ -66,31 +73,36 @@ def _emit_loops(module: Module, variants: list[Variant], unrolled: list[str]) ->
     for variant in variants:
         variant.regions = specialise(module, module.functions[variant.name], variant.regions)
     names = {name for variant in variants for region in variant.regions for name in (region.item, region.loops)}
-    llvm.run_passes(module, [llvm.SIMPLIFY_FULLY, *_CANONICAL_LOOPS], names)
+    llvm.run_passes(module, [llvm.SIMPLIFY_FULLY, *CANONICAL_LOOPS], names)
     tiles = {}
     for variant in variants:
+        variant.plan = variant.plan.with_batch(choose_batch(module, variant))
         in_registers = regions_to_unroll(module, variant, variant.name in unrolled)
         tiles[variant.name] = [RegionTiles(module, variant, r, r in in_registers) for r in variant.regions]
     regions = [region for own in tiles.values() for region in own]
     for region in regions:
         region.widen()
     if repeated := {region.vector for region in regions if region.tiling.rows > 1}:
-        llvm.run_passes(module, ["sroa", "adce", "simplifycfg", *_CANONICAL_LOOPS], repeated)
+        llvm.run_passes(module, ["sroa", "adce", "simplifycfg", *CANONICAL_LOOPS], repeated)
     for region in regions:
         region.emit_loops()
     return tiles
 
 
-def _outcome(regions: list[RegionTiles], is_unrolled: bool) -> Schedule:
+def _outcome(regions: list[RegionTiles], is_unrolled: bool, batch: int) -> Schedule:
     """Each region has its own tile. This names that of the busiest."""
     busiest = max(regions, key=lambda r: r.region.weight * (r.work.shared + r.work.repeated), default=None)
     lanes, rows = busiest.tiling if busiest else (1, 1)
-    return Schedule(lanes=lanes, rows=rows, unroll=int(is_unrolled), registers=int(any(r.is_unrolled for r in regions)))
+    registers = int(any(region.is_unrolled for region in regions))
+    if batch > 1:
+        return Schedule(unroll=int(is_unrolled), batch=batch)
+    return Schedule(lanes, rows, int(is_unrolled), registers)
 
 
 def _describe(plan: Plan, schedule: Schedule, work: Work) -> str:
     share = f"{100 * work.shared // max(work.shared + work.repeated, 1)}% of the items' work is done in vectors"
     size = "x".join(str(extent) for extent in reversed(plan.group_size or ())).removeprefix("1x").removeprefix("1x")
     where = f"in an entry point for groups of {size}" if plan.launch_size else f"with a fast path for groups of {size}"
-    what = f"one physical item runs the whole group{f', {where}' if size else ''}"
+    groups = f"{schedule.batch} groups in lockstep" if schedule.batch else "the whole group"
+    what = f"one physical item runs {groups}{f', {where}' if size else ''}"
     return f"{what}: {plan.reason}; {share}; the schedule is '{schedule}'"

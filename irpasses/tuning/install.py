@@ -18,9 +18,8 @@ def install(module: Module, kernel: Function, variants: list[Variant], schedule:
     plan, launched = variants[0].plan, kernel
     if plan.group_size and plan.launch_size:
         launched = module.functions[variants[0].name]
-        write_entry(
-            module, TunedEntry(launched.name, kernel.name, plan.group_size, plan.launch_size, schedule=str(schedule))
-        )
+        entry = TunedEntry(launched.name, kernel.name, plan.group_size, plan.launch_size, schedule=str(schedule))
+        write_entry(module, entry._replace(batch=schedule.batch, rounds_up=True) if schedule.batch else entry)
         if prod(plan.launch_size) > 1:
             _guard_entry(module, launched)
     else:

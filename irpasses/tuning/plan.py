@@ -1,6 +1,6 @@
 """What the cost model decides for a kernel, and what it decides from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from irpasses.hardware.target import Target
 from irpasses.ir.layout import round_up
@@ -26,6 +26,11 @@ class Plan:
     """Set for a separate entry point; None for code inside the kernel, which its leader runs."""
     capacity: int | None = None
     """The largest group that fits the arrays of `private_memory`, where those are in local memory."""
+
+    def with_batch(self, batch: int) -> "Plan":
+        """Lanes hold either items or groups."""
+        schedule = replace(self.schedule, lanes=1, rows=1, registers=0) if batch > 1 else self.schedule
+        return replace(self, schedule=replace(schedule, batch=batch))
 
     @property
     def row_alignment(self) -> int:

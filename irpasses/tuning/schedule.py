@@ -34,8 +34,8 @@ class Schedule:
     """How many of a thread's lanes are neighbours along x, and so may share a wide load or store."""
     shuffles: int | None = _choice(_SWITCH, "gpu")
     """Whether threads pass elements of group arrays by shuffles, where the GPU has them."""
-    batch: int | None = _choice(_POWERS[:6], "gpu")
-    """The most groups that share a block of threads."""
+    batch: int | None = _choice(_POWERS[:6], "cpu", "gpu")
+    """The groups that run in lockstep on a CPU, in place of items; the most that share a block of threads on a GPU."""
 
     @classmethod
     def parse(cls, text: str) -> "Schedule":

@@ -177,6 +177,8 @@ class _GroupLoop:
             return self._ids[dimension]
         if kind in (Geometry.GROUP_COUNT, Geometry.GLOBAL_SIZE):
             return self._header[f"groups_{'xyz'[dimension]}"]
+        if (kind, dimension) == (Geometry.GLOBAL_OFFSET, 0):
+            return self._header["offset_x"]
         return integer(I64, kind is Geometry.LOCAL_SIZE)
 
     def _print(self, code: Code, call: Call) -> Term:

@@ -21,6 +21,7 @@ class Header(NamedTuple):
     groups_x: int
     groups_y: int
     groups_z: int
+    offset_x: int
     dimensions: int
     scratch_bytes: int
     """For one thread."""

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from irpasses.analysis.effects import CallKind, kind_of, orders_all_memory
 from irpasses.analysis.points_to import GLOBAL_MEMORY, PointsTo
-from irpasses.ir import Builder, Call, Function, Module, Value, integer
+from irpasses.ir import Builder, Call, Function, Instruction, Module, Value, integer
 from irpasses.ir.names import qualified_name
 from irpasses.spmd.builtins import ATOMIC_OPERATIONS
 
@@ -32,15 +32,21 @@ _SPIRV_OPERATIONS = {name: operation for name, operation in ATOMIC_OPERATIONS.it
 _SPIRV_OPERATIONS |= {"IIncrement": "add", "IDecrement": "sub"}
 
 
+def is_uncontended(module: Module, points_to: PointsTo, atomic: Instruction) -> bool:
+    """Whether it is an update that no other group can see, and that orders nothing for other groups."""
+    if atomic.opcode != "atomicrmw" and kind_of(module, atomic) is not CallKind.ATOMIC:
+        return False
+    return not orders_all_memory(module, atomic) and GLOBAL_MEMORY not in points_to.objects(atomic.operands[0])
+
+
 def mark_uncontended(module: Module, points_to: PointsTo, function: Function) -> None:
-    """Narrow to one thread the updates that no other group can see, and that order nothing for other groups.
+    """Narrow such updates to one thread.
 
     They stay atomic until the lanes are formed, since two lanes may update the same place.
     """
     replacements: dict[Value, Value] = {}
     for atomic in function.instructions():
-        is_update = atomic.opcode == "atomicrmw" or kind_of(module, atomic) is CallKind.ATOMIC
-        if not is_update or orders_all_memory(module, atomic) or GLOBAL_MEMORY in points_to.objects(atomic.operands[0]):
+        if not is_uncontended(module, points_to, atomic):
             continue
         if not isinstance(atomic, Call):
             atomic.ordering = _ALONE if atomic.flags[-1] in _UPDATES else atomic.ordering

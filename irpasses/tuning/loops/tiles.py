@@ -6,7 +6,7 @@ from irpasses.transforms.cloning import clone_function
 from irpasses.tuning.loops import atomics
 from irpasses.tuning.loops.item_loops import Tile, WorkItemLoops
 from irpasses.tuning.loops.regions import ItemIds, Region, constant_limits
-from irpasses.tuning.loops.tiling import Tiling, choose_tiling, lanes_for_rest
+from irpasses.tuning.loops.tiling import Tiling, choose_tiling, items_to_transpose, lanes_for_rest
 from irpasses.tuning.plan import Work
 from irpasses.tuning.variant import Variant
 from irpasses.tuning.vectorize.lanes import Lockstep
@@ -37,7 +37,11 @@ class RegionTiles:
         if not runs_alone and 0 not in self.limits:
             scalarise(module, item)
             self.tiling = choose_tiling(module, item, self.limits, plan, self.is_unrolled)
-        if self.tiling.lanes > 1:
+        if (plan.schedule.batch or 1) > 1:
+            if (count := items_to_transpose(module, item, self.limits[0], plan)) > 1:
+                vector, _ = widen(module, item, self._lockstep(item, count)._replace(packs=False))
+                self.vector, self.tiling = vector.name, Tiling(count)
+        elif self.tiling.lanes > 1:
             vector, self.work = widen(module, item, self._lockstep(item, self.tiling.lanes))
             if self.work.repeated > self.work.shared and not plan.schedule.lanes:
                 self.tiling = Tiling()

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from irpasses.analysis.cfg import ControlFlow
 from irpasses.analysis.effects import CallKind, kind_of
 from irpasses.hardware.target import Target
-from irpasses.ir import I1, Call, Function, Instruction, Module, PointerType
+from irpasses.ir import I1, Argument, Call, Function, Instruction, Module, PointerType, Space, Value
 from irpasses.ir.pointers import address_root, is_alloca
+from irpasses.ir.types import space_of
 from irpasses.tuning.addresses import split_address
 from irpasses.tuning.loops.regions import ItemIds
 from irpasses.tuning.plan import Plan
@@ -27,6 +28,7 @@ _BUDGET, _GROWTH_WITH_MASKS = 1600, 4
 _LARGEST_TILE = 4000
 """In instructions, once they are vectors."""
 _WIDEST_STRUCT = 16
+_LONGEST_RECORD, _TRANSPOSING_BUDGET = 16, 600
 
 
 class Tiling(NamedTuple):
@@ -75,6 +77,27 @@ def choose_tiling(module: Module, item: Function, limits: list[int | None], plan
     while rows > 1 and (not count or rows > most or count % rows):
         rows //= 2
     return Tiling(lanes, rows)
+
+
+def items_to_transpose(module: Module, item: Function, limit: int | None, plan: Plan) -> int:
+    """Where lanes hold groups: how many items run side by side, so that each group moves their data in one access."""
+    flow, size = ControlFlow(item), plan.group_size[0] if plan.group_size else 1
+    most = _power_below(max(min(plan.schedule.batch or 1, _LONGEST_RECORD, size, size if limit is None else limit), 1))
+    if most == 1 or not can_widen(flow):
+        return 1
+    ids = ItemIds.of(item)
+    shapes = Shapes(module, flow, most, dict.fromkeys([ids.x, ids.position], strided(1, most, most)))
+    accesses = (i for i in item.instructions() if i.opcode in ("load", "store") and _is_global(i.pointer))
+    strides = [stride for access in accesses if 0 < (stride := shapes[access.pointer].stride or 0) <= _WIDEST_STRUCT]
+    if not strides:
+        return 1
+    in_budget = _TRANSPOSING_BUDGET // (item.size * (_GROWTH_WITH_MASKS if shapes.divergent else 1))
+    return _power_below(max(min(most, plan.target.vector_bytes // min(strides), in_budget), 1))
+
+
+def _is_global(pointer: Value) -> bool:
+    root = address_root(pointer)
+    return isinstance(root, Argument) and space_of(root.type) != Space.LOCAL and space_of(root.type) != Space.PRIVATE
 
 
 def _power_below(number: int) -> int:

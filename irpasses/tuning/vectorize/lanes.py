@@ -192,10 +192,16 @@ class Lanes:
             return self.builder.gep(I8, self.first(value), offset, inbounds=False)
         if offsets:
             return self.builder.binary("add", self.first(value), offsets[index])
-        if self.is_deferred(value):
+        if self.is_deferred(value) or self._adds_one_number(value):
             assert isinstance(value, Instruction)
             return self.repeat(value, [self.lane(operand, index) for operand in value.operands], plain=True)
         return self.member(self._parts(value), index)
+
+    def _adds_one_number(self, value: Value) -> bool:
+        """The other operand's lanes may be known before a loop, and an address can take the sum."""
+        if not (self.packs and isinstance(value, Instruction) and (value.opcode == "add" or "disjoint" in value.flags)):
+            return False
+        return any(self.shapes[operand].is_uniform for operand in value.operands)
 
     def vector(self, value: Value) -> Value:
         return self._cached(value, "vector", lambda: [self._make_vector(value)])[0]

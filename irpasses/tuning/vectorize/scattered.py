@@ -10,6 +10,7 @@ from irpasses.tuning.vectorize import masked_accesses, masks
 from irpasses.tuning.vectorize.access_groups import AccessGroup
 from irpasses.tuning.vectorize.lanes import Lanes
 from irpasses.tuning.vectorize.masks import Mask
+from irpasses.tuning.vectorize.records import fields_in_order, load_records, store_records
 
 _FEWEST_GATHERED = 4
 _SHORT_OFFSET = 1 << 24
@@ -17,6 +18,8 @@ _SHORT_OFFSET = 1 << 24
 
 def access_each_lane(lanes: Lanes, group: AccessGroup, mask: Mask | None) -> list[Value]:
     """Gives the parts of each load in turn."""
+    if mask is None and not lanes.shapes[group.leader.pointer].is_uniform and (fields := fields_in_order(lanes, group)):
+        return _access_records(lanes, group, fields)
     if _suits_hardware(lanes, group.leader, mask):
         return _gather_or_scatter(lanes, group, mask[0] if mask else lanes.splat(masks.TRUE))
     pointer, count = group.leader.pointer, len(group.distances)
@@ -45,6 +48,16 @@ def access_each_lane(lanes: Lanes, group: AccessGroup, mask: Mask | None) -> lis
     if not lanes.is_packed(group.leader.type):
         return scalars
     return [lanes.pack(scalars[number::count]) for number in range(count)]
+
+
+def _access_records(lanes: Lanes, group: AccessGroup, fields: list[Instruction]) -> list[Value]:
+    first, align = fields[0], min(field.align or 1 for field in fields)
+    starts = [_moved(lanes, lanes.lane(group.leader.pointer, n), group.distances[first]) for n in range(lanes.width)]
+    if first.opcode == "store":
+        store_records(lanes.builder, starts, [lanes.vector(field.stored_value) for field in fields], align)
+        return []
+    loaded = load_records(lanes.builder, starts, first.type, len(fields), align)
+    return [loaded[fields.index(load)] for load in group.distances]
 
 
 def _moved(lanes: Lanes, address: Value, distance: int) -> Value:

@@ -57,7 +57,8 @@ class Launcher:
         self._scratch_bytes = round_up(scratch, SCRATCH_ALIGNMENT)
         self._threads = 1 if is_serial else min(thread_count(), self._groups)
         x, y, z, *_ = *grid.groups, 1, 1
-        header = Header(library[entry.symbol], self._groups, x, y, z, len(grid.groups), self._scratch_bytes, 0, 0)
+        geometry = x, y, z, grid.offset, len(grid.groups)
+        header = Header(library[entry.symbol], self._groups, *geometry, self._scratch_bytes, 0, 0)
         self._header = struct.pack(f"{len(header) - 2}Q", *header[:-2])
         formats = "".join(map(_format, slots, entry.argument_bytes))
         self._pack = struct.Struct(f"={len(self._header)}sQQ{formats}").pack

@@ -1,7 +1,7 @@
 ; The native half of the thread pool; pool.py is the other. It is IR so that it needs no C compiler.
 ; A job is a frame, as targets/native/interface.py describes it. pool.py defines @futex_call.
 
-%Header = type { ptr, i64, [4 x i64], i64, ptr }   ; entry, groups, ..., scratch bytes, scratch
+%Header = type { ptr, i64, [5 x i64], i64, ptr }   ; entry, groups, ..., scratch bytes, scratch
 %Signal = type { i32, i32 }                        ; count, sleepers
 
 ; These mirror the structures of pool.py. What threads write has a pair of cache lines to itself.

@@ -1,0 +1,2 @@
+def choose_batch(module, variant):
+    return variant.plan.schedule.batch or 1
