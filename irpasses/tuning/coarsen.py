@@ -1,7 +1,13 @@
 """The coarsening pass."""
 
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
 from irpasses.ir import Module
 from irpasses.passes import Pass
+
+if TYPE_CHECKING:
+    from irpasses.tuning.batching.cost import Estimate
 
 
 class Coarsen(Pass):
@@ -11,9 +17,11 @@ class Coarsen(Pass):
     """
 
     name = "coarsen"
+    estimates: Sequence["Estimate"] = ()
+    """Of the kernels whose groups could run in lockstep."""
 
     def apply(self, module: Module) -> None:
         if self.options.device == "cpu":
             from irpasses.tuning.coarsening import coarsen  # a twentieth of a small run's time
 
-            coarsen(self, module)
+            self.estimates = coarsen(self, module)

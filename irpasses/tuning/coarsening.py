@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from irpasses.analysis.flat import flat_kernels
 from irpasses.ir import Function, Module, llvm
@@ -9,7 +10,7 @@ from irpasses.ir.source import place_of
 from irpasses.ir.symbols import remove_unused
 from irpasses.passes import Pass
 from irpasses.tuning.aliasing import mark_distinct_arrays, may_mark_distinct_arrays
-from irpasses.tuning.batching.cost import choose_batch
+from irpasses.tuning.batching.cost import Estimate, estimate
 from irpasses.tuning.batching.legality import may_batch
 from irpasses.tuning.batching.lockstep import run_in_lockstep
 from irpasses.tuning.install import install
@@ -25,7 +26,7 @@ from irpasses.tuning.variant import Variant, make_variants
 from irpasses.tuning.vectorize.widen import CANONICAL_LOOPS
 
 
-def coarsen(step: Pass, module: Module) -> None:
+def coarsen(step: Pass, module: Module) -> list[Estimate]:
     options = step.options
     kernels = [kernel for kernel in flat_kernels(module) if options.tuned_kernel in (None, kernel.function.name)]
     # Whatever these are, and whatever is added, may end up unused.
@@ -42,23 +43,33 @@ def coarsen(step: Pass, module: Module) -> None:
             if options.distinct_arrays and own[0].plan.launch_size and may_mark_distinct_arrays(kernel):
                 mark_distinct_arrays(module.functions[own[0].name])
     if not variants:
-        return
+        return []
     every_variant = [variant for own in variants.values() for variant in own]
     may_unroll = [v.name for v in every_variant if v.plan.schedule.unroll != 0]
     items = {region.loops: region.item for variant in every_variant for region in variant.regions}
     unrolled = unroll_group_loops(module, may_unroll, items)
+    _specialise(module, every_variant)
+    estimates = _choose_batches(module, every_variant)
     tiles = _emit_loops(module, every_variant, unrolled)
+    unbatched = []
     for name, own in variants.items():
+        first, regions = own[0], tiles[own[0].name]
+        work: Work | None = sum((region.work * region.region.weight for region in regions), Work())
+        if (batch := first.plan.schedule.batch or 1) > 1:
+            work = run_in_lockstep(module, first.name, batch, options.target, must_gain=first in estimates)
+        if work is None:
+            unbatched.append(name)
+            continue
         with _remark_if_not_tuned(step, module, module.functions[name]):
-            first, regions = own[0], tiles[own[0].name]
-            work = sum((region.work * region.region.weight for region in regions), Work())
-            if (batch := first.plan.schedule.batch or 1) > 1:
-                work = run_in_lockstep(module, first.name, batch, options.target)
             confirm(first.plan, work, sum(region.weight for region in first.regions))
             schedule = _outcome(regions, first.name in unrolled, batch)
             kept.add(install(module, module.functions[name], own, schedule).name)
             step.remark(place_of(module, module.functions[name]), _describe(first.plan, schedule, work))
     remove_unused(module, {symbol.name for symbol in module.symbols()} - kept)
+    for name in unbatched:
+        schedule = replace(Schedule.parse(options.schedule), batch=1)
+        type(step)(replace(options, schedule=str(schedule), tuned_kernel=name), step.remarks).apply(module)
+    return [*estimates.values()]
 
 
 @contextmanager
@@ -69,14 +80,24 @@ def _remark_if_not_tuned(step: Pass, module: Module, kernel: Function) -> Iterat
         step.remark(place_of(module, kernel), f"not tuned: {reason}")
 
 
-def _emit_loops(module: Module, variants: list[Variant], unrolled: list[str]) -> dict[str, list[RegionTiles]]:
+def _specialise(module: Module, variants: list[Variant]) -> None:
     for variant in variants:
         variant.regions = specialise(module, module.functions[variant.name], variant.regions)
     names = {name for variant in variants for region in variant.regions for name in (region.item, region.loops)}
     llvm.run_passes(module, [llvm.SIMPLIFY_FULLY, *CANONICAL_LOOPS], names)
+
+
+def _choose_batches(module: Module, variants: list[Variant]) -> dict[Variant, Estimate]:
+    estimates = {variant: found for variant in variants if (found := estimate(module, variant))}
+    for variant in variants:
+        batch = estimates[variant].best_batch if variant in estimates else variant.plan.schedule.batch
+        variant.plan = variant.plan.with_batch(batch or 1)
+    return estimates
+
+
+def _emit_loops(module: Module, variants: list[Variant], unrolled: list[str]) -> dict[str, list[RegionTiles]]:
     tiles = {}
     for variant in variants:
-        variant.plan = variant.plan.with_batch(choose_batch(module, variant))
         in_registers = regions_to_unroll(module, variant, variant.name in unrolled)
         tiles[variant.name] = [RegionTiles(module, variant, r, r in in_registers) for r in variant.regions]
     regions = [region for own in tiles.values() for region in own]

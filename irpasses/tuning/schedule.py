@@ -67,7 +67,8 @@ def candidates(device: Device) -> list[Schedule]:
         return [Schedule(), plain(device), *columns, *runs, Schedule(lanes=32, rows=8, run=4), Schedule(shuffles=0)]
     tiles = [(8, 1), (16, 1), (32, 1), (64, 1), (8, 8), (16, 4), (16, 16), (32, 4)]
     switches = [Schedule(registers=0), Schedule(registers=1), Schedule(unroll=0), Schedule(prefetch=0)]
-    return [Schedule(), plain(device), *(Schedule(lanes=lanes, rows=rows) for lanes, rows in tiles), *switches]
+    batches = [Schedule(batch=batch) for batch in (1, 8, 16)]
+    return [Schedule(), plain(device), *(Schedule(*tile) for tile in tiles), *switches, *batches]
 
 
 def random_schedule(device: Device, random: Random) -> Schedule:

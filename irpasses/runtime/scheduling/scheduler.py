@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cached_property, partial
+from math import ceil, prod
 
 from irpasses.errors import LoweringError
 from irpasses.passes import Options, Remark
@@ -15,6 +16,9 @@ from irpasses.runtime.sizes import Request
 from irpasses.runtime.variants import Variants
 from irpasses.support.forks import delaying_forks
 from irpasses.tuning.schedule import Schedule, plain
+
+_UNBATCHED = str(Schedule(batch=1))
+_MOST_PADDING = 1.5
 
 
 class Scheduler:
@@ -40,7 +44,10 @@ class Scheduler:
             warnings.warn(message, FallbackWarning, stacklevel=4)
         if errors or options.device == "any" or request.schedule is not None or self.measured(request) is not None:
             return launch
-        rival = str(plain(options.device))
+        if options.schedule:  # too few groups for the model's, so it would be no verdict on that
+            return launch
+        is_batched = options.device == "cpu" and self.variants.entry(request, options)[0].batch > 1
+        rival = _UNBATCHED if is_batched else str(plain(options.device))
 
         def decide(winner: Launch, rival_won: bool | None) -> None:
             if self.measured(request) is not None:  # by another trial, meanwhile
@@ -61,10 +68,18 @@ class Scheduler:
         errors: list[LoweringError] = []
         for options in self._choices(request):
             try:
+                if options.device == "cpu" and request.schedule is None and self._idles_lanes(request, options):
+                    options = self.variants.options(request, _UNBATCHED)
                 return self.variants.launch(request, options), options, errors
             except LoweringError as error:
                 errors.append(error)
         raise errors[-1].with_traceback(None)
+
+    def _idles_lanes(self, request: Request, options: Options) -> bool:
+        """Whether the groups are too few to fill the batches, or to give each thread some."""
+        entry, threads = self.variants.entry(request, options)[0], request.backend.device.max_compute_units
+        batches, groups = prod(entry.launched(request.groups)[0]), prod(request.groups)
+        return ceil(batches / threads) * entry.batch > _MOST_PADDING * ceil(groups / threads)
 
     def _choices(self, request: Request) -> Iterator[Options]:
         """A schedule of the caller's has no fallback."""

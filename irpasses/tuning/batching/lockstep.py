@@ -3,23 +3,28 @@
 from irpasses.analysis.cfg import ControlFlow
 from irpasses.analysis.flat import FlatKernel
 from irpasses.hardware.target import Target
-from irpasses.ir import VOID, Argument, Attributes, Block, Builder, Function, Module, Space, Value, llvm
-from irpasses.ir.code import Code
-from irpasses.ir.edit import expand_constants
+from irpasses.ir import VOID, Argument, Attributes, Block, Builder, Function, Module, Value, llvm
+from irpasses.ir.code import Code, rewrite
+from irpasses.ir.dead_code import erase_dead_pointers
 from irpasses.ir.intrinsics import erase_lifetime_markers
+from irpasses.ir.pointers import is_alloca
 from irpasses.spmd.geometry import Geometry, Query, emit_query, query_of
 from irpasses.transforms.inlining import mark_for_inlining
-from irpasses.tuning.plan import NotTuned, Work
+from irpasses.tuning.batching.variables import choose_offsets, make_private, split_misaligned
+from irpasses.tuning.interleaving import element_size
+from irpasses.tuning.plan import Work
 from irpasses.tuning.vectorize.lanes import Lockstep
 from irpasses.tuning.vectorize.scalarise import scalarise
 from irpasses.tuning.vectorize.shape import strided
 from irpasses.tuning.vectorize.widen import CANONICAL_LOOPS, can_widen, widen
 
 
-def run_in_lockstep(module: Module, name: str, batch: int, target: Target) -> Work:
+def run_in_lockstep(module: Module, name: str, batch: int, target: Target, must_gain: bool) -> Work | None:
     """Let the entry point `name` run `batch` groups along x. Their variables are interleaved, element by element.
 
     t[f(l)] = a[group][l]    =>    t[f(l)][0:16] = a[16 * group : 16][l]
+
+    None if that fails, which leaves the entry point useless. With `must_gain`, it fails unless all are interleaved.
     """
     for body in FlatKernel(module, module.functions[name]).regions.values():
         mark_for_inlining(body)
@@ -30,8 +35,14 @@ def run_in_lockstep(module: Module, name: str, batch: int, target: Target) -> Wo
     )
     group = module.functions[group_name]
     if not can_widen(ControlFlow(group)):
-        raise NotTuned("it has a loop with several entries, which groups cannot run in lockstep")
+        return None
     scalarise(module, group)
+    choose_offsets(module, group)
+    rewrite(module, group, split_misaligned)
+    erase_dead_pointers(group)
+    variables = (variable for variable in group.blocks[0] if is_alloca(variable))
+    if must_gain and not all(element_size(module, [(group, variable)]) for variable in variables):
+        return None
     wide, work = widen(module, group, Lockstep(batch, {group.arguments[-1]: strided(1, batch, batch)}, target))
     mark_for_inlining(wide)
     next(call for call in module.functions[name].calls() if call.callee == group_name).callee = wide.name
@@ -48,17 +59,13 @@ def _outline_group(module: Module, entry: Function, batch: int) -> str:
     group.blocks, entry.blocks = entry.blocks, [Block()]
     module.add_function(group)
     erase_lifetime_markers(group)
-    expand_constants(group)
+    make_private(module, group)
     code = Code.at_entry(module, group)
     # Spare lanes repeat the last group, so none needs a mask.
     clamped = code.intrinsic("umin", code.term(id_), code.term(count) - 1).value
     answers: dict[Query | None, Value] = {Query(Geometry.GROUP_ID, 0): clamped, Query(Geometry.GROUP_COUNT, 0): count}
     replacements: dict[Value, Value] = dict(zip(entry.arguments, own, strict=True))
     replacements |= {call: answers[query] for call in group.calls() if (query := query_of(call)) in answers}
-    for variable in (variable for variable in module.variables_of(group) if variable.space == Space.LOCAL):
-        align = max(int(variable.placement.get("align", 1)), module.layout.align_of(variable.value_type))
-        alloca = code.builder.alloca(variable.value_type, align=align)
-        replacements[variable.ref] = code.builder.cast("addrspacecast", alloca, variable.ref.type)
     group.replace_uses(replacements)
 
     code = Code(module, entry, Builder(entry.blocks[0]).ret())

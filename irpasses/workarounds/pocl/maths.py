@@ -6,7 +6,8 @@ from irpasses.hardware.target import CpuDriver
 from irpasses.ir import I64, Call, Function, Instruction, Module, VectorType
 from irpasses.ir.code import Code, Term, rewrite
 from irpasses.ir.names import qualified_name
-from irpasses.ir.numbers import is_float, scalar_of
+from irpasses.ir.numbers import is_float
+from irpasses.ir.types import scalar_of
 from irpasses.spmd.geometry import Geometry, emit_query
 from irpasses.spmd.mangling import mangle, parameters_of
 from irpasses.workarounds.workaround import KernelWorkaround

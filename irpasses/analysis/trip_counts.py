@@ -1,0 +1,39 @@
+"""Guesses at how often blocks run, for cost models."""
+
+from math import prod
+
+from irpasses.analysis.cfg import ControlFlow, Loop
+from irpasses.ir import Block, Instruction, Value, int_value
+from irpasses.ir.walks import looking_through
+
+_USUAL_ROUNDS = 16
+_RESIZES = ("zext", "sext", "trunc")
+
+
+def block_frequencies(flow: ControlFlow) -> dict[Block, float]:
+    """For each run of the function, if every branch were taken."""
+    rounds = {loop: _rounds(loop) for loop in flow.loops}
+    return {block: prod(n for loop, n in rounds.items() if block in loop.blocks) for block in flow.order}
+
+
+def _rounds(loop: Loop) -> float:
+    tests = (block.terminator.operands[0] for block in loop.exiting)
+    counts = (_count(loop, test) for test in tests if isinstance(test, Instruction) and test.opcode == "icmp")
+    return min((count for count in counts if count), default=_USUAL_ROUNDS)
+
+
+def _count(loop: Loop, test: Instruction) -> float | None:
+    """Of a counter with a constant step and a constant end. One whose start is unknown is taken to go half the way."""
+    tested, end = looking_through(_RESIZES, test.lhs), int_value(test.rhs)
+    for phi in loop.entries[0].phis if end is not None else ():
+        incoming = {block in loop.blocks: value for value, block in phi.incoming}
+        if (step := _step(incoming[True], phi)) and tested in (phi, incoming[True]):
+            start = int_value(incoming[False])
+            distance = (end or 0) / 2 if start is None else (end or 0) - start
+            return distance and max(abs(distance / step), 1)
+    return None
+
+
+def _step(following: Value, phi: Instruction) -> int | None:
+    is_sum = isinstance(following, Instruction) and following.opcode == "add" and following.lhs is phi
+    return int_value(following.rhs) if is_sum and isinstance(following, Instruction) else None
