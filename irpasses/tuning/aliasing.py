@@ -1,9 +1,10 @@
 """Tells LLVM that an entry point's arrays do not overlap, where the launch has found that."""
 
-from irpasses.analysis.effects import accesses_of, is_volatile, orders_all_memory
+from irpasses.analysis.effects import CallKind, accesses_of, is_volatile, kind_of, orders_all_memory
 from irpasses.analysis.flat import IS_LEADER, FlatKernel
-from irpasses.ir import Call, Function, Instruction, PointerType
-from irpasses.ir.types import holds_pointer
+from irpasses.ir import Call, Function, Instruction, Module, PointerType, Space
+from irpasses.ir.pointers import address_root
+from irpasses.ir.types import holds_pointer, space_of
 from irpasses.spmd.barriers import BARRIER
 
 
@@ -26,3 +27,19 @@ def mark_distinct_arrays(entry: Function) -> None:
     for argument in entry.arguments:
         if isinstance(argument.type, PointerType):
             argument.attributes["noalias"] = ""
+
+
+def mark_read_only_arrays(module: Module, kernel: Function) -> None:
+    """The global arrays that it surely does not write. Their loads may then pass stores, and barriers."""
+    if any(kind_of(module, call) is CallKind.UNKNOWN for call in kernel.calls()):
+        return
+    accesses = (access for instruction in kernel.instructions() for access in accesses_of(module, instruction))
+    written = {
+        address_root(access.pointer)
+        for access in accesses
+        if access.writes and space_of(access.pointer.type) in (Space.GLOBAL, Space.GENERIC)
+    }
+    arrays = [argument for argument in kernel.arguments if space_of(argument.type) == Space.GLOBAL]
+    for array in arrays if written.issubset(arrays) else ():
+        if array not in written:
+            array.attributes["noalias"] = ""

@@ -29,6 +29,7 @@ from irpasses.support.forks import delaying_forks
 from irpasses.support.isolation import expect_job, isolated
 from irpasses.targets.inlining import require_size
 from irpasses.targets.symbols import is_reserved
+from irpasses.tuning.aliasing import mark_read_only_arrays
 from irpasses.tuning.entry_attributes import read_entries
 
 
@@ -104,8 +105,10 @@ def lower_back(front: Front, options: Options) -> tuple[Module, tuple[TunedEntry
     is_rival = options.device == "gpu" and not options.schedule  # of the cost model's, which is yet to be timed
     if is_rival or not size or not any(entry.suits_every_count for entry in entries):
         entries += (TunedEntry.untuned(kernel, size),)
-        if size and options.device == "gpu":  # so that the driver leaves registers for that many items
+        if size and options.device == "gpu":  # this binary serves only such launches
             require_size(module, module.functions[kernel], size)
+            if options.distinct_arrays:
+                mark_read_only_arrays(module, module.functions[kernel])
     _keep_kernels(module, {entry.symbol for entry in entries})
     return module, entries
 

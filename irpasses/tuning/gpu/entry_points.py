@@ -17,10 +17,11 @@ from irpasses.spmd.entries import TunedEntry, entry_name
 from irpasses.spmd.geometry import Geometry, emit_query, opencl_order, queries_to_calls, queries_to_loads, query_of
 from irpasses.transforms.cloning import clone_function
 from irpasses.transforms.copies import expand_copy
+from irpasses.tuning.aliasing import mark_read_only_arrays
 from irpasses.tuning.entry_attributes import read_entries, write_entry
 from irpasses.tuning.gpu.batch import WANTED_BATCH
 from irpasses.tuning.gpu.layout import Size
-from irpasses.tuning.gpu.legality import check_control_flow, check_legality, only_read
+from irpasses.tuning.gpu.legality import check_control_flow, check_legality
 from irpasses.tuning.gpu.plan import Plan, choose
 from irpasses.tuning.gpu.tracing import trace
 from irpasses.tuning.plan import NotTuned
@@ -55,8 +56,8 @@ def add_entry_points(step: Pass, module: Module) -> list[Plan]:
             expand_constants(copy)
             check_control_flow(copy)
             plans = choose(module, copy, trace(module, copy, size), Schedule.parse(options.schedule), options.target)
-            for argument in only_read(module, copy) if options.distinct_arrays else ():
-                argument.attributes["noalias"] = ""  # so that its loads may pass stores, and barriers
+            if options.distinct_arrays:
+                mark_read_only_arrays(module, copy)
             for plan in plans:
                 entries[_install(module, name, copy, plan)] = plan
                 step.remark(place_of(module, module.functions[name]), plan.describe())

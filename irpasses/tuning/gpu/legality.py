@@ -5,7 +5,7 @@ from math import prod
 from irpasses.analysis.cfg import ControlFlow
 from irpasses.analysis.effects import accesses_of, is_volatile, kind_of
 from irpasses.analysis.flat import dimensions_of
-from irpasses.ir import VOID, Argument, Call, Function, Module, Space
+from irpasses.ir import VOID, Call, Function, Module, Space
 from irpasses.ir.pointers import address_root, is_alloca
 from irpasses.ir.source import display_name
 from irpasses.ir.types import space_of
@@ -75,18 +75,6 @@ def may_wait_for_groups(module: Module, kernel: Function) -> bool:
         if instruction.type != VOID and users[instruction]
         for access in accesses_of(module, instruction)
     )
-
-
-def only_read(module: Module, kernel: Function) -> list[Argument]:
-    """The global arrays that it surely does not write."""
-    accesses = (access for instruction in kernel.instructions() for access in accesses_of(module, instruction))
-    written = {
-        address_root(access.pointer)
-        for access in accesses
-        if access.writes and space_of(access.pointer.type) in (Space.GLOBAL, Space.GENERIC)
-    }
-    arrays = [argument for argument in kernel.arguments if space_of(argument.type) == Space.GLOBAL]
-    return [array for array in arrays if array not in written] if written.issubset(arrays) else []
 
 
 def has_local_arguments(kernel: Function) -> bool:
