@@ -10,8 +10,10 @@ from decimal import Decimal
 from functools import reduce
 
 from irpasses.hardware.target import Target
+from irpasses.ir import IntType
 from irpasses.ir.code import Term
-from irpasses.ir.numbers import bits_of
+from irpasses.ir.numbers import bits_of, lanes_of
+from irpasses.targets.native.pieces import in_pieces
 from irpasses.targets.native.rounding import multiply_add
 
 LOGS_OF_BASES = {"": Decimal(1), "2": Decimal(2).ln(), "10": Decimal(10).ln()}
@@ -30,6 +32,7 @@ _LOG_SERIES = (
 _TANH_SERIES = (-0.333333063, 0.133319737, -0.0537775672, 0.0207481116, -0.0058149492)
 _TANH_SERIES_END = 0.624
 _ROOT_OF_HALF = 0x3F3504F3
+_CURRENT_ROUNDING = 4
 
 
 def _polynomial(target: Target, x: Term, factors: Sequence[float]) -> Term:
@@ -49,10 +52,19 @@ def exponential(target: Target, x: Term, log_of_base: Decimal) -> Term:
     if head != step:
         rest = multiply_add(target, twos, float(Decimal(head) - exact_step), rest)
     series = [float(Decimal(factor) * log_of_base**n) for n, factor in enumerate(_EXP_SERIES[bits_of(x.type)])]
+    if target.vector_bytes == 64 and bits_of(x.type) * lanes_of(x.type) % 512 == 0:
+        return in_pieces(512 // bits_of(x.type), _scaled, _polynomial(target, rest, series), twos)
     count = rounded.encoding()
     # In two steps, the scaling reaches the subnormal numbers and infinity.
     first, second = (((n + bias) << fraction).cast("bitcast", x.type) for n in (count >> 1, count - (count >> 1)))
     return _polynomial(target, rest, series) * first * second
+
+
+def _scaled(x: Term, twos: Term) -> Term:
+    """x * 2 ** twos, in one instruction of AVX-512. It rounds once, as the two steps do."""
+    code, kind = x.code, "ps" if bits_of(x.type) == 32 else "pd"
+    every_lane, as_usual = code.number(IntType(lanes_of(x.type)), -1), code.int32(_CURRENT_ROUNDING)
+    return code.call(f"llvm.x86.avx512.mask.scalef.{kind}.512", x.type, x, twos, x, every_lane, as_usual)
 
 
 def logarithm(target: Target, x: Term, log_of_base: Decimal) -> Term:

@@ -1,10 +1,9 @@
 """C's maths functions. Each has one implementation for every number of lanes, so all schedules give the same bits."""
 
-from collections.abc import Callable
 from functools import partial
 
 from irpasses.hardware.target import Target
-from irpasses.ir import Call, Instruction, IntType, Type, VectorType, undef
+from irpasses.ir import Call, Instruction, IntType, Type, VectorType
 from irpasses.ir.code import Code, Term
 from irpasses.ir.names import qualified_name
 from irpasses.ir.numbers import DOUBLE, FLOAT, bits_of, lanes_of
@@ -13,6 +12,7 @@ from irpasses.targets.builtins.names import LIBRARY
 from irpasses.targets.kernels import InstructionPass
 from irpasses.targets.native.elementary import LOGS_OF_BASES, exponential, hyperbolic_tangent, logarithm
 from irpasses.targets.native.machine import library_has
+from irpasses.targets.native.pieces import in_pieces
 from irpasses.targets.native.rounding import multiply_add
 
 _VARIANTS = {16: "b", 32: "d", 64: "e"}
@@ -55,31 +55,12 @@ def _from_library(target: Target, name: str, result: Type, *arguments: Term) -> 
     lanes = 8 * target.vector_bytes // bits_of(arguments[0].type)
     variant = f"_ZGV{_VARIANTS[target.vector_bytes]}N{lanes}{'v' * len(arguments)}_{name}"
     if target.has("sse2") and library_has(variant):
-        return _in_pieces(lanes, partial(_call, variant, VectorType(lanes, result)), *arguments)
+        return in_pieces(lanes, partial(_call, variant, VectorType(lanes, result)), *arguments)
     return arguments[0].code.by_lane(partial(_call, name, result), *arguments)
 
 
 def _call(symbol: str, result: Type, *arguments: Term) -> Term:
     return arguments[0].code.call(symbol, result, *arguments, attributes=_PURE)
-
-
-def _in_pieces(lanes: int, function: Callable[..., Term], *arguments: Term) -> Term:
-    """`function` takes and gives `lanes` lanes. Spare lanes repeat the last, which is no slower than the others."""
-    code, type_, count = arguments[0].code, arguments[0].type, lanes_of(arguments[0].type)
-
-    def pick(first: Term, second: Term, chosen: list[int]) -> Term:
-        return code.term(code.builder.shuffle(first.value, second.value, chosen))
-
-    if not isinstance(type_, VectorType):
-        single = VectorType(1, type_)
-        return _in_pieces(lanes, function, *(argument.cast("bitcast", single) for argument in arguments))[0]
-    spans = ([min(first + n, count - 1) for n in range(lanes)] for first in range(0, count, lanes))
-    pieces = [function(*(pick(argument, argument, span) for argument in arguments)) for span in spans]
-    while len(pieces) > 1:
-        pieces += [code.term(undef(pieces[0].type))] * (len(pieces) % 2)
-        both = list(range(2 * lanes_of(pieces[0].type)))
-        pieces = [pick(low, high, both) for low, high in zip(pieces[::2], pieces[1::2], strict=True)]
-    return pick(pieces[0], pieces[0], list(range(count)))
 
 
 def _reciprocal_root(target: Target, x: Term, is_approximate: bool) -> Term:
@@ -88,10 +69,10 @@ def _reciprocal_root(target: Target, x: Term, is_approximate: bool) -> Term:
     if target.vector_bytes == 64:
         lanes = 16 if lanes_of(x.type) > 8 else 8 if lanes_of(x.type) > 4 else 4
         symbol, mask = f"llvm.x86.avx512.rsqrt14.ps.{32 * lanes}", code.number(IntType(max(lanes, 8)), -1)
-        estimate = _in_pieces(lanes, lambda piece: code.call(symbol, piece.type, piece, piece.like(0), mask), x)
+        estimate = in_pieces(lanes, lambda piece: code.call(symbol, piece.type, piece, piece.like(0), mask), x)
     elif is_approximate and target.has("sse2"):
         lanes, symbol = (8, "llvm.x86.avx.rsqrt.ps.256") if target.vector_bytes == 32 else (4, "llvm.x86.sse.rsqrt.ps")
-        estimate = _in_pieces(lanes, partial(_call, symbol, VectorType(lanes, FLOAT)), x)
+        estimate = in_pieces(lanes, partial(_call, symbol, VectorType(lanes, FLOAT)), x)
     else:
         return 1 / code.intrinsic("sqrt", x)
     error = multiply_add(target, -(x * estimate), estimate, 1)

@@ -14,6 +14,9 @@ from irpasses.tuning.vectorize.scalarise import scalarise
 from irpasses.tuning.vectorize.shape import Shape, strided
 from irpasses.tuning.vectorize.widen import widen
 
+_MOST_REPEATED = 2
+"""Times the shared work. Even lane by lane, a vector computes its indices together, and mispredicts fewer branches."""
+
 
 class RegionTiles:
     """Holds names, since LLVM's passes run between its two steps."""
@@ -43,7 +46,7 @@ class RegionTiles:
                 self.vector, self.tiling = vector.name, Tiling(count)
         elif self.tiling.lanes > 1:
             vector, self.work = widen(module, item, self._lockstep(item, self.tiling.lanes))
-            if self.work.repeated > self.work.shared and not plan.schedule.lanes:
+            if self.work.repeated > _MOST_REPEATED * self.work.shared and not plan.schedule.lanes:
                 self.tiling = Tiling()
             else:
                 self.vector, self.tiling = vector.name, self.tiling.affordable(vector)
