@@ -6,20 +6,19 @@ from irpasses.analysis.cfg import ControlFlow, Loop
 from irpasses.ir import Block, Instruction, Value, int_value
 from irpasses.ir.walks import looking_through
 
-_USUAL_ROUNDS = 16
 _RESIZES = ("zext", "sext", "trunc")
 
 
-def block_frequencies(flow: ControlFlow) -> dict[Block, float]:
+def block_frequencies(flow: ControlFlow, unknown_rounds: int = 16) -> dict[Block, float]:
     """For each run of the function, if every branch were taken."""
-    rounds = {loop: _rounds(loop) for loop in flow.loops}
+    rounds = {loop: _rounds(loop) or unknown_rounds for loop in flow.loops}
     return {block: prod(n for loop, n in rounds.items() if block in loop.blocks) for block in flow.order}
 
 
-def _rounds(loop: Loop) -> float:
+def _rounds(loop: Loop) -> float | None:
     tests = (block.terminator.operands[0] for block in loop.exiting)
     counts = (_count(loop, test) for test in tests if isinstance(test, Instruction) and test.opcode == "icmp")
-    return min((count for count in counts if count), default=_USUAL_ROUNDS)
+    return min((count for count in counts if count), default=None)
 
 
 def _count(loop: Loop, test: Instruction) -> float | None:

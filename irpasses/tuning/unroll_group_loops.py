@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 
 from irpasses.analysis.cfg import ControlFlow, Loop
+from irpasses.analysis.trip_counts import block_frequencies
 from irpasses.ir import Call, Function, Instruction, Module, Value, int_value, llvm
 from irpasses.ir.loop_hints import force_unrolling, loop_hints
 from irpasses.ir.walks import looking_through, reachable
@@ -12,7 +13,7 @@ _SHIFTS = ("shl", "lshr", "ashr")
 _SCALINGS = (*_SHIFTS, "mul", "sdiv", "udiv")
 _RESIZES = ("zext", "sext", "trunc")
 _ONE_LEVEL = ["loop-simplify", "lcssa", "loop-unroll", "sccp", "instcombine", "simplifycfg"]
-_LEVELS, _MOST_ROUNDS = 2, 64
+_LEVELS, _MOST_ROUNDS, _SHORT_LOOP = 2, 64, 16
 _BUDGET = 2500
 """In instructions of the regions, counted for each call. A bitonic sort of 4,096 keys has 78 steps of about 25."""
 _GROWTH_WITH_BRANCHES = 3
@@ -49,7 +50,13 @@ def _geometric_loops(module: Module, kernel: Function, items: Mapping[str, str])
 
 def _size(module: Module, kernel: Function, items: Mapping[str, str]) -> int:
     bodies = (module.functions[items[call.callee]] for call in kernel.calls() if call.callee in items)
-    return sum(body.size * (_GROWTH_WITH_BRANCHES if _has_branch(body) else 1) for body in bodies)
+    return sum(_unrolled_size(body) * (_GROWTH_WITH_BRANCHES if _has_branch(body) else 1) for body in bodies)
+
+
+def _unrolled_size(item: Function) -> int:
+    """LLVM writes out the short loops of known length."""
+    frequencies = block_frequencies(ControlFlow(item), unknown_rounds=1)
+    return sum(len(block.instructions) * (round(n) if n <= _SHORT_LOOP else 1) for block, n in frequencies.items())
 
 
 def _has_branch(item: Function) -> bool:
