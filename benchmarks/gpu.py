@@ -20,6 +20,7 @@ from benchmarks.workloads import JOINT, SIZES, WORKLOADS, Array, Workload, sourc
 from irpasses.runtime.cache import FOLDER_VARIABLE
 from irpasses.spmd.entries import TunedEntry
 
+_SETTLING_CALLS = 16
 _BUSY_CYCLES = 400_000
 """For each launch. The GPU waits so long, while the launches are queued, so that their times leave out Python's."""
 
@@ -28,9 +29,16 @@ def _kernel(name: str, variant: str = "") -> Any:
     return irpasses.build(source_of(name, variant))[name]
 
 
+def _settle(call: Callable[..., Any], values: list[Any]) -> None:
+    """The first calls time the model's schedule against the untuned kernel."""
+    for _ in range(_SETTLING_CALLS):
+        call(*values).wait()
+
+
 def _through_opencl(queue: cl.CommandQueue, call: Callable[..., Any], workload: Workload) -> Batch:
     values = [v if isinstance(v, int) else cl.array.to_device(queue, v) for v in workload.inputs.values()]
     output: Any = cl.array.empty(queue, workload.expected.shape, workload.expected.dtype)
+    _settle(call, [*values, output])
 
     def batch(count: int) -> tuple[list[float], Array]:
         output.view(np.uint8).fill(0xFF)  # NaN or -1: an element left unwritten fails the check
@@ -75,6 +83,7 @@ def _row(
         batches["opencl"] = _through_opencl(queue, call, workload)
     for variant, schedule in ("cuda", None), ("plain", "lanes=1"):
         if variant in variants:
+            _settle(partial(call, schedule=schedule), tensors)
             batches[variant] = partial(_through_cuda, partial(call, schedule=schedule), tensors)
     if JOINT in variants and source_of(name, JOINT).exists():
         batches[JOINT] = partial(_through_cuda, partial(_kernel(name, JOINT), **sizes), tensors)

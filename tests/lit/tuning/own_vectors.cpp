@@ -1,6 +1,6 @@
 // An item's vectors are split only where items run side by side.
-// RUN: sycl-lower %s --device=cpu --cpu=x86-64-v4 --group-size=1 | FileCheck %s --check-prefix=ALONE
-// RUN: sycl-lower %s --device=cpu --cpu=x86-64-v4 --group-size=16 | FileCheck %s --check-prefix=LANES
+// RUN: sycl-lower %s --device=cpu --cpu=x86-64-v4 --group-size=1 --schedule=batch=1 | FileCheck %s --check-prefix=ALONE
+// RUN: sycl-lower %s --device=cpu --cpu=x86-64-v4 --group-size=16 --schedule=batch=1 | FileCheck %s --check-prefix=LANES
 #include <sycl_lower.hpp>
 
 typedef float four __attribute__((ext_vector_type(4)));

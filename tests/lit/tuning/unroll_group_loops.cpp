@@ -1,5 +1,5 @@
 // Rounds that halve a stride are unrolled, so a butterfly's index is a constant shuffle. Unknown rounds stay a loop.
-// RUN: sycl-lower %s --device=cpu --cpu=x86-64-v4 --group-size=16 --remarks 2>%t | FileCheck %s
+// RUN: sycl-lower %s --device=cpu --cpu=x86-64-v4 --group-size=16 --schedule=batch=1 --remarks 2>%t | FileCheck %s
 // RUN: FileCheck %s --check-prefix=REMARK < %t
 #include <sycl_lower.hpp>
 
