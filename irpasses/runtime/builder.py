@@ -50,6 +50,10 @@ def build(
     if check:
         device, defines = "any", {**(defines or {}), CHECK_VARIABLE: 1}
     try:
+        os.getcwd()  # clang, the cache's keys and worker processes all need it
+    except FileNotFoundError:
+        raise LoweringError("the working directory has been deleted", "change to one that exists") from None
+    try:
         text = read_source(source, language)
         ir, placement = text.content, Placement(backend, queue, form, check, text.content)
         if text.language != "llvm":

@@ -6,7 +6,7 @@ import traceback
 
 import pytest
 
-from irpasses import CompileError
+from irpasses import CompileError, LoweringError, build
 from irpasses.runtime.compiling.clang import Clang
 from irpasses.runtime.compiling.compiler import compile_source
 from irpasses.runtime.compiling.sources import read_source
@@ -37,6 +37,13 @@ def test_no_compiler(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "ziglang", None)
     with pytest.raises(CompileError, match=r"(?s)no clang was found.*\.\[clang\].*apt install clang-22"):
         compile_source(read_source("int x;"), {}, [], [], None)
+
+
+def test_a_working_directory_that_is_gone(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    tmp_path.rmdir()
+    with pytest.raises(LoweringError, match="working directory has been deleted"):
+        build(KERNEL)
 
 
 def test_a_compiler_of_another_version(tmp_path):
