@@ -1032,3 +1032,359 @@ KERNEL(LINKS, 1) listrank(global const short *in, global int *out) {
   }
   out[get_global_id(0)] = distance;
 }
+
+#define BUCKETS 128
+#define DEALT 4
+#define EACH_DEALT _Pragma("unroll") for (INDEX k = 0; k < DEALT; ++k)
+KERNEL(BUCKETS, 1) bucketsort(global const float *in, global float *out) {
+  local int sizes[BUCKETS], starts[BUCKETS], ends[2][BUCKETS];
+  local float deck[BUCKETS * DEALT];
+  INDEX l = get_local_id(0);
+  size_t first = get_group_id(0) * BUCKETS * DEALT;
+  sizes[l] = 0;
+  SYNC;
+  float keys[DEALT];
+  int places[DEALT];
+  EACH_DEALT keys[k] = in[first + k * BUCKETS + l], places[k] = atomic_inc(&sizes[(int)(keys[k] * BUCKETS)]);
+  SYNC;
+  int size = sizes[l], end = size;
+  for (INDEX distance = 1, now = 0; distance < BUCKETS; distance *= 2, now = 1 - now) {
+    ends[now][l] = end;
+    SYNC;
+    if (l >= distance) end += ends[now][l - distance];
+  }
+  INDEX start = starts[l] = end - size;
+  SYNC;
+  EACH_DEALT deck[starts[(int)(keys[k] * BUCKETS)] + places[k]] = keys[k];
+  SYNC;
+  for (INDEX i = start + 1; i < end; ++i) {
+    float key = deck[i];
+    INDEX j = i;
+    for (; j > start && deck[j - 1] > key; --j) deck[j] = deck[j - 1];
+    deck[j] = key;
+  }
+  SYNC;
+  EACH_DEALT out[first + k * BUCKETS + l] = deck[k * BUCKETS + l];
+}
+
+#define SIFTERS 192
+#define SIFTED 8
+#define DIGIT_BITS 6
+#define DIGIT_VALUES (1 << DIGIT_BITS)
+#define KEY_DIGITS 4
+#define EACH_SIFTED _Pragma("unroll") for (INDEX k = 0; k < SIFTED; ++k)
+KERNEL(SIFTERS, 1) radixselect(global const uint *in, ulong rank, global uint *out) {
+  local int counts[KEY_DIGITS][DIGIT_VALUES];
+  local uint found;
+  INDEX l = get_local_id(0);
+  uint keys[SIFTED], prefix = 0;
+  int remaining = rank;
+  EACH_SIFTED keys[k] = in[(get_group_id(0) * SIFTED + k) * SIFTERS + l];
+  if (l < DIGIT_VALUES)
+    for (int place = 0; place < KEY_DIGITS; ++place) counts[place][l] = 0;
+  for (int place = KEY_DIGITS - 1; place >= 0; --place) {
+    SYNC;
+    if (place < KEY_DIGITS - 1) prefix = found;
+    EACH_SIFTED {
+      uint top = keys[k] >> place * DIGIT_BITS;
+      if (top / DIGIT_VALUES == prefix) atomic_inc(&counts[place][top % DIGIT_VALUES]);
+    }
+    SYNC;
+    if (l == 0) {
+      INDEX digit = 0;
+      while (remaining >= counts[place][digit]) remaining -= counts[place][digit++];
+      found = prefix * DIGIT_VALUES + digit;
+    }
+  }
+  if (l == 0) out[get_group_id(0)] = found;
+}
+
+#define REAL_BITS 10
+#define REALS (1 << REAL_BITS)
+#define WINGS (REALS / 2)
+KERNEL(WINGS, 1)
+hartley(global const float *in, global const float *cosines, global const float *sines, global float *out) {
+  local float data[2][REALS];
+  INDEX l = get_local_id(0), place = 0;
+  size_t first = get_group_id(0) * REALS;
+#pragma unroll
+  for (int bit = 0; bit < REAL_BITS; ++bit) place = place << 1 | (l >> bit & 1);
+  data[0][place] = in[first + l], data[0][place + 1] = in[first + l + WINGS];
+  for (int stage = 0; stage < REAL_BITS; ++stage) {
+    SYNC;
+    INDEX now = stage & 1, span = 1 << stage, k = l & (span - 1), even = 2 * (l - k), odd = even + span;
+    INDEX angle = k << (REAL_BITS - 1 - stage);
+    float turn = data[now][odd + k] * cosines[angle] + data[now][odd + (-k & (span - 1))] * sines[angle];
+    float base = data[now][even + k];
+    data[1 - now][even + k] = base + turn, data[1 - now][odd + k] = base - turn;
+  }
+  SYNC;
+  out[first + l] = data[REAL_BITS % 2][l], out[first + l + WINGS] = data[REAL_BITS % 2][l + WINGS];
+}
+
+#define PLANES 6
+#define QUADS 8
+#define WINDOW (2 * QUADS + 2)
+#define EACH_OF_FOUR(i) _Pragma("unroll") for (INDEX i = 0; i < 4; ++i)
+KERNEL(QUADS, QUADS) winograd(global const float *in, global const float *filters, ulong n, global float *out) {
+  local float windows[2][WINDOW][WINDOW];
+  INDEX y = get_local_id(1), x = get_local_id(0);
+  size_t top = get_group_id(1) * 2 * QUADS, left = get_group_id(0) * 2 * QUADS, padded = n + 2;
+  float sum[4][4], rows[4][4];
+  EACH_OF_FOUR(i) sum[i][0] = sum[i][1] = sum[i][2] = sum[i][3] = 0;
+  for (INDEX plane = 0; plane < PLANES; ++plane) {
+    for (INDEX row = y; row < WINDOW; row += QUADS)
+      for (INDEX column = x; column < WINDOW; column += QUADS)
+        windows[plane & 1][row][column] = in[(plane * padded + top + row) * padded + left + column];
+    SYNC;
+    EACH_OF_FOUR(j) {
+      float a = windows[plane & 1][2 * y][2 * x + j], b = windows[plane & 1][2 * y + 1][2 * x + j];
+      float c = windows[plane & 1][2 * y + 2][2 * x + j], d = windows[plane & 1][2 * y + 3][2 * x + j];
+      rows[0][j] = a - c, rows[1][j] = b + c, rows[2][j] = c - b, rows[3][j] = b - d;
+    }
+    global const float *filter = filters + 16 * plane;
+    EACH_OF_FOUR(i) {
+      sum[i][0] += (rows[i][0] - rows[i][2]) * filter[4 * i];
+      sum[i][1] += (rows[i][1] + rows[i][2]) * filter[4 * i + 1];
+      sum[i][2] += (rows[i][2] - rows[i][1]) * filter[4 * i + 2];
+      sum[i][3] += (rows[i][1] - rows[i][3]) * filter[4 * i + 3];
+    }
+  }
+  EACH_OF_FOUR(j) rows[0][j] = sum[0][j] + sum[1][j] + sum[2][j], rows[1][j] = sum[1][j] - sum[2][j] - sum[3][j];
+  global float *corner = out + 2 * (get_global_id(1) * n + get_global_id(0));
+  corner[0] = rows[0][0] + rows[0][1] + rows[0][2], corner[1] = rows[0][1] - rows[0][2] - rows[0][3];
+  corner[n] = rows[1][0] + rows[1][1] + rows[1][2], corner[n + 1] = rows[1][1] - rows[1][2] - rows[1][3];
+}
+
+#define DISPARITIES 32
+#define SLOPE_PENALTY 6
+#define JUMP_PENALTY 40
+KERNEL(DISPARITIES, 1) semiglobal(global const uchar *left, global const uchar *right, ulong width, global uchar *out) {
+  local int paths[2][DISPARITIES], best[2][DISPARITIES];
+  INDEX d = get_local_id(0), below = d > 0 ? d - 1 : d, above = d < DISPARITIES - 1 ? d + 1 : d;
+  size_t first = get_group_id(0) * width;
+  int approach = 0;
+  for (INDEX x = 0; x < (INDEX)width; ++x) {
+    INDEX now = x & 1;
+    int cost = abs_diff(left[first + x], right[first + (x > d ? x - d : 0)]) + approach;
+    paths[now][d] = cost, best[now][d] = cost * DISPARITIES + d;
+    for (INDEX active = DISPARITIES / 2; active > 1; active /= 2) {
+      SYNC;
+      if (d < active) best[now][d] = min(best[now][d], best[now][d + active]);
+    }
+    SYNC;
+    uint winner = min(best[now][0], best[now][1]);
+    if (d == 0) out[first + x] = winner % DISPARITIES;
+    int beside = min(paths[now][below], paths[now][above]), lowest = winner / DISPARITIES;
+    approach = min(min(cost, beside + SLOPE_PENALTY) - lowest, JUMP_PENALTY);
+  }
+}
+
+#define STOPS 8
+#define DEPOT STOPS
+#define SITES (STOPS + 1)
+#define SUBSETS (1 << STOPS)
+int shortest_route(local const int *routes, local const int *legs, INDEX visited, INDEX goal) {
+  if (visited == 0) return legs[DEPOT * SITES + goal];
+  int shortest = INT_MAX;
+#pragma unroll
+  for (INDEX stop = 0; stop < STOPS; ++stop)
+    if (visited >> stop & 1) shortest = min(shortest, routes[stop * SUBSETS + visited] + legs[stop * SITES + goal]);
+  return shortest;
+}
+
+KERNEL(SUBSETS, 1) heldkarp(global const int *in, global int *out) {
+  local int legs[SITES * SITES], routes[STOPS * SUBSETS];
+  INDEX subset = get_local_id(0), own_size = popcount(subset);
+  if (subset < SITES * SITES) legs[subset] = in[get_group_id(0) * SITES * SITES + subset];
+  for (INDEX size = 1; size <= STOPS; ++size) {
+    SYNC;
+    if (own_size == size)
+      for (INDEX last = 0; last < STOPS; ++last)
+        if (subset >> last & 1)
+          routes[last * SUBSETS + subset] = shortest_route(routes, legs, subset ^ 1 << last, last);
+  }
+  if (subset == SUBSETS - 1) out[get_group_id(0)] = shortest_route(routes, legs, SUBSETS - 1, DEPOT);
+}
+
+#define ENCODERS 160
+#define SEXTETS 64
+KERNEL(ENCODERS, 1) base64(global const uchar *in, global const uchar *alphabet, global uchar *out) {
+  local uchar bytes[3 * ENCODERS], letters[SEXTETS];
+  INDEX l = get_local_id(0);
+  global const uchar *plain = in + get_group_id(0) * 3 * ENCODERS;
+  if (l < SEXTETS) letters[l] = alphabet[l];
+#pragma unroll
+  for (INDEX k = 0; k < 3; ++k) bytes[k * ENCODERS + l] = plain[k * ENCODERS + l];
+  SYNC;
+  uint bits = bytes[3 * l] << 16 | bytes[3 * l + 1] << 8 | bytes[3 * l + 2];
+#pragma unroll
+  for (int k = 0; k < 4; ++k) out[4 * get_global_id(0) + k] = letters[(bits >> (18 - 6 * k)) % SEXTETS];
+}
+
+#define MOSAIC_ROWS 4
+#define MOSAIC_COLUMNS 64
+INDEX reflected(int i, int side) { return i < 0 ? 1 : i == side ? side - 2 : i; }
+
+KERNEL(MOSAIC_COLUMNS, MOSAIC_ROWS) demosaic(global const ushort *in, ulong n, global ushort *out) {
+  local ushort tile[MOSAIC_ROWS + 2][MOSAIC_COLUMNS + 2];
+  INDEX y = get_local_id(1), x = get_local_id(0);
+  int top = (int)get_group_id(1) * MOSAIC_ROWS - 1, left = (int)get_group_id(0) * MOSAIC_COLUMNS - 1;
+  for (int row = y; row < MOSAIC_ROWS + 2; row += MOSAIC_ROWS)
+    for (int column = x; column < MOSAIC_COLUMNS + 2; column += MOSAIC_COLUMNS)
+      tile[row][column] = in[reflected(top + row, n) * (INDEX)n + reflected(left + column, n)];
+  SYNC;
+  uint own = tile[y + 1][x + 1];
+  uint across = tile[y + 1][x] + tile[y + 1][x + 2], down = tile[y][x + 1] + tile[y + 2][x + 1];
+  uint corners = tile[y][x] + tile[y][x + 2] + tile[y + 2][x] + tile[y + 2][x + 2];
+  bool green = (y + x) & 1, red_row = !(y & 1);
+  uint of_this_row = green ? (across + 1) / 2 : own, of_next_row = green ? (down + 1) / 2 : (corners + 2) / 4;
+  global ushort *rgb = out + 3 * (get_global_id(1) * n + get_global_id(0));
+  rgb[0] = red_row ? of_this_row : of_next_row;
+  rgb[1] = green ? own : (across + down + 2) / 4;
+  rgb[2] = red_row ? of_next_row : of_this_row;
+}
+
+#define CELLS 64
+#define MOST_STEPS 100
+#define SETTLED 1e-14
+double sum_over_cells(local double *terms, INDEX l, double term) {
+  terms[l] = term;
+  for (INDEX active = CELLS / 2; active > 1; active /= 2) {
+    SYNC;
+    if (l < active) terms[l] += terms[l + active];
+  }
+  SYNC;
+  return terms[0] + terms[1];
+}
+
+KERNEL(CELLS, 1) conjgrad(global const double *diagonals, global const double *rights, global double *out) {
+  local double directions[CELLS], terms[2][CELLS];
+  INDEX l = get_local_id(0);
+  size_t i = get_global_id(0);
+  double diagonal = diagonals[i], solution = 0, residual = rights[i], direction = residual;
+  double error = sum_over_cells(terms[0], l, residual * residual);
+  for (int steps = 0; steps < MOST_STEPS && error > SETTLED; ++steps) {
+    directions[l] = direction;
+    SYNC;
+    double product = diagonal * direction - ((l > 0 ? directions[l - 1] : 0) + (l < CELLS - 1 ? directions[l + 1] : 0));
+    double stride = error / sum_over_cells(terms[1], l, direction * product);
+    solution += stride * direction, residual -= stride * product;
+    double next_error = sum_over_cells(terms[0], l, residual * residual);
+    direction = residual + next_error / error * direction, error = next_error;
+  }
+  out[i] = solution;
+}
+
+#define COORDINATES 16
+#define VECTORS 12
+KERNEL(VECTORS, COORDINATES) gramschmidt(global const double *in, global double *out) {
+  local double pivots[COORDINATES], products[COORDINATES][VECTORS];
+  INDEX i = get_local_id(1), j = get_local_id(0);
+  size_t place = (get_group_id(0) * COORDINATES + i) * VECTORS + j;
+  double own = in[place];
+  for (INDEX k = 0; k < VECTORS; ++k) {
+    if (j == k) pivots[i] = own;
+    SYNC;
+    double pivot = pivots[i];
+    products[i][j] = pivot * own;
+    for (INDEX active = COORDINATES / 2; active > 0; active /= 2) {
+      SYNC;
+      if (i < active) products[i][j] += products[i + active][j];
+    }
+    SYNC;
+    if (j == k) own /= sqrt(products[0][k]);
+    if (j > k) own -= pivot * products[0][j] / products[0][k];
+  }
+  out[place] = own;
+}
+
+#define INSPECTORS 96
+#define MOST_BOXES 200
+bool boxes_clash(float4 a, float4 b) {
+  float width = fmax(fmin(a.z, b.z) - fmax(a.x, b.x), 0.0f), height = fmax(fmin(a.w, b.w) - fmax(a.y, b.y), 0.0f);
+  return 4 * width * height > (a.z - a.x) * (a.w - a.y) + (b.z - b.x) * (b.w - b.y);
+}
+
+KERNEL(INSPECTORS, 1) suppress(global const float *in, global const int *starts, global uchar *out) {
+  local float4 boxes[MOST_BOXES];
+  local uchar kept[MOST_BOXES];
+  INDEX l = get_local_id(0), first = starts[get_group_id(0)], count = starts[get_group_id(0) + 1] - first;
+  for (INDEX i = l; i < count; i += INSPECTORS) boxes[i] = vload4(first + i, in), kept[i] = 1;
+  SYNC;
+  for (INDEX best = 0; best + 1 < count; ++best) {
+    if (!kept[best]) continue;
+    for (INDEX i = best + 1 + l; i < count; i += INSPECTORS)
+      if (boxes_clash(boxes[best], boxes[i])) kept[i] = 0;
+    SYNC;
+  }
+  for (INDEX i = l; i < count; i += INSPECTORS) out[first + i] = kept[i];
+}
+
+#define PANE_ROWS 12
+#define PANE_COLUMNS 32
+#define REACH 3
+float brightest(local const float *line, INDEX stride) {
+  float peak = line[0];
+#pragma unroll
+  for (INDEX k = 1; k <= 2 * REACH; ++k) peak = fmax(peak, line[k * stride]);
+  return peak;
+}
+
+KERNEL(PANE_COLUMNS, PANE_ROWS) dilate(global const float *in, ulong height, ulong width, global float *out) {
+  local float frame[PANE_ROWS + 2 * REACH][PANE_COLUMNS + 2 * REACH], across[(PANE_ROWS + 2 * REACH) * PANE_COLUMNS];
+  INDEX y = get_local_id(1), x = get_local_id(0);
+  int top = (int)get_group_id(1) * PANE_ROWS - REACH, left = (int)get_group_id(0) * PANE_COLUMNS - REACH;
+  for (int i = y; i < PANE_ROWS + 2 * REACH; i += PANE_ROWS)
+    for (int j = x; j < PANE_COLUMNS + 2 * REACH; j += PANE_COLUMNS) {
+      int row = top + i, column = left + j;
+      bool inside = row >= 0 && row < (int)height && column >= 0 && column < (int)width;
+      frame[i][j] = inside ? in[row * (INDEX)width + column] : 0;
+    }
+  SYNC;
+  for (INDEX i = y; i < PANE_ROWS + 2 * REACH; i += PANE_ROWS)
+    across[i * PANE_COLUMNS + x] = brightest(&frame[i][x], 1);
+  SYNC;
+  if (get_global_id(1) < height && get_global_id(0) < width)
+    out[get_global_id(1) * width + get_global_id(0)] = brightest(&across[y * PANE_COLUMNS + x], PANE_COLUMNS);
+}
+
+#define ADDENDS 384
+KERNEL(ADDENDS, 1) segscan(global const float *in, global const uchar *heads, global float *out) {
+  local float sums[2][ADDENDS];
+  local int flags[2][ADDENDS];
+  INDEX l = get_local_id(0);
+  float sum = in[get_global_id(0)];
+  int has_head = heads[get_global_id(0)];
+  for (INDEX distance = 1, now = 0; distance < ADDENDS; distance *= 2, now = 1 - now) {
+    sums[now][l] = sum, flags[now][l] = has_head;
+    SYNC;
+    if (l >= distance && !has_head) sum += sums[now][l - distance], has_head = flags[now][l - distance];
+  }
+  out[get_global_id(0)] = sum;
+}
+
+#define PIECES 128
+#define PIECE_LENGTH 16
+KERNEL(PIECES, 1) maxsubarray(global const int *in, global int *out) {
+  local int totals[PIECES], prefixes[PIECES], suffixes[PIECES], bests[PIECES];
+  INDEX l = get_local_id(0);
+  int total = 0, prefix = 0, suffix = 0, best = 0;
+#pragma unroll
+  for (INDEX k = 0; k < PIECE_LENGTH; ++k) {
+    int value = in[get_global_id(0) * PIECE_LENGTH + k];
+    total += value, prefix = max(prefix, total), suffix = max(suffix + value, 0), best = max(best, suffix);
+  }
+  totals[l] = total, prefixes[l] = prefix, suffixes[l] = suffix, bests[l] = best;
+  for (INDEX span = 1; span < PIECES; span *= 2) {
+    SYNC;
+    INDEX a = 2 * span * l, b = a + span;
+    if (a < PIECES) {
+      bests[a] = max(max(bests[a], bests[b]), suffixes[a] + prefixes[b]);
+      prefixes[a] = max(prefixes[a], totals[a] + prefixes[b]);
+      suffixes[a] = max(suffixes[b], suffixes[a] + totals[b]);
+      totals[a] += totals[b];
+    }
+  }
+  if (l == 0) out[get_group_id(0)] = bests[0];
+}
