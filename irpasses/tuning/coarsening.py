@@ -15,6 +15,7 @@ from irpasses.tuning.batching.legality import may_batch
 from irpasses.tuning.batching.lockstep import run_in_lockstep
 from irpasses.tuning.install import install
 from irpasses.tuning.legality import check_legality
+from irpasses.tuning.loops.fields import split_fields
 from irpasses.tuning.loops.plan import choose, confirm
 from irpasses.tuning.loops.registers import regions_to_unroll
 from irpasses.tuning.loops.specialise import specialise
@@ -49,6 +50,8 @@ def coarsen(step: Pass, module: Module) -> list[Estimate]:
     items = {region.loops: region.item for variant in every_variant for region in variant.regions}
     unrolled = unroll_group_loops(module, may_unroll, items)
     _specialise(module, every_variant)
+    if options.target.is_native:  # a device's local memory may have no room for more margins
+        _split_structs(module, every_variant)
     estimates = _choose_batches(module, every_variant)
     tiles = _emit_loops(module, every_variant, unrolled)
     unbatched = []
@@ -85,6 +88,18 @@ def _specialise(module: Module, variants: list[Variant]) -> None:
         variant.regions = specialise(module, module.functions[variant.name], variant.regions)
     names = {name for variant in variants for region in variant.regions for name in (region.item, region.loops)}
     llvm.run_passes(module, [llvm.SIMPLIFY_FULLY, *CANONICAL_LOOPS], names)
+
+
+def _split_structs(module: Module, variants: list[Variant]) -> None:
+    changed = []
+    for variant in variants:
+        names = [variant.name, *(name for region in variant.regions for name in (region.item, region.loops))]
+        functions = [module.functions[name] for name in dict.fromkeys(names)]
+        if fields := [f for name in variant.padded for f in split_fields(module, functions, module.globals[name])]:
+            variant.padded = [*variant.padded, *fields]
+            changed += names[1:]
+    if changed:
+        llvm.run_passes(module, ["sroa", "instcombine", *CANONICAL_LOOPS], changed)
 
 
 def _choose_batches(module: Module, variants: list[Variant]) -> dict[Variant, Estimate]:

@@ -67,3 +67,18 @@ def test_section_with_many_divergent_branches():
     code = "".join(f"if (in[l + {k}] < 2) return; out[l] += in[{k}];" for k in range(70))
     rounds = [np.append(DATA[item : item + 70] < 2, True).argmax() for item in range(SIZE)]
     assert run(code, schedule="lanes=16") == [DATA[:count].sum() for count in rounds]
+
+
+@pytest.mark.parametrize("schedule", ["", "lanes=1", "batch=4"])
+@pytest.mark.parametrize("types", ["int, char", "short, long", "double, double", "float, int", "char, char"])
+def test_group_array_of_structs_that_are_copied_whole(types, schedule):
+    declared = "struct S {{ {} a; {} b; }} first[32], second[32];".format(*types.split(","))
+    fill = """g.parallel_for_work_item([&](sycl::h_item<1> it) {
+      size_t l = it.get_local_id(0);
+      first[l].a = in[l], first[l].b = in[l + 32];
+    });
+    first[5] = {};
+    g.parallel_for_work_item([&](sycl::h_item<1> it) { size_t l = it.get_local_id(0); second[l] = first[31 - l]; });"""
+    found = run("out[l] = 100 * second[l].a + second[in[l] % 32].b;", group_code=declared + fill, schedule=schedule)
+    a, b = (np.where(np.arange(SIZE) == 5, 0, half)[::-1] for half in DATA[:64].reshape(2, -1))
+    assert found == (100 * a + b[DATA[:SIZE] % SIZE]).tolist()

@@ -39,8 +39,9 @@ class Steps(NamedTuple):
     shuffled: float = 0
     unaligned: float = 0
     """Loads of a group array that may span two earlier stores, and must then wait for both."""
+    strided: float = 0
     gathered: float = 0
-    """Lanes."""
+    """Both count lanes."""
     transposed: float = 0
     """Words."""
     missing: float = 0
@@ -135,7 +136,7 @@ class ItemLanes:
         if shape.is_varying and self._likely.of_pointer(pointer) in (size, -size):
             at_edges = _EDGE_SHARE * self.width
             return Steps(vector=registers, divergent=1, unaligned=registers * is_shared_load, gathered=at_edges)
-        return Steps(gathered=self.width)
+        return Steps(strided=self.width) if shape.offsets else Steps(gathered=self.width)
 
 
 class GroupLanes(ItemLanes):
@@ -149,7 +150,9 @@ class GroupLanes(ItemLanes):
         if not is_variable(pointer) and self.shapes[pointer].stride != WORD:
             steps = super()._of_access(access)
             is_record = self.along and 0 < (self.along[pointer].stride or 0) <= WIDEST_RECORD
-            return Steps(transposed=self.width * size / WORD) if steps.gathered and is_record else steps
+            if not (steps.strided or steps.gathered):
+                return steps
+            return Steps(transposed=self.width * size / WORD) if is_record else Steps(gathered=self.width)
         if self.shapes[pointer].is_varying:
             return Steps(gathered=self.width, missing=self.width)
         return Steps(vector=self._registers(size), missing=self.width * size / 64)

@@ -1,9 +1,10 @@
 """The local memory that tuning adds. It must not take a kernel past a device's limit, which is not known here."""
 
 from irpasses.analysis.flat import FlatKernel
-from irpasses.ir import I8, I32, ArrayType, ConstantExpression, GlobalVariable, Space, Type, Value, integer
+from irpasses.ir import I8, I32, ArrayType, ConstantExpression, GlobalVariable, Module, Space, Type, Value, integer
 from irpasses.ir.layout import round_up
 from irpasses.ir.symbols import substitute_in_body
+from irpasses.ir.values import globals_in
 from irpasses.scopes.variables import add_local_variable
 
 VECTOR_BYTES = 128
@@ -28,18 +29,22 @@ def spare_bytes(kernel: FlatKernel) -> int:
 
 def pad_local_variables(kernel: FlatKernel, spare: float) -> list[str]:
     """Give it its own local variables, with room for a partly used vector at both ends, as far as memory is spare."""
-    moved, padded = dict[str, Value](), []
+    moved, padded = dict[str, Value](), list[str]()
     for variable in local_variables(kernel):
         margin = max(VECTOR_BYTES, int(variable.placement.get("align", 0)))
         if variable.linkage == "internal" and not variable.attributes and (spare := spare - 2 * margin) >= 0:
-            type_ = ArrayType(kernel.module.layout.size_of(variable.value_type) + 2 * margin, I8)
-            own = add_local_variable(kernel.module, variable.name, type_, margin).ref
-            start = ConstantExpression(own.type, "getelementptr", (own, integer(I32, margin)), ("inbounds",), I8)
-            moved[variable.name] = start
-            padded.append(own.name)
+            size = kernel.module.layout.size_of(variable.value_type)
+            moved[variable.name] = start = add_padded_variable(kernel.module, variable.name, size, margin)
+            padded += (own.name for own in globals_in(start))
     for function in kernel.functions:
         substitute_in_body(function, moved)
     return padded
+
+
+def add_padded_variable(module: Module, name: str, size: int, margin: int) -> Value:
+    """Gives the address of the bytes between the margins."""
+    own = add_local_variable(module, name, ArrayType(size + 2 * margin, I8), margin).ref
+    return ConstantExpression(own.type, "getelementptr", (own, integer(I32, margin)), ("inbounds",), I8)
 
 
 def local_shapes(kernel: FlatKernel) -> list[list[int]]:
