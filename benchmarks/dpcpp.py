@@ -21,7 +21,7 @@ def kernel_name(kernel: str, form: str) -> str:
 
 def command(kernels: Sequence[str], *flags: str) -> list[str]:
     """The `icpx` command, without its output, for a program of these kernels."""
-    source = BUILD_FOLDER / f"{'-'.join(kernels)}.cpp"
+    source = BUILD_FOLDER / f"kernels-{hashlib.sha256(repr([*kernels]).encode()).hexdigest()[:16]}.cpp"
     source.parent.mkdir(parents=True, exist_ok=True)
     source.write_text("".join(f'#include "{kernel}.cpp"\n' for kernel in kernels))
     return ["icpx", "-fsycl", "-O2", *flags, f"-I{KERNEL_FOLDER}", str(source)]
