@@ -47,11 +47,15 @@ class HideTripCounts(KernelWorkaround):
     def apply_to(self, module: Module, kernel: Function) -> None:
         flow, waiting = ControlFlow(kernel), waiting_blocks(module, kernel)
         in_branches = blocks_in_branches(flow, waiting)
+        tests: dict[Block, list[Block]] = {}
         for loop in (loop for loop in flow.loops if waiting.isdisjoint(loop.blocks)):
             latches = [] if loop.entries[0] in loop.exiting else _test_at_latches(flow, loop)
             # PoCL looks only at innermost loops, but its optimiser may first unroll those that a loop holds.
             if latches or loop.blocks <= in_branches or loop.children or (waiting and not _tests_anew(loop)):
-                _add_way_out(module, flow, loop, latches or loop.exiting)
+                tests[loop.entries[0]] = latches or loop.exiting
+        flow = ControlFlow(kernel)  # a latch's new exit may lead into another loop
+        for loop in (loop for loop in flow.loops if loop.entries[0] in tests):
+            _add_way_out(module, flow, loop, tests[loop.entries[0]])
 
 
 def _test_at_latches(flow: ControlFlow, loop: Loop) -> list[Block]:

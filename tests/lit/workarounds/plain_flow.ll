@@ -159,4 +159,35 @@ done:
   ret void
 }
 
+; The new exit is one more way round the outer loop.
+; CHECK-LABEL:   void leaves_to_a_header(
+; CHECK:         if (!(true & (
+define spir_kernel void @leaves_to_a_header(ptr addrspace(1) %p) {
+entry:
+  br label %outer
+
+outer:
+  %goes_on = load volatile i1, ptr addrspace(1) %p
+  br i1 %goes_on, label %inner, label %done
+
+inner:
+  %is_odd = load volatile i1, ptr addrspace(1) %p
+  br i1 %is_odd, label %odd, label %test
+
+odd:
+  store volatile i8 1, ptr addrspace(1) %p
+  br label %test
+
+test:
+  %again = load volatile i1, ptr addrspace(1) %p
+  br i1 %again, label %latch, label %outer
+
+latch:
+  store volatile i8 2, ptr addrspace(1) %p
+  br label %inner
+
+done:
+  ret void
+}
+
 declare void @_Z7barrierj(i32) convergent nounwind
