@@ -2,6 +2,7 @@
 
 from irpasses.analysis.effects import CallKind, kind_of
 from irpasses.analysis.flat import DIMENSIONS, FLAT, ITEM_BODY, dimensions_of, flat_kernels, group_kernels
+from irpasses.errors import LoweringError
 from irpasses.ir import (
     VOID,
     Argument,
@@ -18,8 +19,9 @@ from irpasses.ir import (
 )
 from irpasses.ir.edit import drop_unreachable_blocks, split_block
 from irpasses.ir.intrinsics import LIFETIME
+from irpasses.ir.source import place_of
 from irpasses.ir.symbols import remove_unused
-from irpasses.ir.walks import blocks_until
+from irpasses.ir.walks import blocks_until, reachable
 from irpasses.passes import Pass
 from irpasses.scopes.placeholders import BEGIN, END, ITEM_PREFIX, KEPT_WHOLE, PRIVATE_SLOT, WRITTEN, is_placeholder
 from irpasses.spmd.geometry import query_of
@@ -63,23 +65,45 @@ def _outline_all(module: Module, kernel: Function) -> list[Function]:
     ends = {block for marker, block in starts.items() if marker.callee == END}
     kernel.erase(markers)
     position = {block: index for index, block in enumerate(kernel.blocks)}
-    bodies = []
-    for marker in markers:
-        if marker.callee == BEGIN:
-            blocks = blocks_until(starts[marker], ends)
-            blocks[1:] = sorted(blocks[1:], key=position.__getitem__)
-            bodies.append(_outline(module, kernel, heads[starts[marker]], blocks, marker))
+    regions = {marker: blocks_until(starts[marker], ends) for marker in markers if marker.callee == BEGIN}
+    _keep_values_in_regions(module, kernel, [*regions.values()])
+    bodies = [
+        _outline(module, kernel, heads[starts[marker]], [first, *sorted(others, key=position.__getitem__)], marker)
+        for marker, (first, *others) in regions.items()
+    ]
     moved = {block for body in bodies for block in body.blocks}
     kernel.blocks = [block for block in kernel.blocks if block not in moved]
     kernel.erase(call for call in kernel.calls() if kind_of(module, call) is CallKind.HINT)
-    # Only an item's uninitialised variable can carry a value out of its region: round a loop, back to the region.
-    kernel.replace_uses({i: undef(i.type) for block in moved for i in block.instructions})
     # A one-dimensional kernel that asks for a second id was written for a wider launch.
     asked = (query_of(call) for body in bodies for call in body.calls())
     highest = max((q.dimension + 1 for q in asked if q and q.differs_by_item), default=1)
     kernel.attributes.set_string(DIMENSIONS, str(max(highest, dimensions_of(kernel))))
     kernel.attributes.set_string(FLAT)
     return [kernel, *bodies]
+
+
+def _keep_values_in_regions(module: Module, kernel: Function, regions: list[list[Block]]) -> None:
+    """SROA knows no regions, so a value that it makes of a variable may be defined in one and used after it."""
+    region_of = {block: number for number, blocks in enumerate(regions) for block in blocks}
+
+    def choices(value: Value) -> list[Value]:
+        if isinstance(value, Instruction) and value.opcode == "phi" and value.block in region_of:
+            return [option for option, _ in value.incoming]
+        return []
+
+    def outside(value: Value, user: Instruction) -> Value:
+        only, *others = [source for source in reachable([value], choices) if not choices(source)]
+        if not others and not (isinstance(only, Instruction) and only.block in region_of):
+            return only  # of a group variable, which the region only reads
+        if user.opcode == "phi" or kind_of(module, user) is CallKind.HINT:
+            return undef(value.type)  # of an item's variable, on its way round a loop and back to the region
+        cause = "internal error: a value of an item region is used outside it"
+        raise LoweringError(cause, "report this as a bug, with the input", place_of(module, kernel))
+
+    for user in kernel.instructions():
+        for position, value in enumerate(user.operands):
+            if isinstance(value, Instruction) and region_of.get(value.block) not in (None, region_of.get(user.block)):
+                user.operands[position] = outside(value, user)
 
 
 def _outline(module: Module, kernel: Function, head: Block, blocks: list[Block], marker: Call) -> Function:

@@ -21,7 +21,7 @@ from irpasses.tuning.loops.registers import regions_to_unroll
 from irpasses.tuning.loops.specialise import specialise
 from irpasses.tuning.loops.tiles import RegionTiles
 from irpasses.tuning.plan import NotTuned, Plan, Work
-from irpasses.tuning.schedule import Schedule
+from irpasses.tuning.schedule import Schedule, unbatched
 from irpasses.tuning.unroll_group_loops import unroll_group_loops
 from irpasses.tuning.variant import Variant, make_variants
 from irpasses.tuning.vectorize.widen import CANONICAL_LOOPS
@@ -54,14 +54,14 @@ def coarsen(step: Pass, module: Module) -> list[Estimate]:
         _split_structs(module, every_variant)
     estimates = _choose_batches(module, every_variant)
     tiles = _emit_loops(module, every_variant, unrolled)
-    unbatched = []
+    failed_batches = []
     for name, own in variants.items():
         first, regions = own[0], tiles[own[0].name]
         work: Work | None = sum((region.work * region.region.weight for region in regions), Work())
         if (batch := first.plan.schedule.batch or 1) > 1:
             work = run_in_lockstep(module, first.name, batch, options.target, must_gain=first in estimates)
         if work is None:
-            unbatched.append(name)
+            failed_batches.append(name)
             continue
         with _remark_if_not_tuned(step, module, module.functions[name]):
             confirm(first.plan, work, sum(region.weight for region in first.regions))
@@ -69,9 +69,10 @@ def coarsen(step: Pass, module: Module) -> list[Estimate]:
             kept.add(install(module, module.functions[name], own, schedule).name)
             step.remark(place_of(module, module.functions[name]), _describe(first.plan, schedule, work))
     remove_unused(module, {symbol.name for symbol in module.symbols()} - kept)
-    for name in unbatched:
-        schedule = replace(Schedule.parse(options.schedule), batch=1)
-        type(step)(replace(options, schedule=str(schedule), tuned_kernel=name), step.remarks).apply(module)
+    for name in failed_batches:
+        type(step)(replace(options, schedule=unbatched(options.schedule), tuned_kernel=name), step.remarks).apply(
+            module
+        )
     return [*estimates.values()]
 
 

@@ -1,6 +1,6 @@
 """The choices that tuning makes, as a value. Each affects only speed: on one device all give the same bits."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from random import Random
 from typing import Any
 
@@ -57,6 +57,11 @@ class Schedule:
 def plain(device: Device) -> Schedule:
     """One item at a time: the rival of the cost model's schedule."""
     return Schedule(lanes=1, rows=1, unroll=0, registers=0, prefetch=0) if device == "cpu" else Schedule(lanes=1)
+
+
+def unbatched(schedule: str = "") -> str:
+    """For a CPU, with items in the lanes."""
+    return str(replace(Schedule.parse(schedule), batch=1))
 
 
 def candidates(device: Device) -> list[Schedule]:

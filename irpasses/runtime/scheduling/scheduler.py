@@ -15,9 +15,8 @@ from irpasses.runtime.scheduling.trials import WORTH_A_COMPILE_NS, Rival, Trial
 from irpasses.runtime.sizes import Request
 from irpasses.runtime.variants import Variants
 from irpasses.support.forks import delaying_forks
-from irpasses.tuning.schedule import Schedule, plain
+from irpasses.tuning.schedule import Schedule, plain, unbatched
 
-_UNBATCHED = str(Schedule(batch=1))
 _MOST_PADDING = 1.5
 
 
@@ -47,7 +46,7 @@ class Scheduler:
         if options.schedule:  # too few groups for the model's, so it would be no verdict on that
             return launch
         is_batched = options.device == "cpu" and self.variants.entry(request, options)[0].batch > 1
-        rival = _UNBATCHED if is_batched else str(plain(options.device))
+        rival = unbatched() if is_batched else str(plain(options.device))
 
         def decide(winner: Launch, rival_won: bool | None) -> None:
             if self.measured(request) is not None:  # by another trial, meanwhile
@@ -69,7 +68,7 @@ class Scheduler:
         for options in self._choices(request):
             try:
                 if options.device == "cpu" and request.schedule is None and self._idles_lanes(request, options):
-                    options = self.variants.options(request, _UNBATCHED)
+                    options = self.variants.options(request, unbatched())
                 return self.variants.launch(request, options), options, errors
             except LoweringError as error:
                 errors.append(error)

@@ -21,6 +21,7 @@ from irpasses.targets.native.interface import Entry, ObjectFile
 from irpasses.targets.native.machine import host_layout, host_triple, object_of
 from irpasses.transforms.retype import named_structs, retype
 from irpasses.tuning.coarsen import Coarsen
+from irpasses.tuning.schedule import unbatched
 
 
 class RequireGroupSize(KernelPass):
@@ -54,7 +55,8 @@ class LoopOverItems(Pass):
         sizes = {flat.function.name: required_size(module, flat.function) or [] for flat in flat_kernels(module)}
         for name, size in sizes.items():
             group_size = tuple(reversed(size[: dimensions_of(module.functions[name])]))
-            options = replace(self.options, device="cpu", group_size=group_size, tuned_kernel=name)
+            schedule = unbatched(self.options.schedule)  # it is too late to tell the runtime of another launch
+            options = replace(self.options, device="cpu", schedule=schedule, group_size=group_size, tuned_kernel=name)
             Coarsen(options, self.remarks).apply(module)
             self._replace_by_entry(module, name)
 

@@ -2,7 +2,7 @@
 
 from irpasses.analysis.effects import CallKind, kind_of
 from irpasses.analysis.flat import IS_LEADER, FlatKernel
-from irpasses.analysis.points_to import GLOBAL_MEMORY, PointsTo
+from irpasses.analysis.points_to import PointsTo
 from irpasses.ir import Call, Instruction, PointerType, Space
 from irpasses.ir.types import space_of
 from irpasses.passes import Options
@@ -19,8 +19,6 @@ def may_batch(kernel: FlatKernel, options: Options) -> bool:
     def is_repeatable(instruction: Instruction) -> bool:
         if isinstance(instruction, Call) and instruction.callee in (BARRIER, IS_LEADER):
             return True
-        if isinstance(instruction, Call) and instruction.callee.startswith("llvm.memmove"):
-            return GLOBAL_MEMORY not in points_to.objects(instruction.arguments[0])
         if is_uncontended(module, points_to, instruction):
             return True
         is_plain = not instruction.ordering and "volatile" not in instruction.flags
@@ -32,6 +30,5 @@ def may_batch(kernel: FlatKernel, options: Options) -> bool:
         or (isinstance(argument.type, PointerType) and space_of(argument.type) == Space.LOCAL)
         for argument in kernel.function.arguments
     )
-    # In the back end it is too late to tell the runtime how to launch it.
-    is_in_time = options.target.is_native and options.form == "ll" and bool(options.group_size)
-    return is_in_time and not has_group_arguments and all(map(is_repeatable, [*kernel.group_code, *kernel.item_code]))
+    has_entry = options.target.is_native and bool(options.group_size) and not options.for_dpcpp
+    return has_entry and not has_group_arguments and all(map(is_repeatable, [*kernel.group_code, *kernel.item_code]))

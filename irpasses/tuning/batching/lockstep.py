@@ -3,15 +3,17 @@
 from irpasses.analysis.cfg import ControlFlow
 from irpasses.analysis.flat import FlatKernel
 from irpasses.hardware.target import Target
-from irpasses.ir import VOID, Argument, Attributes, Block, Builder, Function, Module, Value, llvm
-from irpasses.ir.code import Code, rewrite
+from irpasses.ir import VOID, Argument, Attributes, Block, Builder, Call, Function, Instruction, Module, Value, llvm
+from irpasses.ir.code import Code, Term, rewrite
 from irpasses.ir.dead_code import erase_dead_pointers
 from irpasses.ir.intrinsics import erase_lifetime_markers
 from irpasses.ir.pointers import is_alloca
 from irpasses.spmd.geometry import Geometry, Query, emit_query, query_of
+from irpasses.transforms.copies import expand_copy
 from irpasses.transforms.inlining import mark_for_inlining
 from irpasses.tuning.batching.variables import choose_offsets, make_private, split_misaligned
 from irpasses.tuning.interleaving import element_size
+from irpasses.tuning.loops.tiling import WORD
 from irpasses.tuning.plan import Work
 from irpasses.tuning.vectorize.lanes import Lockstep
 from irpasses.tuning.vectorize.scalarise import scalarise
@@ -49,6 +51,11 @@ def run_in_lockstep(module: Module, name: str, batch: int, target: Target, must_
     return work
 
 
+def _expand_move(code: Code, call: Instruction) -> Term | None:
+    """A call is made for one lane after another, and a spare lane would move the bytes again."""
+    return expand_copy(code, call, WORD) if isinstance(call, Call) and call.callee.startswith("llvm.memmove") else None
+
+
 def _outline_group(module: Module, entry: Function, batch: int) -> str:
     """entry(a) { body }    =>    entry(a) { group(a, count, batch * group_id) }, which has the variables."""
     index_type = module.layout.index_type()
@@ -60,6 +67,7 @@ def _outline_group(module: Module, entry: Function, batch: int) -> str:
     module.add_function(group)
     erase_lifetime_markers(group)
     make_private(module, group)
+    rewrite(module, group, _expand_move)
     code = Code.at_entry(module, group)
     # Spare lanes repeat the last group, so none needs a mask.
     clamped = code.intrinsic("umin", code.term(id_), code.term(count) - 1).value
