@@ -70,9 +70,8 @@ def coarsen(step: Pass, module: Module) -> list[Estimate]:
             step.remark(place_of(module, module.functions[name]), _describe(first.plan, schedule, work))
     remove_unused(module, {symbol.name for symbol in module.symbols()} - kept)
     for name in failed_batches:
-        type(step)(replace(options, schedule=unbatched(options.schedule), tuned_kernel=name), step.remarks).apply(
-            module
-        )
+        again = replace(options, schedule=unbatched(options.schedule), tuned_kernel=name)
+        type(step)(again, step.remarks).apply(module)
     return [*estimates.values()]
 
 

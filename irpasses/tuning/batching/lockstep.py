@@ -20,6 +20,8 @@ from irpasses.tuning.vectorize.scalarise import scalarise
 from irpasses.tuning.vectorize.shape import strided
 from irpasses.tuning.vectorize.widen import CANONICAL_LOOPS, can_widen, widen
 
+_TIDYING = ["sroa", "instcombine", "simplifycfg", "gvn", "instcombine", *CANONICAL_LOOPS]
+
 
 def run_in_lockstep(module: Module, name: str, batch: int, target: Target, must_gain: bool) -> Work | None:
     """Let the entry point `name` run `batch` groups along x. Their variables are interleaved, element by element.
@@ -32,9 +34,7 @@ def run_in_lockstep(module: Module, name: str, batch: int, target: Target, must_
         mark_for_inlining(body)
     llvm.run_passes(module, ["always-inline"])
     group_name = _outline_group(module, module.functions[name], batch)
-    llvm.run_passes(
-        module, ["sroa", "instcombine", "simplifycfg", "gvn", "instcombine", *CANONICAL_LOOPS], [group_name]
-    )
+    llvm.run_passes(module, _TIDYING, [group_name])
     group = module.functions[group_name]
     if not can_widen(ControlFlow(group)):
         return None
