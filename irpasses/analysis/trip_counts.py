@@ -2,11 +2,10 @@
 
 from math import prod
 
+from irpasses.analysis.affine import RESIZES
 from irpasses.analysis.cfg import ControlFlow, Loop
 from irpasses.ir import Block, Instruction, Value, int_value
 from irpasses.ir.walks import looking_through
-
-_RESIZES = ("zext", "sext", "trunc")
 
 
 def block_frequencies(flow: ControlFlow, unknown_rounds: int = 16) -> dict[Block, float]:
@@ -23,7 +22,7 @@ def _rounds(loop: Loop) -> float | None:
 
 def _count(loop: Loop, test: Instruction) -> float | None:
     """Of a counter with a constant step and a constant end. One whose start is unknown is taken to go half the way."""
-    tested, end = looking_through(_RESIZES, test.lhs), int_value(test.rhs)
+    tested, end = looking_through(RESIZES, test.lhs), int_value(test.rhs)
     for phi in loop.entries[0].phis if end is not None else ():
         incoming = {block in loop.blocks: value for value, block in phi.incoming}
         if (step := _step(incoming[True], phi)) and tested in (phi, incoming[True]):

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
+from irpasses.analysis.affine import RESIZES
 from irpasses.analysis.cfg import ControlFlow, Loop
 from irpasses.analysis.trip_counts import block_frequencies
 from irpasses.ir import Call, Function, Instruction, Module, Value, int_value, llvm
@@ -11,7 +12,6 @@ from irpasses.transforms.cloning import clone_blocks, clone_function
 
 _SHIFTS = ("shl", "lshr", "ashr")
 _SCALINGS = (*_SHIFTS, "mul", "sdiv", "udiv")
-_RESIZES = ("zext", "sext", "trunc")
 _ONE_LEVEL = ["loop-simplify", "lcssa", "loop-unroll", "sccp", "instcombine", "simplifycfg"]
 _LEVELS, _MOST_ROUNDS, _SHORT_LOOP = 2, 64, 16
 _BUDGET = 2500
@@ -77,7 +77,7 @@ def _is_geometric(module: Module, loop: Loop, items: Mapping[str, str]) -> bool:
     for call in calls:
         body = module.functions[items[call.callee]]
         passed = zip(body.arguments, call.arguments, strict=False)
-        counters.update(parameter for parameter, value in passed if looking_through(_RESIZES, value) in counters)
+        counters.update(parameter for parameter, value in passed if looking_through(RESIZES, value) in counters)
         own += body.instructions()
     if not calls or _counts_far(loop):
         return False
@@ -99,7 +99,7 @@ def _counts_far(loop: Loop) -> bool:
 def _shifts_by(value: Value, counters: Collection[Value]) -> bool:
     if not (isinstance(value, Instruction) and value.opcode in _SHIFTS):
         return False
-    return looking_through(_RESIZES, value.operands[1]) in counters
+    return looking_through(RESIZES, value.operands[1]) in counters
 
 
 def _steps(step: Value, counter: Instruction) -> bool:

@@ -10,8 +10,8 @@ from irpasses.ir.pointers import allocated_type, is_alloca
 from irpasses.ir.values import Local
 from irpasses.spmd.geometry import Geometry, Query, query_of
 from irpasses.tuning.batching.steps import GroupLanes, ItemLanes, Steps, is_variable
-from irpasses.tuning.loops.regions import ItemIds, Region, constant_limits, placeholder_in
-from irpasses.tuning.loops.tiling import WORD
+from irpasses.tuning.loops.regions import Region, constant_limits, placeholder_in
+from irpasses.tuning.loops.tiling import WORD, neighbouring_ids
 from irpasses.tuning.variant import Variant
 from irpasses.tuning.vectorize.shape import VARYING, Shape, strided
 from irpasses.tuning.vectorize.widen import can_widen
@@ -74,8 +74,8 @@ def _region_steps(variant: Variant, region: Region, group_code: GroupLanes) -> t
     limits = zip(constant_limits(loops), variant.plan.group_size or (), strict=True)
     width, *others = (ceil(size / 2) if limit is None else max(limit, 0) for limit, size in limits)
     start = Steps(rows=prod(others) * sum(group_code.frequencies.get(call.block, 0) for call in calls))
-    ids, lanes = ItemIds.of(item), min(vector_bytes // WORD, 1 << max(width.bit_length() - 1, 1))
-    along = ItemLanes(module, item, lanes, vector_bytes, dict.fromkeys([ids.x, ids.position], strided(1, lanes, lanes)))
+    lanes = min(vector_bytes // WORD, 1 << max(width.bit_length() - 1, 1))
+    along = ItemLanes(module, item, lanes, vector_bytes, neighbouring_ids(item, lanes))
     in_vectors = start.plus(along.vector_steps(), start.rows * ceil(width / lanes))
     as_scalars = start.plus(along.scalar_steps(), start.rows * width)
 

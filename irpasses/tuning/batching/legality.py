@@ -14,6 +14,8 @@ _REPEATABLE = (None, CallKind.PURE, CallKind.HINT, CallKind.COPY, CallKind.READS
 
 def may_batch(kernel: FlatKernel, options: Options) -> bool:
     """No group may wait for another. Spare lanes repeat the last group step by step, which must leave no trace."""
+    if not (options.target.is_native and options.group_size) or options.for_dpcpp:
+        return False
     module, points_to = kernel.module, PointsTo(kernel)
 
     def is_repeatable(instruction: Instruction) -> bool:
@@ -30,5 +32,4 @@ def may_batch(kernel: FlatKernel, options: Options) -> bool:
         or (isinstance(argument.type, PointerType) and space_of(argument.type) == Space.LOCAL)
         for argument in kernel.function.arguments
     )
-    has_entry = options.target.is_native and bool(options.group_size) and not options.for_dpcpp
-    return has_entry and not has_group_arguments and all(map(is_repeatable, [*kernel.group_code, *kernel.item_code]))
+    return not has_group_arguments and all(map(is_repeatable, [*kernel.group_code, *kernel.item_code]))

@@ -10,7 +10,7 @@ from irpasses.ir import Call, Function, Instruction, Module, PointerType, Space,
 from irpasses.ir.pointers import address_root, is_alloca
 from irpasses.ir.types import space_of
 from irpasses.spmd.geometry import query_of
-from irpasses.tuning.loops.tiling import WORD
+from irpasses.tuning.loops.tiling import WIDEST_STRUCT, WORD
 from irpasses.tuning.vectorize.lanewise import DIVISIONS, symbol_with_lanes
 from irpasses.tuning.vectorize.shape import Shape
 from irpasses.tuning.vectorize.shapes import Shapes
@@ -22,7 +22,6 @@ _PER_CALL, _PER_DIVISION = 20, 6
 _WIDEST_SPREAD = 4
 _EDGE_SHARE = 1 / 4
 """Of the vectors, how many a clamp or a wrap cuts."""
-WIDEST_RECORD = 16
 
 
 class Steps(NamedTuple):
@@ -80,9 +79,8 @@ class ItemLanes:
     def _instructions(self) -> Iterator[tuple[Instruction, float]]:
         for block, often in self.frequencies.items():
             for instruction in block:
-                is_free = instruction.opcode in _FREE or kind_of(self.module, instruction) is CallKind.HINT
-                is_region = kind_of(self.module, instruction) is CallKind.UNKNOWN
-                if not (is_free or is_region or query_of(instruction)):
+                is_hint_or_region = kind_of(self.module, instruction) in (CallKind.HINT, CallKind.UNKNOWN)
+                if not (instruction.opcode in _FREE or is_hint_or_region or query_of(instruction)):
                     yield instruction, often
 
     def scalar_steps(self) -> Steps:
@@ -149,7 +147,7 @@ class GroupLanes(ItemLanes):
         pointer, size = access.pointer, self.module.layout.size_of(access.accessed_type or access.type)
         if not is_variable(pointer) and self.shapes[pointer].stride != WORD:
             steps = super()._of_access(access)
-            is_record = self.along and 0 < (self.along[pointer].stride or 0) <= WIDEST_RECORD
+            is_record = self.along and 0 < (self.along[pointer].stride or 0) <= WIDEST_STRUCT
             if not (steps.strided or steps.gathered):
                 return steps
             return Steps(transposed=self.width * size / WORD) if is_record else Steps(gathered=self.width)

@@ -17,10 +17,10 @@ from irpasses.ir.values import Local, globals_in
 from irpasses.transforms.copies import expand_copy
 from irpasses.tuning.addresses import split_address
 from irpasses.tuning.loops.local_memory import VECTOR_BYTES, add_padded_variable
+from irpasses.tuning.loops.tiling import WORD
 
 _LARGEST_STRUCT, _MOST_FIELDS = 128, 16
 _LARGEST_FACTOR = 1 << 16
-_WORD = 4
 
 
 class _Access(NamedTuple):
@@ -33,14 +33,15 @@ class _Access(NamedTuple):
 
 def split_fields(module: Module, functions: list[Function], variable: GlobalVariable) -> list[str]:
     """Gives the padded variables that replace this padded one, if any. Only `functions` may mention it."""
-    if variable.placement.get("align") != f" {VECTOR_BYTES}" or not _is_only_accessed(functions, variable):
+    uses = [*_uses(functions, variable)]
+    if variable.placement.get("align") != f" {VECTOR_BYTES}" or not _is_only_accessed(uses, variable):
         return []
-    stride = gcd(*(scale for _, pointer in _uses(functions, variable) for _, scale in _terms(module, pointer)[1]))
+    stride = gcd(*(scale for _, pointer in uses for _, scale in _terms(module, pointer)[1]))
     if not 1 < stride <= _LARGEST_STRUCT:
         return []
-    sizes = {module.layout.size_of(use.accessed_type) for use, _ in _uses(functions, variable) if use.accessed_type}
+    sizes = {module.layout.size_of(use.accessed_type) for use, _ in uses if use.accessed_type}
     for function in functions:
-        rewrite(module, function, partial(_expand, variable, 2 * _WORD if sizes == {2 * _WORD} else _WORD))
+        rewrite(module, function, partial(_expand, variable, 2 * WORD if sizes == {2 * WORD} else WORD))
     accesses = [
         _Access(function, access, *_terms(module, access.pointer), module.layout.size_of(access.accessed_type))
         for function in functions
@@ -73,7 +74,7 @@ def _uses(functions: list[Function], variable: GlobalVariable) -> Iterator[tuple
                 yield instruction, operand
 
 
-def _is_only_accessed(functions: list[Function], variable: GlobalVariable) -> bool:
+def _is_only_accessed(uses: list[tuple[Instruction, Value]], variable: GlobalVariable) -> bool:
     def is_plain(user: Instruction, pointer: Value) -> bool:
         if isinstance(user, Call):
             length = int_value(user.arguments[2]) if user.callee.startswith(("llvm.memcpy", "llvm.memset")) else None
@@ -81,13 +82,13 @@ def _is_only_accessed(functions: list[Function], variable: GlobalVariable) -> bo
         is_access = user.opcode in ("load", "store") and not (user.flags or user.ordering)
         return is_access and user.pointer is pointer and user.operands.count(pointer) == 1
 
-    return all(is_plain(*use) and address_root(use[1]) == variable.ref for use in _uses(functions, variable))
+    return all(is_plain(*use) and address_root(use[1]) == variable.ref for use in uses)
 
 
 def _alignment(copy: Call) -> int:
     pointers = copy.argument_attributes[: 1 if "memset" in copy.callee else 2]
     length = int_value(copy.arguments[2]) or 1
-    return min(_WORD, length & -length, *(int(attributes.get("align", 1)) for attributes in pointers))
+    return min(WORD, length & -length, *(int(attributes.get("align", 1)) for attributes in pointers))
 
 
 def _expand(variable: GlobalVariable, unit: int, code: Code, call: Instruction) -> Term | None:

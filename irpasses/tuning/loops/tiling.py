@@ -13,7 +13,7 @@ from irpasses.tuning.addresses import split_address
 from irpasses.tuning.loops.regions import ItemIds
 from irpasses.tuning.plan import Plan
 from irpasses.tuning.vectorize.lanewise import symbol_with_lanes
-from irpasses.tuning.vectorize.shape import strided
+from irpasses.tuning.vectorize.shape import Shape, strided
 from irpasses.tuning.vectorize.shapes import Shapes
 from irpasses.tuning.vectorize.speculation import LikelyStrides
 from irpasses.tuning.vectorize.widen import can_widen
@@ -27,7 +27,7 @@ _BUDGET, _GROWTH_WITH_MASKS = 1600, 4
 """In instructions, for all vectors of a tile together. It bounds the time to compile a region."""
 _LARGEST_TILE = 4000
 """In instructions, once they are vectors."""
-_WIDEST_STRUCT = 16
+WIDEST_STRUCT = 16
 _LONGEST_RECORD, _TRANSPOSING_BUDGET = 16, 600
 
 
@@ -59,8 +59,8 @@ def choose_tiling(module: Module, item: Function, limits: list[int | None], plan
     has_rows = len(limits) > 1 and limits[1] != 1
     vectors, may_use_rows = max(UNROLLED_LANES // in_register, 1) if in_registers else 1, False
     if plan.group_size and not in_registers:
-        width, ids = min(in_register, most_lanes), ItemIds.of(item)
-        shapes = Shapes(module, flow, width, dict.fromkeys([ids.x, ids.position], strided(1, width, width)))
+        width = min(in_register, most_lanes)
+        shapes = Shapes(module, flow, width, neighbouring_ids(item, width))
         vectors, may_use_rows = _useful_vectors(item, shapes, target.vector_bytes == 64)
         in_budget = _BUDGET // (item.size * (_GROWTH_WITH_MASKS if shapes.divergent else 1))
         kept = _kept_bytes(item, shapes) + WORD
@@ -85,14 +85,19 @@ def items_to_transpose(module: Module, item: Function, limit: int | None, plan: 
     most = _power_below(max(min(plan.schedule.batch or 1, _LONGEST_RECORD, size, size if limit is None else limit), 1))
     if most == 1 or not can_widen(flow):
         return 1
-    ids = ItemIds.of(item)
-    shapes = Shapes(module, flow, most, dict.fromkeys([ids.x, ids.position], strided(1, most, most)))
+    shapes = Shapes(module, flow, most, neighbouring_ids(item, most))
     accesses = (i for i in item.instructions() if i.opcode in ("load", "store") and _is_global(i.pointer))
-    strides = [stride for access in accesses if 0 < (stride := shapes[access.pointer].stride or 0) <= _WIDEST_STRUCT]
+    strides = [stride for access in accesses if 0 < (stride := shapes[access.pointer].stride or 0) <= WIDEST_STRUCT]
     if not strides:
         return 1
     in_budget = _TRANSPOSING_BUDGET // (item.size * (_GROWTH_WITH_MASKS if shapes.divergent else 1))
     return _power_below(max(min(most, plan.target.vector_bytes // min(strides), in_budget), 1))
+
+
+def neighbouring_ids(item: Function, width: int) -> dict[Value, Shape]:
+    """The shapes of its ids in a whole tile along x."""
+    ids = ItemIds.of(item)
+    return dict.fromkeys([ids.x, ids.position], strided(1, width, width))
 
 
 def _is_global(pointer: Value) -> bool:
@@ -162,7 +167,7 @@ def _goes_lane_by_lane(instruction: Instruction, likely: LikelyStrides) -> bool:
         return bool(instruction.accessed_type)
     pointer = instruction.pointer
     if not shapes[pointer].is_varying:
-        return abs(shapes[pointer].stride or 0) > _WIDEST_STRUCT and not is_alloca(address_root(pointer))
+        return abs(shapes[pointer].stride or 0) > WIDEST_STRUCT and not is_alloca(address_root(pointer))
     indices = (index for index, _ in split_address(module.layout, pointer).scaled)
     return not likely.of_pointer(pointer) and all(map(shapes.follows_from_ids, indices))
 
