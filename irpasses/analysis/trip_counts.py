@@ -10,11 +10,12 @@ from irpasses.ir.walks import looking_through
 
 def block_frequencies(flow: ControlFlow, unknown_rounds: int = 16) -> dict[Block, float]:
     """For each run of the function, if every branch were taken."""
-    rounds = {loop: _rounds(loop) or unknown_rounds for loop in flow.loops}
+    rounds = {loop: likely_rounds(loop) or unknown_rounds for loop in flow.loops}
     return {block: prod(n for loop, n in rounds.items() if block in loop.blocks) for block in flow.order}
 
 
-def _rounds(loop: Loop) -> float | None:
+def likely_rounds(loop: Loop) -> float | None:
+    """None unless it ends at a constant."""
     tests = (block.terminator.operands[0] for block in loop.exiting)
     counts = (_count(loop, test) for test in tests if isinstance(test, Instruction) and test.opcode == "icmp")
     return min((count for count in counts if count), default=None)
@@ -25,13 +26,13 @@ def _count(loop: Loop, test: Instruction) -> float | None:
     tested, end = looking_through(RESIZES, test.lhs), int_value(test.rhs)
     for phi in loop.entries[0].phis if end is not None else ():
         incoming = {block in loop.blocks: value for value, block in phi.incoming}
-        if (step := _step(incoming[True], phi)) and tested in (phi, incoming[True]):
+        if (step := constant_step(phi, incoming[True])) and tested in (phi, incoming[True]):
             start = int_value(incoming[False])
             distance = (end or 0) / 2 if start is None else (end or 0) - start
             return distance and max(abs(distance / step), 1)
     return None
 
 
-def _step(following: Value, phi: Instruction) -> int | None:
+def constant_step(phi: Instruction, following: Value) -> int | None:
     is_sum = isinstance(following, Instruction) and following.opcode == "add" and following.lhs is phi
     return int_value(following.rhs) if is_sum and isinstance(following, Instruction) else None

@@ -36,6 +36,8 @@ _PASS_METHODS = {
     "sroa": "add_sroa_pass",
 }
 _MODULE_PASSES = ("always-inline", "globaldce")
+CANONICAL_LOOPS = ["lower-switch", "loop-simplify", "lcssa"]
+"""The passes that give a function the form which our own vectoriser and tracer need."""
 SIMPLIFY_FULLY = "simplify-fully"
 """-O2's pipeline for one function, without vectorisation. It can only open a run of function passes."""
 

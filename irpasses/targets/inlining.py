@@ -151,9 +151,9 @@ def strip_module(module: Module) -> None:
     for kernel in module.definitions():  # a variadic helper is still there, until its call is refused
         kernel.attributes = Attributes(convergent="", nounwind="")
         for argument in kernel.arguments:
-            argument.attributes = Attributes(
-                (k, v) for k, v in argument.attributes.items() if k in _ARGUMENT_ATTRIBUTES
-            )
+            # Together they select a GPU's read-only cache, and LLVM infers nothing once the address is tested.
+            kept = _ARGUMENT_ATTRIBUTES + ("readonly",) * ("noalias" in argument.attributes)
+            argument.attributes = Attributes((k, v) for k, v in argument.attributes.items() if k in kept)
         erase_lifetime_markers(kernel)
         for instruction in kernel.instructions():
             instruction.metadata = {k: node for k, node in instruction.metadata.items() if k in _INSTRUCTION_METADATA}

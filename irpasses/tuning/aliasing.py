@@ -42,4 +42,5 @@ def mark_read_only_arrays(module: Module, kernel: Function) -> None:
     arrays = [argument for argument in kernel.arguments if space_of(argument.type) == Space.GLOBAL]
     for array in arrays if written.issubset(arrays) else ():
         if array not in written:
-            array.attributes["noalias"] = ""
+            array.attributes.discard("readnone", "writeonly", "writable", "initializes")
+            array.attributes.update(noalias="", readonly="")

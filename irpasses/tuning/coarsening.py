@@ -24,7 +24,6 @@ from irpasses.tuning.plan import NotTuned, Plan, Work
 from irpasses.tuning.schedule import Schedule, unbatched
 from irpasses.tuning.unroll_group_loops import unroll_group_loops
 from irpasses.tuning.variant import Variant, make_variants
-from irpasses.tuning.vectorize.widen import CANONICAL_LOOPS
 
 
 def coarsen(step: Pass, module: Module) -> list[Estimate]:
@@ -87,7 +86,7 @@ def _specialise(module: Module, variants: list[Variant]) -> None:
     for variant in variants:
         variant.regions = specialise(module, module.functions[variant.name], variant.regions)
     names = {name for variant in variants for region in variant.regions for name in (region.item, region.loops)}
-    llvm.run_passes(module, [llvm.SIMPLIFY_FULLY, *CANONICAL_LOOPS], names)
+    llvm.run_passes(module, [llvm.SIMPLIFY_FULLY, *llvm.CANONICAL_LOOPS], names)
 
 
 def _split_structs(module: Module, variants: list[Variant]) -> None:
@@ -99,7 +98,7 @@ def _split_structs(module: Module, variants: list[Variant]) -> None:
             variant.padded = [*variant.padded, *fields]
             changed += names[1:]
     if changed:
-        llvm.run_passes(module, ["sroa", "instcombine", *CANONICAL_LOOPS], changed)
+        llvm.run_passes(module, ["sroa", "instcombine", *llvm.CANONICAL_LOOPS], changed)
 
 
 def _choose_batches(module: Module, variants: list[Variant]) -> dict[Variant, Estimate]:
@@ -119,7 +118,7 @@ def _emit_loops(module: Module, variants: list[Variant], unrolled: list[str]) ->
     for region in regions:
         region.widen()
     if repeated := {region.vector for region in regions if region.tiling.rows > 1}:
-        llvm.run_passes(module, ["sroa", "adce", "simplifycfg", *CANONICAL_LOOPS], repeated)
+        llvm.run_passes(module, ["sroa", "adce", "simplifycfg", *llvm.CANONICAL_LOOPS], repeated)
     for region in regions:
         region.emit_loops()
     return tiles

@@ -18,9 +18,9 @@ from irpasses.tuning.plan import Work
 from irpasses.tuning.vectorize.lanes import Lockstep
 from irpasses.tuning.vectorize.scalarise import scalarise
 from irpasses.tuning.vectorize.shape import strided
-from irpasses.tuning.vectorize.widen import CANONICAL_LOOPS, can_widen, widen
+from irpasses.tuning.vectorize.widen import can_widen, widen
 
-_TIDYING = ["sroa", "instcombine", "simplifycfg", "gvn", "instcombine", *CANONICAL_LOOPS]
+_TIDYING = ["sroa", "instcombine", "simplifycfg", "gvn", "instcombine", *llvm.CANONICAL_LOOPS]
 
 
 def run_in_lockstep(module: Module, name: str, batch: int, target: Target, must_gain: bool) -> Work | None:

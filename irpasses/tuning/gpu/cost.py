@@ -10,7 +10,7 @@ from irpasses.ir import VOID, Block, Call, Instruction, Module, Space, int_value
 from irpasses.ir.pointers import allocated_type, is_alloca
 from irpasses.ir.types import space_of
 from irpasses.spmd.barriers import BARRIER
-from irpasses.tuning.gpu.group_program import LIKELY_ROUNDS, GroupProgram, Guard, Loop, Node, Step
+from irpasses.tuning.gpu.group_program import GroupProgram, Guard, Loop, Node, Step
 from irpasses.tuning.gpu.tables import rows_of
 from irpasses.tuning.gpu.thread_code import ThreadCode
 
@@ -125,7 +125,7 @@ def traffic_of(module: Module, program: GroupProgram) -> Traffic:
 def _global_accesses(steps: list[Step], weight: float, loop: Loop | None) -> Iterator[tuple[Node, float, Loop | None]]:
     for step in steps:
         if isinstance(step, Loop):
-            yield from _global_accesses(step.body, weight * LIKELY_ROUNDS, step)
+            yield from _global_accesses(step.body, weight * step.rounds, step)
         elif isinstance(step, Guard):
             yield from _global_accesses(step.body, weight, loop)
         elif step.opcode in ("load", "store") and space_of(step.pointer.type) == Space.GLOBAL:

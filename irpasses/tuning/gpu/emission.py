@@ -16,7 +16,6 @@ from irpasses.tuning.gpu.bounds import surely_all
 from irpasses.tuning.gpu.forwarding import Forwarding, Lane
 from irpasses.tuning.gpu.group_program import (
     ACTIONS,
-    LIKELY_ROUNDS,
     GroupProgram,
     Guard,
     Loop,
@@ -77,11 +76,11 @@ class _Emitter:
                 self._run(own)
 
     def _run(self, steps: Sequence[Step]) -> None:
-        done: set[Step] = set()
+        done: set[Node] = set()
         waiting: list[Node] = []
         for position, step in enumerate(steps):
             is_action = not isinstance(step, Node) or step.opcode in ACTIONS
-            if is_action and waiting and not (isinstance(step, Node) and self.memory.may_join(waiting, step)):
+            if is_action and waiting and not (isinstance(step, Node) and self.memory.may_wait(waiting, step)):
                 self.memory.store(waiting)
                 waiting = []
             if isinstance(step, Guard):
@@ -91,7 +90,7 @@ class _Emitter:
             elif step.opcode == "store":
                 waiting.append(step)
             elif step.opcode == "load" and step not in done:
-                batch = self.memory.loads_from(steps, position)
+                batch = self.memory.loads_from(steps, position, done)
                 done.update(batch)
                 self.memory.load(batch)
             elif step.opcode == "barrier":
@@ -210,14 +209,14 @@ class _Emitter:
         mask = Mask(loop.items, (active,))
         some, every = partial(self.lanes.any_runs, mask), partial(self.lanes.all_run, mask)
         if active.varies < Varies.BY_ITEM or len(self.lanes.all) == 1:
-            state = self._rounds(loop, state, some, 1, LIKELY_ROUNDS)
+            state = self._rounds(loop, state, some, 1, loop.rounds)
         elif loop.follows_data or any(isinstance(step, Loop) for step in loop.body):
-            state = self._rounds(loop, state, some, 0, LIKELY_ROUNDS * (self._idling if loop.follows_data else 1))
+            state = self._rounds(loop, state, some, 0, loop.rounds * (self._idling if loop.follows_data else 1))
         else:
             if (copies := self._copies(loop)) > 1:
                 all_for_longer = partial(self._all_run_on, loop, copies)
-                state = self._rounds(loop, state, all_for_longer, copies, LIKELY_ROUNDS / copies)
-            state = self._rounds(loop, state, every, 1, LIKELY_ROUNDS if copies == 1 else _RAGGED)
+                state = self._rounds(loop, state, all_for_longer, copies, loop.rounds / copies)
+            state = self._rounds(loop, state, every, 1, loop.rounds if copies == 1 else _RAGGED)
             state = self._rounds(loop, state, some, 0, 1 / 2)
         self.lanes.bind([carried.after for carried in loop.carried], state)
 

@@ -24,6 +24,7 @@ from irpasses.tuning.gpu.layout import Size
 from irpasses.tuning.gpu.legality import check_control_flow, check_legality
 from irpasses.tuning.gpu.plan import Plan, choose
 from irpasses.tuning.gpu.tracing import trace
+from irpasses.tuning.gpu.unrolling import unroll_in_part
 from irpasses.tuning.plan import NotTuned
 from irpasses.tuning.schedule import Schedule
 
@@ -48,16 +49,17 @@ def add_entry_points(step: Pass, module: Module) -> list[Plan]:
     llvm.run_passes(module, _TIDYING, copies.values())
     for copy in map(module.functions.__getitem__, copies.values()):
         rewrite(module, copy, partial(expand_copy, widest_unit=_WORD))
-    llvm.run_passes(module, ["lower-switch", "loop-simplify", "lcssa"], copies.values())
+    unroll_in_part(module, copies.values())
+    llvm.run_passes(module, llvm.CANONICAL_LOOPS, copies.values())
     entries: dict[str, Plan] = {}
     for name, symbol in copies.items():
         with _remark_if_not_tuned(step, module, name):
             copy = module.functions[symbol]
             expand_constants(copy)
             check_control_flow(copy)
-            plans = choose(module, copy, trace(module, copy, size), Schedule.parse(options.schedule), options.target)
             if options.distinct_arrays:
                 mark_read_only_arrays(module, copy)
+            plans = choose(module, copy, trace(module, copy, size), Schedule.parse(options.schedule), options.target)
             for plan in plans:
                 entries[_install(module, name, copy, plan)] = plan
                 step.remark(place_of(module, module.functions[name]), plan.describe())

@@ -16,7 +16,7 @@ ACTIONS = ("load", "store", "effect", "barrier")
 """The steps that do more than compute."""
 _WORTH_SKIPPING = 12
 LIKELY_ROUNDS = 8
-"""The guess for a loop that stays."""
+"""The guess for a loop of unknown length."""
 
 
 class Varies(IntEnum):
@@ -94,6 +94,11 @@ class Mask(NamedTuple):
     items: Flags
     conditions: tuple[Node, ...] = ()
 
+    def equals(self, other: "Mask | None") -> bool:
+        if other is None or self.conditions != other.conditions:
+            return False
+        return self.items is other.items or bool((self.items == other.items).all())
+
 
 class Carried(NamedTuple):
     inside: Node
@@ -118,6 +123,8 @@ class Loop:
     """Whether items may leave it many rounds apart."""
     counted_test: Node | None
     """Whether an item goes round again, if that follows from the loop's counters alone."""
+    rounds: float
+    """A guess."""
 
 
 @dataclass(eq=False)

@@ -1,7 +1,7 @@
 """Writes the loads and stores of a group program for all lanes, several steps at once where they are adjacent."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import partial
 from math import prod
 
@@ -11,14 +11,9 @@ from irpasses.ir import Space, Value
 from irpasses.ir.types import space_of
 from irpasses.tuning.gpu.accesses import Access, Accesses
 from irpasses.tuning.gpu.forwarding import Lane
-from irpasses.tuning.gpu.group_program import (
-    ACTIONS,
-    Node,
-    Step,
-    Varies,
-)
+from irpasses.tuning.gpu.group_program import Node, Step, Varies
 from irpasses.tuning.gpu.lanes import Lanes
-from irpasses.tuning.gpu.nodes import may_be_local
+from irpasses.tuning.gpu.nodes import may_be_local, may_overlap
 from irpasses.tuning.gpu.tables import rows_of
 from irpasses.tuning.gpu.thread_code import TRUE
 
@@ -49,22 +44,25 @@ class MemorySteps:
         value = self.lanes.value(node.operands[0], lane) if node.opcode == "store" else None
         return Access(self.lanes.value(node.pointer, lane), node.accessed_type, node.number, samples, value)
 
-    def loads_from(self, steps: Sequence[Step], position: int) -> list[Node]:
+    def loads_from(self, steps: Sequence[Step], position: int, done: Container[Node]) -> list[Node]:
         """A load, and the following ones that can be made at the same time."""
         first = steps[position]
-        assert isinstance(first, Node)
-        batch = [first]
+        assert isinstance(first, Node) and first.mask
+        batch, passed = [first], list[Node]()
+        most = 2 if first.is_known_access else max(_MOST_LOADS_AT_ONCE // len(self.lanes.all), 4)
         for step in steps[position + 1 : position + 8 * _MOST_LOADS_AT_ONCE]:
-            if not isinstance(step, Node) or (step.opcode in ACTIONS and step.opcode != "load"):
+            if not isinstance(step, Node) or step.opcode in ("effect", "barrier") or len(batch) == most:
                 break
-            if step.opcode == "load" and step.is_known_access == first.is_known_access:
-                is_full = len(batch) >= (
-                    2 if first.is_known_access else max(_MOST_LOADS_AT_ONCE // len(self.lanes.all), 4)
-                )
-                is_alike = step.mask is first.mask and (step.varies == first.varies or not first.is_known_access)
-                if not is_alike or step.pointer.serial >= first.serial or is_full:
+            if step.opcode == "store":
+                if first.is_known_access or may_overlap(first.pointer, step.pointer):
                     break
-                batch.append(step)
+                passed.append(step.pointer)
+            elif step.opcode == "load" and _kind(step) == _kind(first):
+                is_alike = first.mask.equals(step.mask) and (step.varies == first.varies or not first.is_known_access)
+                if not is_alike or step.pointer.serial >= first.serial or step in done:
+                    break
+                if not any(may_overlap(step.pointer, pointer) for pointer in passed):
+                    batch.append(step)
         return batch
 
     def load(self, loads: list[Node]) -> None:
@@ -104,10 +102,13 @@ class MemorySteps:
         for (load, lane), place in keys.items():
             self.lanes.define(load, lane, code.recall(place))
 
-    def may_join(self, stores: list[Node], step: Node) -> bool:
-        """Whether `step` is a store just beside `stores`, so that they can be made at once."""
+    def may_wait(self, stores: list[Node], step: Node) -> bool:
+        """Whether `step` is a load that `stores` cannot change, or a store just beside them, to be made at once."""
         last = stores[-1]
-        if step.opcode != "store" or step.mask is not last.mask or step.is_known_access != last.is_known_access:
+        assert last.mask
+        if step.opcode == "load":
+            return not may_overlap(last.pointer, step.pointer)
+        if step.opcode != "store" or not last.mask.equals(step.mask) or step.is_known_access != last.is_known_access:
             return False
         size = self.module.layout.size_of(last.accessed_type)
         if last.pointer.table is not None and step.pointer.table is not None:
@@ -134,3 +135,7 @@ class MemorySteps:
             by_condition[self.lanes.runs(mask, lane)] += (self._access(store, lane) for store in stores)
         for runs, accesses in by_condition.items():
             self.code.either(runs, partial(self.accesses.emit, accesses))
+
+
+def _kind(load: Node) -> tuple[bool, int | None]:
+    return load.is_known_access, space_of(load.pointer.type)

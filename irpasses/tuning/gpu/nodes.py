@@ -7,7 +7,7 @@ from itertools import count, takewhile
 import numpy as np
 
 from irpasses.analysis.effects import accesses_of
-from irpasses.ir import I1, Call, IntType, Module, PointerType, Space, Type, Value, int_value, integer
+from irpasses.ir import I1, Argument, Call, IntType, Module, PointerType, Space, Type, Value, int_value, integer
 from irpasses.ir.names import qualified_name
 from irpasses.ir.types import space_of
 from irpasses.tuning.gpu.group_program import Guard, Loop, Mask, Node, Step, Varies
@@ -21,6 +21,21 @@ _DISTRIBUTES = ("add", "sub", "mul", "shl")
 
 def may_be_local(pointer: Node) -> bool:
     return space_of(pointer.type) in (Space.LOCAL, Space.GENERIC)
+
+
+def may_overlap(first: Node, second: Node) -> bool:
+    """Whether what one of these pointers reads could be what the other writes."""
+    spaces = {space_of(first.type), space_of(second.type)}
+    if len(spaces) > 1 and Space.GENERIC not in spaces:
+        return False
+    roots = {root for root in map(_root, (first, second)) if isinstance(root, Argument)}
+    return len(roots) < 2 or not any("noalias" in root.attributes for root in roots)
+
+
+def _root(pointer: Node) -> Value | None:
+    while pointer.opcode == "ptradd":
+        pointer = pointer.operands[0]
+    return pointer.source
 
 
 def pointers_of(module: Module, step: Node) -> list[tuple[Node, bool, bool]]:
@@ -134,7 +149,7 @@ class Nodes:
         node.mask, node.serial, node.depth = self.mask, next(self._serials), 0
         self.size += 1
         last = self.steps[-1] if self.steps else None
-        guard = last if isinstance(last, Guard) and last.mask is self.mask else None
+        guard = last if isinstance(last, Guard) and self.mask.equals(last.mask) else None
         writes_local = any(writes and may_be_local(pointer) for pointer, _, writes in pointers_of(self.module, node))
         if guard and node.opcode == "load" and node.is_known_access:
             self.steps.insert(-1, node)  # nothing in a guard writes local memory, or decides its mask

@@ -1,6 +1,7 @@
 """Turns an SPMD kernel into a group program, by running it symbolically for all items of a group at once."""
 
 from collections import defaultdict
+from functools import reduce
 from math import prod
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from irpasses.analysis import cfg
 from irpasses.analysis.effects import CallKind, is_volatile, kind_of
+from irpasses.analysis.trip_counts import likely_rounds
 from irpasses.ir import (
     I1,
     I32,
@@ -30,7 +32,8 @@ from irpasses.ir.values import Local
 from irpasses.ir.walks import reachable
 from irpasses.spmd.barriers import BARRIER
 from irpasses.spmd.geometry import Geometry, Query, query_of
-from irpasses.tuning.gpu.group_program import Carried, GroupProgram, Loop, Mask, Node, Varies
+from irpasses.tuning.gpu.cases import cases_of
+from irpasses.tuning.gpu.group_program import LIKELY_ROUNDS, Carried, GroupProgram, Loop, Mask, Node, Varies
 from irpasses.tuning.gpu.nodes import Nodes
 from irpasses.tuning.gpu.tables import table_of
 
@@ -68,6 +71,9 @@ class _Tracer:
         self._headers = {loop.entries[0]: loop for loop in self.flow.loops}
         self._orders: dict[cfg.Loop | None, dict[Block, Block | None]] = {}
         self._stays_rolled: set[cfg.Loop] = set()
+        self._in_rolled_loop = False
+        self._scattered: set[str | None] = set()
+        """The arrays that have been written at an unknown address."""
         self._varies: dict[Value, Varies] = defaultdict(lambda: Varies.NEVER)
         """What is known so far of the phis of loops that stay, and, by its header, of each one's number of rounds."""
         for position, argument in enumerate(kernel.arguments):
@@ -165,11 +171,12 @@ class _Tracer:
                 nodes.steps = outer
                 return exits
             self._stays_rolled.add(loop)
+        was_rolled, self._in_rolled_loop = self._in_rolled_loop, True
         while True:
             nodes.steps, nodes.size = [], size
             if (exits := self._rolled(loop, entering)) is not None:
                 outer += nodes.steps
-                nodes.steps = outer
+                nodes.steps, self._in_rolled_loop = outer, was_rolled
                 return exits
 
     def _round(self, loop: cfg.Loop, entering: _Edge) -> tuple[_Edge | None, list[_Edge]]:
@@ -230,9 +237,8 @@ class _Tracer:
         is_counted = len(tests) == 1 and tests[0].mask is None and tests[0].serial <= last_counter
         counted_test = tests[0] if is_counted and again and (again.mask.items == items).all() else None
         body, nodes.steps = nodes.steps, before
-        nodes.add_loop(
-            Loop(items, carried, body, rounds if items.all() else Varies.BY_ITEM, follows_data, counted_test)
-        )
+        varies, count = rounds if items.all() else Varies.BY_ITEM, likely_rounds(loop) or LIKELY_ROUNDS
+        nodes.add_loop(Loop(items, carried, body, varies, follows_data, counted_test, count))
         return exits
 
     def _carried_phi(self, phi: Instruction, first: Node) -> Node:
@@ -381,6 +387,9 @@ class _Tracer:
     def _load(self, type_: Type, pointer: Node, align: int) -> Node:
         if isinstance(type_, VectorType) and (parts := self._parts(type_, pointer, align)):
             return self._vector(type_, [self._load(type_.element, *part) for part in parts])
+        is_regular = pointer.array and pointer.array not in self._scattered and not self._in_rolled_loop
+        if is_regular and pointer.table is None and (cases := cases_of(self.nodes, pointer)):
+            return self._load_in_cases(type_, cases, align)
         load = Node("load", type_, (pointer,), max(pointer.varies, Varies.BY_GROUP), number=align)
         if load.varies < Varies.BY_ITEM and isinstance(type_, IntType) and type_.bits <= 64:
             # What a group reads for itself is not likely to be round, nor always above or below an id.
@@ -388,7 +397,18 @@ class _Tracer:
             load.sample = np.array(numbers, np.uint64) & table_of(-1, type_.bits)
         return self.nodes.step(load)
 
+    def _load_in_cases(self, type_: Type, cases: list[tuple[Node, Node]], align: int) -> Node:
+        """One load at an unknown address would keep the whole array in memory."""
+        nodes, mask, loads = self.nodes, self.nodes.mask, []
+        for test, pointer in cases:
+            nodes.mask = nodes.narrowed(mask, test, True)
+            loads.append((test, self._load(type_, pointer, align)))
+        nodes.mask = mask
+        return reduce(lambda rest, case: nodes.select(*case, rest), loads[1:], loads[0][1])
+
     def _store(self, value: Node, pointer: Node, align: int) -> None:
+        if pointer.table is None:
+            self._scattered.add(pointer.array)
         if parts := self._parts(value.type, pointer, align):
             for element, part in zip(self._elements(value), parts, strict=True):
                 self._store(element, *part)

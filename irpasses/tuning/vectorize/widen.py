@@ -23,8 +23,6 @@ from irpasses.tuning.vectorize.operations import OperationWidener
 from irpasses.tuning.vectorize.shape import Shape, strided
 from irpasses.tuning.vectorize.shapes import Section, Shapes
 
-CANONICAL_LOOPS = ["lower-switch", "loop-simplify", "lcssa"]
-"""The passes that give a function the form which `widen` needs."""
 _CACHE_LINE = 64
 _MOST_HANDOVERS = 64
 """Each sets all masks of its section. A section with more divergent branches has only its masked copy."""
