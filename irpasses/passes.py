@@ -25,6 +25,8 @@ class Options:
     """Whether entry points may assume that no array which they write overlaps another argument."""
     tuned_kernel: str | None = None
     """The only kernel to tune; all of them if None."""
+    with_rivals: bool = False
+    """Whether to add entry points that are not estimated to gain, for a runtime that times them."""
     strided_accessors: bool = False
     """Whether each global accessor of our header takes its strides, in elements, after its shape."""
     for_dpcpp: bool = False

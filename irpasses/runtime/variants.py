@@ -129,11 +129,12 @@ class Variants:
             group_size=request.group_size,
             distinct_arrays=request.distinct_arrays,
             tuned_kernel=kernel,
+            with_rivals=tuning == "gpu" and not schedule,
         )
 
-    def launch(self, request: Request, options: Options, is_tuned: bool = True) -> Launch:
-        entry, executable = self.entry(request, options, is_tuned)
-        launch = sizes.prepare(request, entry, executable)
+    def launch(self, request: Request, options: Options, entry: TunedEntry | None = None) -> Launch:
+        entry = entry or self.entry(request, options)
+        launch = sizes.prepare(request, entry, self.loaded(request.backend, options).executables[entry])
         self.code.claim_variables(request.backend, self.signature)
         return guarded(launch, self._judge, self.signature.slots, request, self.code.text)
 
@@ -146,14 +147,17 @@ class Variants:
 
         return Judge(cache.cached(("summary", self.code.identity, self.signature.symbol), Summary, summarise))
 
-    def entry(self, request: Request, options: Options, is_tuned: bool = True) -> tuple[TunedEntry, Executable]:
-        backend, wanted = request.backend, (*request.group_size[::-1], 1, 1)[:3]
-        loaded = self.loaded(backend, options).executables
-        gpu_units = backend.device.max_compute_units if backend.tuning == "gpu" else 0
-        fitting = (e for e in loaded if e.group_size in ((), wanted) and (is_tuned or e.symbol == e.of))
-        entry = best_entry(fitting, request.groups, gpu_units)
+    def entries(self, request: Request, options: Options) -> list[TunedEntry]:
+        """Those that can run the request."""
+        wanted, loaded = ((), (*request.group_size[::-1], 1, 1)[:3]), self.loaded(request.backend, options).executables
+        return [entry for entry in loaded if entry.group_size in wanted and entry.can_run(request.groups)]
+
+    def entry(self, request: Request, options: Options) -> TunedEntry:
+        """The cost model's choice."""
+        gpu_units = request.backend.device.max_compute_units if request.backend.tuning == "gpu" else 0
+        entry = best_entry(self.entries(request, options), request.groups, gpu_units)
         assert entry
-        return entry, loaded[entry]
+        return entry
 
     def digest(self, request: Request, options: Options) -> str:
         """Schedules that come to the same code have the same one."""

@@ -21,6 +21,11 @@ class TunedEntry(NamedTuple):
     """As `tuning.schedule.Schedule` prints it."""
     rounds_up: bool = False
     """Whether it skips as many of the last groups as the launch's global offset along x says."""
+    is_rival: bool = False
+    """Whether it is to be used only once it has been measured to be the fastest."""
+
+    def can_run(self, groups: Sequence[int]) -> bool:
+        return self.rounds_up or groups[-1] % self.batch == 0
 
     @property
     def suits_every_count(self) -> bool:
@@ -41,6 +46,6 @@ def entry_name(kernel: str, group_size: Sequence[int]) -> str:
 
 def best_entry(entries: Iterable[TunedEntry], groups: Sequence[int], gpu_units: int) -> TunedEntry | None:
     """The entry for a launch of `groups`, in SYCL's order. `gpu_units` is 0 for a device that is not a GPU."""
-    fitting = (entry for entry in entries if entry.rounds_up or groups[-1] % entry.batch == 0)
+    fitting = (entry for entry in entries if entry.can_run(groups) and not entry.is_rival)
     suitable = (entry for entry in fitting if prod(groups) >= entry.groups_per_unit * gpu_units)
     return max(suitable, key=lambda entry: (entry.groups_per_unit, entry.batch), default=None)

@@ -32,6 +32,8 @@ class Schedule:
     """For how many groups ahead the native back end prefetches."""
     run: int | None = _choice(_POWERS[:5], "gpu")
     """How many of a thread's lanes are neighbours along x, and so may share a wide load or store."""
+    interleave: int | None = _choice(_SWITCH, "gpu")
+    """Whether the threads take rows in turns, rather than neighbouring ones each."""
     shuffles: int | None = _choice(_SWITCH, "gpu")
     """Whether threads pass elements of group arrays by shuffles, where the GPU has them."""
     batch: int | None = _choice(_POWERS[:6], "cpu", "gpu")
@@ -68,8 +70,9 @@ def candidates(device: Device) -> list[Schedule]:
     """What a search tries, the cost model's own schedule first."""
     if device != "cpu":
         columns = [Schedule(lanes=lanes, rows=lanes, run=1) for lanes in _POWERS[1:5]]
-        runs = [Schedule(lanes=lanes, rows=lanes // run, run=run) for lanes, run in ((4, 4), (8, 2), (8, 8), (16, 4))]
-        return [Schedule(), plain(device), *columns, *runs, Schedule(lanes=32, rows=8, run=4), Schedule(shuffles=0)]
+        shapes = (4, 1, 4), (8, 4, 2), (8, 1, 8), (16, 4, 4), (16, 1, 4), (32, 8, 4), (32, 16, 2)
+        runs = [Schedule(lanes=lanes, rows=rows, run=run) for lanes, rows, run in shapes]
+        return [Schedule(), plain(device), *columns, *runs, Schedule(shuffles=0)]
     tiles = [(8, 1), (16, 1), (32, 1), (64, 1), (8, 8), (16, 4), (16, 16), (32, 4)]
     switches = [Schedule(registers=0), Schedule(registers=1), Schedule(unroll=0), Schedule(prefetch=0)]
     batches = [Schedule(batch=batch) for batch in (1, 8, 16)]

@@ -100,20 +100,20 @@ def test_real_calls_settle_the_schedule_and_each_runs_once(build, monkeypatch):
     assert "the schedule is 'lanes=1 " in remarks and "(measured)" in remarks
 
 
-def trial(model_times, rival_times, calls, after_ns=trials.WORTH_A_COMPILE_NS, is_capturing=False):
+def trial(model_times, rivals, calls, rules=trials.ON_A_CPU, is_capturing=False):
     """The launches that so many calls made, and the verdicts."""
     used, verdicts = [], []
 
     def launch(name, times):
         return lambda *call: used.append(name) or FinishedEvent(0, times[len(used) % len(times)] * MILLISECOND)
 
-    model, rival = launch("model", model_times), launch("rival", rival_times)
     call = trials.Trial(
-        model,
-        trials.Rival(lambda: rival, after_ns),
+        launch("model", model_times),
+        lambda: {name: launch(name, times) for name, times in rivals.items()},
+        rules,
         lambda event: event.end,
         lambda owners: is_capturing,
-        lambda launch, won: verdicts.append(won),
+        lambda launch, winner: verdicts.append(winner),
     )
     for _ in range(calls):
         call([], [], (), None)
@@ -126,21 +126,23 @@ def trial(model_times, rival_times, calls, after_ns=trials.WORTH_A_COMPILE_NS, i
         pytest.param([0.01], [0.001], 100_000, 0, [None], id="too short to time"),
         pytest.param([1], [0.1], 400, 0, [], id="not yet worth a compile"),
         pytest.param([9000], [1], 4, 0, [], id="a few long launches"),
-        pytest.param([100], [900], 50, 1, [False], id="a slow rival runs once"),
-        pytest.param([100], [95], 50, 1, [False], id="within noise"),
-        pytest.param([100, 10], [100, 10], 80, 5, [False], id="calls that alternate"),
-        pytest.param([100], [50], 50, 42, [True], id="a faster rival"),
+        pytest.param([100], [900], 50, 1, [""], id="a slow rival runs once"),
+        pytest.param([100], [95], 50, 1, [""], id="within noise"),
+        pytest.param([100, 10], [100, 10], 80, 5, [""], id="calls that alternate"),
+        pytest.param([100], [50], 50, 42, ["rival"], id="a faster rival"),
     ],
 )
 def test_a_trial(model, rival, calls, rival_launches, verdicts):
-    used, given = trial(model, rival, calls)
+    used, given = trial(model, {"rival": rival}, calls)
     assert (len(used), used.count("rival"), given) == (calls, rival_launches, verdicts)
 
 
-def test_a_rival_that_needs_no_compile_runs_at_once_but_not_in_a_graph():
-    used, verdicts = trial([1], [0.5], 20, after_ns=0)
-    assert (used.index("rival"), used[-1], verdicts) == (4, "rival", [True])
-    assert trial([1], [0.5], 20, after_ns=0, is_capturing=True) == (["model"] * 20, [])
+def test_rivals_that_need_no_compile_run_at_once_but_not_in_a_graph():
+    rivals = {"slow": [3], "fastest": [0.9], "fast": [0.95]}
+    used, verdicts = trial([1], rivals, 20, trials.ON_A_GPU)
+    assert (used[3:7], used[-1], verdicts) == (["model", *rivals], "fastest", ["fastest"])
+    assert used.count("slow") == used.count("fast") == 1
+    assert trial([1], rivals, 20, trials.ON_A_GPU, is_capturing=True) == (["model"] * 20, [])
 
 
 def test_remarks_are_about_one_kernel_hierarchical_or_not():

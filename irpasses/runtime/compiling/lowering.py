@@ -102,8 +102,7 @@ def lower_back(front: Front, options: Options) -> tuple[Module, tuple[TunedEntry
     _keep_kernels(module, {kernel, *(entry.symbol for entry in given)})
     pipeline.run(module, replace(options, device="any") if given else options, pipeline.BACK)
     entries = read_entries(module)
-    is_rival = options.device == "gpu" and not options.schedule  # of the cost model's, which is yet to be timed
-    if is_rival or not size or not any(entry.suits_every_count for entry in entries):
+    if options.with_rivals or not size or not any(entry.suits_every_count for entry in entries):
         entries += (TunedEntry.untuned(kernel, size),)
         if size and options.device == "gpu":  # this binary serves only such launches
             require_size(module, module.functions[kernel], size)

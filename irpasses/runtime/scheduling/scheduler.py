@@ -11,19 +11,21 @@ from irpasses.passes import Options, Remark
 from irpasses.runtime import cache
 from irpasses.runtime.backend import Launch
 from irpasses.runtime.errors import FallbackWarning, LaunchError
-from irpasses.runtime.scheduling.trials import WORTH_A_COMPILE_NS, Rival, Trial
+from irpasses.runtime.scheduling.trials import ON_A_CPU, ON_A_GPU, Trial
 from irpasses.runtime.sizes import Request
 from irpasses.runtime.variants import Variants
+from irpasses.spmd.entries import TunedEntry
 from irpasses.support.forks import delaying_forks
 from irpasses.tuning.schedule import Schedule, plain, unbatched
 
 _MOST_PADDING = 1.5
+_Key = tuple[object, ...]
 
 
 class Scheduler:
     def __init__(self, variants: Variants) -> None:
         self.variants, self.signature = variants, variants.signature
-        self._measured: dict[tuple[object, ...], str | None] = {}
+        self._verdicts: dict[_Key, str | None] = {}
         self.latest: dict[tuple[int, ...], Request] = {}
         """The call that was last prepared at each group size, the newest last."""
 
@@ -41,26 +43,23 @@ class Scheduler:
         if errors and not isinstance(errors[0], LaunchError):
             message = f"'{self.signature.symbol}' runs with a plainer schedule, since {errors[0].cause}"
             warnings.warn(message, FallbackWarning, stacklevel=4)
-        if errors or options.device == "any" or request.schedule is not None or self.measured(request) is not None:
+        if errors or options.device == "any" or options.schedule or request.schedule is not None:
             return launch
-        if options.schedule:  # too few groups for the model's, so it would be no verdict on that
+        rivals = self._other_entries if options.device == "gpu" else self._plainer_schedule
+        key = self._entry_key(request) if options.device == "gpu" else self._key(request)
+        if self._verdict(key) is not None:
             return launch
-        is_batched = options.device == "cpu" and self.variants.entry(request, options)[0].batch > 1
-        rival = unbatched() if is_batched else str(plain(options.device))
 
-        def decide(winner: Launch, rival_won: bool | None) -> None:
-            if self.measured(request) is not None:  # by another trial, meanwhile
+        def decide(winner: Launch, name: str | None) -> None:
+            if self._verdict(key) is not None or self.measured(request):  # by another trial or a search, meanwhile
                 winner = self._first_that_works(request)[0]
-            elif rival_won is not None:
-                self.keep(request, rival if rival_won else "")
+            elif name is not None:
+                self._keep(key, name)
             settle(winner)
 
-        if options.device == "gpu":
-            other = Rival(partial(self._untuned, request, options), 0)
-        else:
-            other = Rival(partial(self._rival, request, options, rival), WORTH_A_COMPILE_NS)
         is_capturing = partial(getattr(request.backend, "is_capturing", lambda *_: False), request.arrays)
-        return Trial(launch, other, request.backend.elapsed, is_capturing, decide)
+        rules = ON_A_GPU if options.device == "gpu" else ON_A_CPU
+        return Trial(launch, partial(rivals, request, options), rules, request.backend.elapsed, is_capturing, decide)
 
     def _first_that_works(self, request: Request) -> tuple[Launch, Options, list[LoweringError]]:
         """With the errors of those before it."""
@@ -69,14 +68,14 @@ class Scheduler:
             try:
                 if options.device == "cpu" and request.schedule is None and self._idles_lanes(request, options):
                     options = self.variants.options(request, unbatched())
-                return self.variants.launch(request, options), options, errors
+                return self.variants.launch(request, options, self._entry(request, options)), options, errors
             except LoweringError as error:
                 errors.append(error)
         raise errors[-1].with_traceback(None)
 
     def _idles_lanes(self, request: Request, options: Options) -> bool:
         """Whether the groups are too few to fill the batches, or to give each thread some."""
-        entry, threads = self.variants.entry(request, options)[0], request.backend.device.max_compute_units
+        entry, threads = self.variants.entry(request, options), request.backend.device.max_compute_units
         batches, groups = prod(entry.launched(request.groups)[0]), prod(request.groups)
         return ceil(batches / threads) * entry.batch > _MOST_PADDING * ceil(groups / threads)
 
@@ -92,33 +91,50 @@ class Scheduler:
         yield options(str(plain(self.variants.tuning_on(request.backend))))
         yield options("", "any")
 
-    def _untuned(self, request: Request, options: Options) -> Launch | None:
-        """A GPU's binary holds it too, so it needs no compile."""
-        if self.variants.entry(request, options)[0].symbol != self.signature.symbol:
-            with suppress(LoweringError):
-                return self.variants.launch(request, options, is_tuned=False)
-        return None
+    def _entry(self, request: Request, options: Options) -> TunedEntry:
+        winner = self._verdict(self._entry_key(request)) if options.with_rivals else None
+        measured = (entry for entry in self.variants.entries(request, options) if entry.symbol == winner)
+        return next(measured, None) or self.variants.entry(request, options)
 
-    def _rival(self, request: Request, model: Options, schedule: str) -> Launch | None:
+    def _other_entries(self, request: Request, options: Options) -> dict[str, Launch]:
+        """A GPU's binary holds them, with the untuned kernel, so they need no compile."""
+        chosen, rivals = self.variants.entry(request, options), dict[str, Launch]()
+        for entry in self.variants.entries(request, options):
+            with suppress(LoweringError):
+                rivals |= {entry.symbol: self.variants.launch(request, options, entry)} if entry != chosen else {}
+        return rivals
+
+    def _plainer_schedule(self, request: Request, model: Options) -> dict[str, Launch]:
+        schedule = unbatched() if self.variants.entry(request, model).batch > 1 else str(plain(model.device))
         options = self.variants.options(request, schedule)
         if self.measured(request) is None:
             with suppress(LoweringError):
                 if self.variants.digest(request, options) != self.variants.digest(request, model):
-                    return self.variants.launch(request, options)
+                    return {schedule: self.variants.launch(request, options)}
             self.keep(request, "")
-        return None
+        return {}
 
     def measured(self, request: Request) -> str | None:
-        key = self._key(request)
-        if key not in self._measured:
-            self._measured[key] = cache.lookup(key, str)
-        return self._measured[key]
+        return self._verdict(self._key(request))
 
     def keep(self, request: Request, schedule: str) -> None:
-        self._measured[self._key(request)] = schedule
-        cache.store(self._key(request), schedule)
+        self._keep(self._key(request), schedule)
 
-    def _key(self, request: Request) -> tuple[object, ...]:
+    def _verdict(self, key: _Key) -> str | None:
+        """Empty where the cost model's choice has won."""
+        if key not in self._verdicts:
+            self._verdicts[key] = cache.lookup(key, str)
+        return self._verdicts[key]
+
+    def _keep(self, key: _Key, verdict: str) -> None:
+        self._verdicts[key] = verdict
+        cache.store(key, verdict)
+
+    def _entry_key(self, request: Request) -> _Key:
+        """Which entry is the fastest depends on how well the groups fill the GPU."""
+        return *self._key(request), prod(request.groups).bit_length()
+
+    def _key(self, request: Request) -> _Key:
         variants, backend = self.variants, request.backend
         launch = variants.tuning_on(backend), request.group_size, request.distinct_arrays
         return "schedule", variants.code.identity, self.signature.symbol, backend.name, backend.identity, *launch
@@ -126,18 +142,19 @@ class Scheduler:
     def schedule_of(self, request: Request) -> str:
         """The one that a call would use, with the choices that the cost model has made; "" if it is not tuned."""
         options = self._first_that_works(request)[1]
-        return self.variants.entry(request, options)[0].schedule or options.schedule
+        is_rival = options.with_rivals and self._verdict(self._entry_key(request))
+        return self._entry(request, options).schedule or (str(plain("gpu")) if is_rival else options.schedule)
 
     @delaying_forks()
     def remarks(self, request: Request) -> str:
         from irpasses.runtime.compiling import lowering
 
         _, options, errors = self._first_that_works(request)
-        code, measured = self.variants.code, self.measured(request)
+        code, verdicts = self.variants.code, {self.measured(request), self._verdict(self._entry_key(request))}
         remarks = lowering.remarks(code.readable_ir, code.name, code.complete(request.backend, options))
         messages = [f"a schedule was given up: {error.cause}" for error in errors]
         used = self.schedule_of(request)
-        source = "supplied" if request.schedule is not None else "measured" if measured is not None else "estimated"
+        source = "supplied" if request.schedule is not None else "estimated" if verdicts == {None} else "measured"
         if used:
             messages.append(f"the schedule is '{used}' ({'a fallback' if errors else source})")
         remarks += (Remark(f"{code.name}: {self.signature.symbol}", "schedule", message) for message in messages)

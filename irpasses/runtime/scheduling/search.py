@@ -56,6 +56,9 @@ class Search:
         times: dict[Schedule, int] = {}
         seen, tuning = set(), variants.tuning_on(request.backend)
         schedules = candidates(tuning) if tuning != "any" else [Schedule()]
+        with suppress(LoweringError):
+            entries = variants.entries(request, variants.options(request, "")) if tuning == "gpu" else []
+            schedules += (Schedule.parse(entry.schedule) for entry in entries if entry.schedule)
         for schedule in tqdm(schedules, f"tuning {self.signature.symbol}", leave=False, unit="schedule"):
             options, launch = variants.options(request, str(schedule)), None
             with suppress(LoweringError):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from irpasses.ir import I32, Call, Function, Instruction, Module
+from irpasses.ir import I8, I32, Call, Function, Instruction, IntType, Module
 from irpasses.ir.code import Code, Term, rewrite
 from irpasses.ir.names import qualified_name
 from irpasses.ir.numbers import FLOAT
@@ -24,6 +24,7 @@ _ILOGB_OF_NAN = 2**31 - 1
 def lower_maths(module: Module, kernel: Function) -> None:
     rewrite(module, kernel, _approximate)
     write_out_library(module, kernel)
+    rewrite(module, kernel, _add_distance)
     rewrite(module, kernel, _call_libdevice)
 
 
@@ -60,6 +61,22 @@ def _call_libdevice(code: Code, call: Instruction) -> Term | None:
         return code.join(x.type, fractions)
     result = code.by_lane(lambda *lane: code.call(symbol, scalar_of(call.type), *lane), x, *others)
     return x.test("uno", x).select(_ILOGB_OF_NAN, result) if name == "ilogb" else result
+
+
+def _add_distance(code: Code, total: Instruction) -> Term | None:
+    """abs(a - b) + c is one instruction, which LLVM does not select."""
+    if total.opcode != "add" or total.type != I32:
+        return None
+    for distance, rest in total.operands, total.operands[::-1]:
+        difference = distance.arguments[0] if isinstance(distance, Call) and distance.callee == "llvm.abs.i32" else None
+        if isinstance(difference, Instruction) and difference.opcode == "sub" and _cannot_wrap(difference):
+            return code.call("llvm.nvvm.sad.i", I32, *map(code.term, (*difference.operands, rest)))
+    return None
+
+
+def _cannot_wrap(difference: Instruction) -> bool:
+    narrow = (o.source.type for o in difference.operands if isinstance(o, Instruction) and o.opcode in ("sext", "zext"))
+    return "nsw" in difference.flags or sum(type_ in (I8, IntType(16)) for type_ in narrow) == 2
 
 
 def _hardware(name: str) -> Callable[[Term], Term]:

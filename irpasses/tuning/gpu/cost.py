@@ -5,25 +5,25 @@ from itertools import accumulate
 from math import ceil, log2
 from typing import NamedTuple
 
+import numpy as np
+
 from irpasses.hardware.target import Target
-from irpasses.ir import VOID, Block, Call, Instruction, Module, Space, int_value
+from irpasses.ir import VOID, Block, Call, Module, Space
 from irpasses.ir.pointers import allocated_type, is_alloca
 from irpasses.ir.types import space_of
 from irpasses.spmd.barriers import BARRIER
 from irpasses.tuning.gpu.group_program import GroupProgram, Guard, Loop, Node, Step
+from irpasses.tuning.gpu.prices import Price, price_of
 from irpasses.tuning.gpu.tables import rows_of
 from irpasses.tuning.gpu.thread_code import ThreadCode
 
-_FREE = frozenset({"phi", "bitcast", "trunc", "extractelement", "insertelement", "freeze", "getelementptr", "alloca"})
-_COSTLY = {"udiv": 20, "sdiv": 20, "urem": 20, "srem": 20, "fdiv": 8, "frem": 40}
-_LIBRARY_CALL, _BY_CONSTANT = 8, 3
 _GATHERED_BYTES, _SHARED = 10, 0.3
 
 
 class Usage(NamedTuple):
     """Of one thread, with loops and branches weighed by guesses."""
 
-    instructions: float
+    instructions: Price
     transactions: float
     """Of its warp, in the unit that serves loads, stores and shuffles."""
     barriers: float
@@ -77,23 +77,27 @@ class Estimate(NamedTuple):
 
 def estimate(demand: Demand, target: Target) -> Estimate:
     (usage, traffic, threads, lanes), unit = demand, target.compute_unit
-    timings, warps = unit.timings, threads / target.warp_size
-    registers = min(12 + 0.8 * usage.registers + usage.private_bytes / 4, unit.registers_per_thread)
+    timings, warps, counts = unit.timings, threads / target.warp_size, usage.instructions
+    registers = min(16 + 0.85 * usage.registers + usage.private_bytes / 4, unit.registers_per_thread)
     resident = min(min(unit.threads, unit.registers / registers) / threads, unit.local_bytes / (usage.local_bytes or 1))
     latency = (
         timings.group_start
         + timings.memory_wait * traffic.waits
-        + timings.instruction * usage.instructions
+        + (timings.instruction + timings.dependency / lanes) * sum(counts)
         + timings.barrier * usage.barriers * warps**0.5
     )
     missed = traffic.reread_bytes * min(resident * traffic.reread_bytes / timings.cache_bytes, 1)
     limits = [
-        usage.instructions * warps / unit.instructions_per_cycle,
+        threads * sum(counts) / unit.floats,
+        threads * counts.integers / unit.integers,
+        threads * counts.doubles / unit.doubles,
+        threads * counts.special / unit.special,
         usage.transactions * warps,
         (traffic.bytes + missed) / timings.bytes_per_cycle,
         latency / resident,
     ]
-    return Estimate(_slowest(limits) * (1 + timings.per_doubling * log2(lanes)), latency, timings.block_start)
+    losses = (1 + timings.per_doubling * log2(lanes)) * (1 + timings.per_thousand * usage.size / 1000)
+    return Estimate(_slowest(limits) * losses, latency, timings.block_start)
 
 
 def _slowest(limits: list[float]) -> float:
@@ -137,7 +141,7 @@ def usage_of(code: ThreadCode) -> Usage:
     weighted = [(i, code.weights[block]) for block in function.blocks for i in block.instructions]
     local = (variable for variable in module.variables_of(function) if variable.space == Space.LOCAL)
     return Usage(
-        sum(weight * _instructions(i) for i, weight in weighted),
+        Price(*(np.array([weight for _, weight in weighted]) @ [price_of(i) for i, _ in weighted]).tolist()),
         sum(weight * code.transactions.get(i, 0) for i, weight in weighted),
         sum(weight for i, weight in weighted if isinstance(i, Call) and i.callee == BARRIER),
         _registers(module, function.blocks),
@@ -145,14 +149,6 @@ def usage_of(code: ThreadCode) -> Usage:
         sum(module.layout.size_of(allocated_type(i) or VOID) for i in function.blocks[0] if is_alloca(i)),
         len(weighted),
     )
-
-
-def _instructions(instruction: Instruction) -> int:
-    if isinstance(instruction, Call):
-        return _LIBRARY_CALL if "__spirv_ocl_" in instruction.callee else 1
-    if instruction.opcode in _COSTLY:
-        return _COSTLY[instruction.opcode] if int_value(instruction.rhs) is None else _BY_CONSTANT
-    return instruction.opcode not in _FREE
 
 
 def _registers(module: Module, blocks: list[Block]) -> int:

@@ -7,7 +7,7 @@ from math import log2
 from typing import TypeVar
 
 from irpasses.hardware.target import Target
-from irpasses.ir import I1, VOID, Block, Call, Function, Module, Value, integer
+from irpasses.ir import I1, VOID, Block, Call, Value, integer
 from irpasses.ir.dead_code import erase_dead, has_effect
 from irpasses.ir.loop_hints import hint_unrolling
 from irpasses.spmd.barriers import Fence, emit_barrier
@@ -19,7 +19,6 @@ from irpasses.tuning.gpu.group_program import (
     GroupProgram,
     Guard,
     Loop,
-    Mask,
     Node,
     Step,
     Varies,
@@ -28,7 +27,7 @@ from irpasses.tuning.gpu.group_program import (
 from irpasses.tuning.gpu.interior import Guess, exchanges_nothing, guesses, may_run_in_turn
 from irpasses.tuning.gpu.lanes import Lanes
 from irpasses.tuning.gpu.layout import Layout
-from irpasses.tuning.gpu.memory_steps import MemorySteps
+from irpasses.tuning.gpu.memory_steps import MemorySteps, steps_before
 from irpasses.tuning.gpu.nodes import may_be_local, pointers_of
 from irpasses.tuning.gpu.thread_code import FALSE, TRUE, ThreadCode
 
@@ -40,16 +39,14 @@ _State = list[list[Value]]
 """Each lane of each value that a loop carries."""
 
 
-def emit(
-    module: Module, kernel: Function, program: GroupProgram, layout: Layout, forwarding: Forwarding, target: Target
-) -> ThreadCode:
-    """Replaces the body of `kernel`, whose arguments `program` uses."""
-    emitter = _Emitter(ThreadCode(module, kernel), program, layout, forwarding, target)
+def emit(code: ThreadCode, program: GroupProgram, layout: Layout, forwarding: Forwarding, target: Target) -> ThreadCode:
+    """The function of `code` has the arguments that `program` uses."""
+    emitter = _Emitter(code, program, layout, forwarding, target)
     emitter.run(forwarding.steps)
-    emitter.code.seal()
+    code.seal()
     effects = emitter.effects
-    erase_dead(kernel, lambda i: i in effects if isinstance(i, Call) and i.type != VOID else has_effect(i))
-    return emitter.code
+    erase_dead(code.function, lambda i: i in effects if isinstance(i, Call) and i.type != VOID else has_effect(i))
+    return code
 
 
 class _Emitter:
@@ -91,19 +88,24 @@ class _Emitter:
                 waiting.append(step)
             elif step.opcode == "load" and step not in done:
                 batch = self.memory.loads_from(steps, position, done)
-                done.update(batch)
+                early = [own for own in steps_before(batch, step.serial) if own not in done]
+                done.update(batch, early)
+                for own in early:
+                    self._compute(own)
                 self.memory.load(batch)
             elif step.opcode == "barrier":
                 self._barrier(step)
             elif step.opcode == "effect":
                 self._effect(step)
-            elif not is_action:
-                for lane in self.lanes.of_step(step):
-                    self.lanes.define(
-                        step, lane, self.lanes.operation(step, [self.lanes.value(o, lane) for o in step.operands])
-                    )
+            elif not is_action and step not in done:
+                self._compute(step)
         if waiting:
             self.memory.store(waiting)
+
+    def _compute(self, step: Node) -> None:
+        lanes = self.lanes
+        for lane in lanes.of_step(step):
+            lanes.define(step, lane, lanes.operation(step, [lanes.value(operand, lane) for operand in step.operands]))
 
     def _barrier(self, barrier: Node) -> None:
         self.memory.note_writes(True, bool(barrier.number & Fence.GLOBAL.value))
@@ -206,9 +208,13 @@ class _Emitter:
             [self.lanes.value(carried.first, lane) for lane in self.lanes.of_value(carried.inside)]
             for carried in loop.carried
         ]
-        mask = Mask(loop.items, (active,))
-        some, every = partial(self.lanes.any_runs, mask), partial(self.lanes.all_run, mask)
-        if active.varies < Varies.BY_ITEM or len(self.lanes.all) == 1:
+        some, every = partial(self.lanes.any_runs, loop.active), partial(self.lanes.all_run, loop.active)
+        if active.varies < Varies.BY_ITEM:
+            enters = self.lanes.any_runs(loop.mask)
+            state = self._rounds(
+                loop, state, lambda: self.code.all_of([enters, self.lanes.value(active, 0)]), 1, loop.rounds
+            )
+        elif len(self.lanes.all) == 1:
             state = self._rounds(loop, state, some, 1, loop.rounds)
         elif loop.follows_data or any(isinstance(step, Loop) for step in loop.body):
             state = self._rounds(loop, state, some, 0, loop.rounds * (self._idling if loop.follows_data else 1))
@@ -232,9 +238,11 @@ class _Emitter:
 
     def _uniform_copies(self, loop: Loop) -> int:
         """Unrolled, a short body overlaps its loads with the rounds before."""
-        if any(not isinstance(step, Node) or step.opcode == "barrier" for step in loop.body):
+        steps = list(nodes_in(loop.body))
+        is_plain = all(isinstance(step, Node) for step in loop.body) or len(self.lanes.all) > 1
+        if not is_plain or any(isinstance(s, Loop) for s in loop.body) or any(s.opcode == "barrier" for s in steps):
             return 1
-        copies = min(_UNROLLED_STEPS // (len(loop.body) * len(self.lanes.all) + 1), 4 * _MOST_COPIES)
+        copies = min(_UNROLLED_STEPS // (len(steps) * len(self.lanes.all) + 1), 4 * _MOST_COPIES)
         return 1 << max(copies.bit_length() - 1, 0)
 
     def _all_run_on(self, loop: Loop, rounds: int) -> Value:
@@ -247,7 +255,7 @@ class _Emitter:
                 self.lanes.bind([counter.inside for counter in counters], values)
                 tests.append([self.lanes.value(loop.counted_test, lane) for lane in self.lanes.all])
                 values = [[self.lanes.value(counter.following, 0)] for counter in counters]
-        return self.lanes.all_run(Mask(loop.items, (loop.carried[0].inside,)), tests)
+        return self.lanes.all_run(loop.active, tests)
 
     def _rounds(self, loop: Loop, state: _State, test: Callable[[], Value], unmasked: int, count: float) -> _State:
         """if (test) do body while (test), where `test` vouches for `unmasked` rounds of all the thread's items"""
@@ -263,7 +271,7 @@ class _Emitter:
                 for carried, first, own in zip(loop.carried, state, values, strict=True):
                     self.lanes.bind([carried.inside], [first if unmasked and carried.is_result else own])
                 if unmasked:
-                    self.lanes.assume(Mask(loop.items, (inside[0],)))
+                    self.lanes.assume(loop.active)
                 self.run(loop.body)
                 return [
                     [self.lanes.value(c.following, lane) for lane in self.lanes.of_value(c.inside)]

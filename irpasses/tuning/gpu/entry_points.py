@@ -30,6 +30,7 @@ from irpasses.tuning.schedule import Schedule
 
 _TIDYING = ("sroa", "instcombine", "simplifycfg", "loop-rotate", "instcombine", "simplifycfg", "adce")
 """More would thread jumps, and so copy loads into branches that all run once they are masks."""
+_NO_GAIN = "a thread with several items is estimated to be no faster"
 _WORD = 4
 """Copies are taken apart into the size of the commonest fields."""
 
@@ -60,7 +61,9 @@ def add_entry_points(step: Pass, module: Module) -> list[Plan]:
             if options.distinct_arrays:
                 mark_read_only_arrays(module, copy)
             plans = choose(module, copy, trace(module, copy, size), Schedule.parse(options.schedule), options.target)
-            for plan in plans:
+            if all(plan.is_rival for plan in plans):
+                step.remark(place_of(module, module.functions[name]), f"not tuned: {_NO_GAIN}")
+            for plan in (plan for plan in plans if options.with_rivals or not plan.is_rival):
                 entries[_install(module, name, copy, plan)] = plan
                 step.remark(place_of(module, module.functions[name]), plan.describe())
     if entries:
@@ -114,7 +117,7 @@ def _install(module: Module, kernel: str, copy: Function, plan: Plan) -> str:
     symbol = entry_name(kernel, size)
     function = clone_function(module, copy, f"{symbol}_on{threads}" if symbol in module.functions else symbol)
     entry = TunedEntry(function.name, kernel, size, (threads, 1, 1), 1, plan.groups_per_unit, str(plan.schedule))
-    write_entry(module, entry)
+    write_entry(module, entry._replace(is_rival=plan.is_rival))
     if plan.batch > 1:
         function.attributes.set_string(WANTED_BATCH, str(plan.batch))
     return function.name

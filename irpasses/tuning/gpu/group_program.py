@@ -112,9 +112,9 @@ class Carried(NamedTuple):
 
 @dataclass(eq=False)
 class Loop:
-    """Runs while some item of `items` is active. The first carried value says whether it is."""
+    """Runs while some item of `mask` is active. The first carried value says whether it is."""
 
-    items: Flags
+    mask: Mask
     carried: list[Carried]
     body: list["Step"]
     varies: Varies
@@ -125,6 +125,10 @@ class Loop:
     """Whether an item goes round again, if that follows from the loop's counters alone."""
     rounds: float
     """A guess."""
+
+    @property
+    def active(self) -> Mask:
+        return Mask(self.mask.items, (self.carried[0].inside,))
 
 
 @dataclass(eq=False)
@@ -159,6 +163,12 @@ def follows_data(steps: Sequence[Step]) -> bool:
     """Whether data decides how much work an item has."""
     blocks = (step for step in steps if not isinstance(step, Node))
     return any((b.follows_data and (isinstance(b, Loop) or b.is_long)) or follows_data(b.body) for b in blocks)
+
+
+def is_irregular(steps: Sequence[Step]) -> bool:
+    """Whether items may differ in their work by more than a cost model can tell."""
+    loops = (step for step in steps if isinstance(step, Loop))
+    return follows_data(steps) or any(loop.varies == Varies.BY_ITEM or is_irregular(loop.body) for loop in loops)
 
 
 def has_uneven_loop(steps: Sequence[Step]) -> bool:

@@ -130,6 +130,11 @@ class Lanes:
         is_member = self.tables.flag(self.members(mask.items)[lane])
         return FALSE if is_member == FALSE else self.code.all_of([is_member, self.holds(mask, lane)])
 
+    def makes(self, step: Node, lane: int) -> Value:
+        """Whether an item needs this copy of `step`."""
+        assert step.mask
+        return self.runs(step.mask, lane) if step.varies == Varies.BY_ITEM else self.any_runs(step.mask)
+
     def any_runs(self, mask: Mask) -> Value:
         if all(condition.varies < Varies.BY_ITEM for condition in mask.conditions):
             return self.code.all_of([self.tables.flag(self.layout.threads_of(mask.items)), self.holds(mask, 0)])

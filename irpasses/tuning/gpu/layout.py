@@ -69,20 +69,20 @@ class Layout:
     @property
     def shape(self) -> Size:
         """A thread's share in each dimension, were the group's size rounded up to powers of two."""
-        x, y, z = (_padded(size) // threads for size, threads in zip(self.size, self.threads, strict=True))
+        x, y, z = (padded(size) // threads for size, threads in zip(self.size, self.threads, strict=True))
         return x, y, z
 
 
-def _padded(size: int) -> int:
+def padded(size: int) -> int:
     return 1 << (size - 1).bit_length()
 
 
 def layouts(size: Size, lanes: int) -> Iterator[Layout]:
     """Those that give each thread about `lanes` items, which is a power of two."""
-    padded = [_padded(extent) for extent in size]
+    whole = [padded(extent) for extent in size]
     powers = [1 << exponent for exponent in range(lanes.bit_length())]
     for x, y, z in product(powers, repeat=3):
-        if x * y * z == lanes and x <= padded[0] and y <= padded[1] and z <= padded[2]:
-            threads = padded[0] // x, padded[1] // y, padded[2] // z
+        if x * y * z == lanes and x <= whole[0] and y <= whole[1] and z <= whole[2]:
+            threads = whole[0] // x, whole[1] // y, whole[2] // z
             for along, down in product([run for run in powers if run <= x], dict.fromkeys((y, 1))):
                 yield Layout(size, threads, (along, down, z if down == y else 1))

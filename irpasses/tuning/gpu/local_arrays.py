@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from irpasses.ir import I8, I32, I64, ArrayType, IntType, Type, Value, integer, undef
+from irpasses.ir import I8, I32, I64, ArrayType, IntType, Type, Value, VectorType, integer, undef
 from irpasses.scopes.variables import add_local_variable
 from irpasses.spmd.warps import emit_shuffle
 from irpasses.tuning.gpu.accesses import Access, Accesses, runs
@@ -126,11 +126,9 @@ class LocalArrays:
         if number.type != I64:
             moved = self._cast("trunc", word(self._cast("zext", number, I32)), number.type)
             return self._cast("bitcast", moved, value.type)
-        halves = (number, code.emit("lshr", I64, number, integer(I64, 32)))
-        low, high = (self._cast("zext", word(self._cast("trunc", half, I32)), I64) for half in halves)
-        return self._cast(
-            "bitcast", code.emit("or", I64, low, code.emit("shl", I64, high, integer(I64, 32))), value.type
-        )
+        pair = self._cast("bitcast", value, VectorType(2, I32))
+        halves = [word(code.emit("extractelement", I32, pair, integer(I32, half))) for half in range(2)]
+        return self._cast("bitcast", code.once((*halves,), lambda: code.builder.join(pair.type, halves)), value.type)
 
     # Memory
 

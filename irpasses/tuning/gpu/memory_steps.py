@@ -1,7 +1,7 @@
 """Writes the loads and stores of a group program for all lanes, several steps at once where they are adjacent."""
 
 from collections import defaultdict
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import partial
 from math import prod
 
@@ -9,15 +9,16 @@ import numpy as np
 
 from irpasses.ir import Space, Value
 from irpasses.ir.types import space_of
+from irpasses.ir.walks import reachable
 from irpasses.tuning.gpu.accesses import Access, Accesses
 from irpasses.tuning.gpu.forwarding import Lane
-from irpasses.tuning.gpu.group_program import Node, Step, Varies
+from irpasses.tuning.gpu.group_program import ACTIONS, Node, Step, Varies
 from irpasses.tuning.gpu.lanes import Lanes
 from irpasses.tuning.gpu.nodes import may_be_local, may_overlap
 from irpasses.tuning.gpu.tables import rows_of
 from irpasses.tuning.gpu.thread_code import TRUE
 
-_MOST_LOADS_AT_ONCE = 64
+_MOST_LOADS_AT_ONCE, _MOST_EARLY = 64, 4
 
 
 class MemorySteps:
@@ -59,7 +60,8 @@ class MemorySteps:
                 passed.append(step.pointer)
             elif step.opcode == "load" and _kind(step) == _kind(first):
                 is_alike = first.mask.equals(step.mask) and (step.varies == first.varies or not first.is_known_access)
-                if not is_alike or step.pointer.serial >= first.serial or step in done:
+                needs = steps_before([step], first.serial)
+                if not is_alike or step in done or len(needs) > _MOST_EARLY or any(n.opcode in ACTIONS for n in needs):
                     break
                 if not any(may_overlap(step.pointer, pointer) for pointer in passed):
                     batch.append(step)
@@ -71,30 +73,28 @@ class MemorySteps:
         else:
             self._load(loads)
 
-    def _runs(self, load: Node, lane: int) -> Value:
-        assert load.mask
-        return self.lanes.runs(load.mask, lane) if load.varies == Varies.BY_ITEM else self.lanes.any_runs(load.mask)
-
     def _load_known(self, loads: list[Node]) -> None:
         for lane in self.lanes.of_step(loads[0]):
             for load, value in zip(
-                loads, self.lanes.local.load(loads, lane, partial(self._runs, loads[0], lane)), strict=True
+                loads, self.lanes.local.load(loads, lane, partial(self.lanes.makes, loads[0], lane)), strict=True
             ):
                 self.lanes.define(load, lane, value)
 
     def _load(self, loads: list[Node]) -> None:
         code = self.code
-        wanted: dict[Value, dict[object, Access]] = defaultdict(dict)
         keys: dict[Lane, object] = {}
+        takers: dict[object, list[Lane]] = defaultdict(list)
         for load in loads:
             space = space_of(load.pointer.type)
             version = self._writes[True] * may_be_local(load.pointer), self._writes[False] * (space != Space.LOCAL)
             for lane in self.lanes.of_step(load):
-                runs = self._runs(load, lane)
-                key = self.lanes.value(load.pointer, lane), load.type, version
-                keys[load, lane] = (key, TRUE if code.recall((key, TRUE)) else runs)
-                if code.recall(keys[load, lane]) is None:
-                    wanted[runs][keys[load, lane]] = self._access(load, lane)
+                takers[self.lanes.value(load.pointer, lane), load.type, version].append((load, lane))
+        wanted: dict[Value, dict[object, Access]] = defaultdict(dict)
+        for key, own in takers.items():
+            runs = TRUE if code.recall((key, TRUE)) else code.any_of([self.lanes.makes(*lane) for lane in own])
+            keys |= dict.fromkeys(own, (key, runs))
+            if code.recall((key, runs)) is None:
+                wanted[runs][key, runs] = self._access(*own[0])
         for runs, accesses in wanted.items():
             values = code.either(runs, partial(self.accesses.emit, list(accesses.values())))
             for place, value in zip(accesses, values, strict=True):
@@ -135,6 +135,16 @@ class MemorySteps:
             by_condition[self.lanes.runs(mask, lane)] += (self._access(store, lane) for store in stores)
         for runs, accesses in by_condition.items():
             self.code.either(runs, partial(self.accesses.emit, accesses))
+
+
+def steps_before(loads: list[Node], serial: int) -> list[Node]:
+    """In order, those from `serial` on that the addresses need, up to any that is more than arithmetic."""
+
+    def inputs(node: Node) -> Iterable[Node]:
+        return () if node.opcode in ACTIONS else (operand for operand in node.operands if operand.serial >= serial)
+
+    needed = reachable((load.pointer for load in loads if load.pointer.serial >= serial), inputs)
+    return sorted((node for node in needed if node.mask), key=lambda node: node.serial)
 
 
 def _kind(load: Node) -> tuple[bool, int | None]:

@@ -35,11 +35,16 @@ def _trailing_zeros(number: int) -> int:
     return (number & -number).bit_length() - 1 if number else _ALL_BITS
 
 
+class TooLarge(Exception):
+    pass
+
+
 class ThreadCode:
     """An operation may run for a lane that is masked off, so none carries a promise that would make it poison."""
 
-    def __init__(self, module: Module, function: Function) -> None:
-        self.module, self.function = module, function
+    def __init__(self, module: Module, function: Function, most_operations: float) -> None:
+        """It replaces the body of `function`."""
+        self.module, self.function, self._room = module, function, most_operations
         self.entry = Builder(Block("entry"))
         """For what depends on the thread alone."""
         self.builder = Builder(Block())
@@ -68,7 +73,12 @@ class ThreadCode:
 
     def once(self, key: Hashable, make: Callable[[], _Result]) -> _Result:
         known: _Result | None = self._known.get(key)
-        return self.remember(key, make()) if known is None else known
+        if known is not None:
+            return known
+        self._room -= 1
+        if self._room < 0:
+            raise TooLarge
+        return self.remember(key, make())
 
     @contextmanager
     def scope(self, weight: float = 1) -> Iterator[None]:

@@ -202,11 +202,13 @@ class _Tracer:
     def _rolled(self, loop: cfg.Loop, entering: _Edge) -> list[_Edge] | None:
         """None if something varies more than was assumed. The next attempt knows."""
         nodes, header, items, phis = self.nodes, entering.target, entering.mask.items, self._phis[entering.target]
-        nodes.mask = outside = Mask(items)
+        # While all who enter leave together, their own conditions can stay in the mask, and `active` is uniform.
+        is_selective = any(condition.varies == Varies.BY_ITEM for condition in entering.mask.conditions)
+        nodes.mask = outside = entering.mask if is_selective and self._varies[header] < Varies.BY_ITEM else Mask(items)
         starts = nodes.test(entering.mask, outside)
         rounds = self._varies[header] = max(self._varies[header], starts.varies)
         active = nodes.carried(I1, rounds)
-        inside = Mask(items, (active,) if rounds == Varies.BY_ITEM else ())
+        inside = Mask(items, (active,)) if rounds == Varies.BY_ITEM else outside
         counters = [self._counter(loop, phi) for phi in phis]
         before, nodes.steps, nodes.mask = nodes.steps, [], inside
         values = [
@@ -237,8 +239,9 @@ class _Tracer:
         is_counted = len(tests) == 1 and tests[0].mask is None and tests[0].serial <= last_counter
         counted_test = tests[0] if is_counted and again and (again.mask.items == items).all() else None
         body, nodes.steps = nodes.steps, before
-        varies, count = rounds if items.all() else Varies.BY_ITEM, likely_rounds(loop) or LIKELY_ROUNDS
-        nodes.add_loop(Loop(items, carried, body, varies, follows_data, counted_test, count))
+        varies = rounds if items.all() and not outside.conditions else Varies.BY_ITEM
+        count = likely_rounds(loop) or LIKELY_ROUNDS
+        nodes.add_loop(Loop(outside, carried, body, varies, follows_data, counted_test, count))
         return exits
 
     def _carried_phi(self, phi: Instruction, first: Node) -> Node:
@@ -404,7 +407,7 @@ class _Tracer:
             nodes.mask = nodes.narrowed(mask, test, True)
             loads.append((test, self._load(type_, pointer, align)))
         nodes.mask = mask
-        return reduce(lambda rest, case: nodes.select(*case, rest), loads[1:], loads[0][1])
+        return reduce(lambda rest, case: nodes.select(case[0], case[1], rest), loads[1:], loads[0][1])
 
     def _store(self, value: Node, pointer: Node, align: int) -> None:
         if pointer.table is None:

@@ -31,6 +31,8 @@ from irpasses.tuning.gpu.forwarding import WIDEST_ACCESS
 
 _LARGEST_ALTERNATING, _LARGEST_WALKING = 400, 24
 """In instructions of one round."""
+_MOST_WALKED = 4
+"""Elements in one access. Rows of bytes are seldom aligned for more."""
 _KEEPS_PARITY = ("add", "sub", "xor", "shl", "trunc", "sext", "zext")
 
 
@@ -42,7 +44,7 @@ class _Recurrence(NamedTuple):
 
 
 def unroll_in_part(module: Module, kernels: Collection[str]) -> None:
-    """Two rounds at a time, `a[i % 2]` has known addresses; 16 at a time, `bytes[i]` is one wide load."""
+    """Two rounds at a time, `a[i % 2]` has known addresses; four at a time, `row[i]` is one wide load."""
     changed = [name for name in kernels if _hint(module, module.functions[name])]
     if changed:
         with _without_convergence(module, changed):
@@ -56,7 +58,8 @@ def _hint(module: Module, kernel: Function) -> bool:
         if any(isinstance(call, Call) and call.callee == BARRIER for call in body):
             counts[loop] = 2 if len(body) <= _LARGEST_ALTERNATING and _expose_alternation(kernel, loop) else 1
         elif len(loop.blocks) == 1 and len(body) <= _LARGEST_WALKING:
-            counts[loop] = WIDEST_ACCESS // min(_walked_sizes(module, loop, body), default=WIDEST_ACCESS)
+            smallest = min(_walked_sizes(module, loop, body), default=WIDEST_ACCESS)
+            counts[loop] = min(WIDEST_ACCESS // smallest, _MOST_WALKED)
     if is_wanted := any(count > 1 for count in counts.values()):
         for loop in flow.loops:
             force_unrolling(module, flow.back_edges(loop), counts[loop] if counts.get(loop, 1) > 1 else "disable")
@@ -68,8 +71,8 @@ def _without_convergence(module: Module, kernels: Collection[str]) -> Iterator[N
     """LLVM gives a loop with a barrier no remainder. Tracing keeps all items in lockstep, so here it may."""
     calls = [call for name in kernels for call in module.functions[name].calls()]
     callees = {call.callee for call in calls if "convergent" in module.functions[call.callee].attributes}
-    for user in (*calls, *map(module.functions.__getitem__, callees)):
-        user.attributes.discard("convergent")
+    for attributes in [call.attributes for call in calls] + [module.functions[name].attributes for name in callees]:
+        attributes.discard("convergent")
     yield
     for name in callees:
         module.functions[name].attributes["convergent"] = ""
