@@ -57,6 +57,7 @@ from irpasses.workarounds.intel_cpu.implicit_vectors import ForbidImplicitVector
 from irpasses.workarounds.intel_cpu.local_padding import PadChosenVariables
 from irpasses.workarounds.intel_cpu.optnone import RestoreOptnone
 from irpasses.workarounds.intel_cpu.private_variables import KeepVariablesApart
+from irpasses.workarounds.intel_cpu.scalar_loops import KeepLoopsScalar
 from irpasses.workarounds.intel_cpu.streams import KeepStreamsScalar
 from irpasses.workarounds.intel_cpu.vector_offsets import HideVectorOffsets
 from irpasses.workarounds.pocl.phis import DefinePhis
@@ -117,6 +118,7 @@ BACK: Passes = [
     RestoreOptnone,
     ForbidImplicitVectors,
     KeepStreamsScalar,
+    KeepLoopsScalar,
     DefinePhis,
     FinishKernels,
     BindImages,

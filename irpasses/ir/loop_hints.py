@@ -8,6 +8,7 @@ from irpasses.ir.module import Module
 
 Unrolling = Literal["disable", "full"] | int
 _UNROLL = "llvm.loop.unroll."
+_SCALAR = '!{!"llvm.loop.vectorize.width", i32 1}'
 
 
 def loop_hints(module: Module, back_edges: Sequence[Instruction]) -> dict[str, str]:
@@ -31,3 +32,11 @@ def hint_unrolling(module: Module, back_edges: Sequence[Instruction], how: Unrol
     """The same, unless the user has said something else."""
     if not any(_UNROLL in text for text in loop_hints(module, back_edges).values()):
         force_unrolling(module, back_edges, how)
+
+
+def forbid_vectors(module: Module, back_edge: Instruction) -> None:
+    back_edge.metadata["llvm.loop"] = module.metadata.add_loop([*loop_hints(module, [back_edge]), _SCALAR])
+
+
+def stays_scalar(module: Module, branch: Instruction) -> bool:
+    return _SCALAR in loop_hints(module, [branch]).values()

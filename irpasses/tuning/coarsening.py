@@ -6,9 +6,11 @@ from dataclasses import replace
 
 from irpasses.analysis.flat import flat_kernels
 from irpasses.ir import Function, Module, llvm
+from irpasses.ir.code import rewrite
 from irpasses.ir.source import place_of
 from irpasses.ir.symbols import remove_unused
 from irpasses.passes import Pass
+from irpasses.transforms.extrema import to_intrinsic
 from irpasses.tuning.aliasing import mark_distinct_arrays, may_mark_distinct_arrays
 from irpasses.tuning.batching.cost import Estimate, estimate
 from irpasses.tuning.batching.legality import may_batch
@@ -86,6 +88,8 @@ def _specialise(module: Module, variants: list[Variant]) -> None:
     for variant in variants:
         variant.regions = specialise(module, module.functions[variant.name], variant.regions)
     names = {name for variant in variants for region in variant.regions for name in (region.item, region.loops)}
+    for name in sorted(names):
+        rewrite(module, module.functions[name], to_intrinsic)
     llvm.run_passes(module, [llvm.SIMPLIFY_FULLY, *llvm.CANONICAL_LOOPS], names)
 
 

@@ -1,6 +1,7 @@
 """What the cost model decides for a kernel, and what it decides from."""
 
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
+from operator import add
 
 from irpasses.hardware.target import Target
 from irpasses.ir.layout import round_up
@@ -55,9 +56,11 @@ class Work:
     """Done once for each lane."""
     scalarised: int = 0
     """Loads and stores that go lane by lane under a mask that depends on data, or into an item's own array."""
+    looping: int = 0
+    """Loads and stores that go lane by lane under any mask, in a loop whose lanes take different ways."""
 
     def __add__(self, other: "Work") -> "Work":
-        return Work(self.shared + other.shared, self.repeated + other.repeated, self.scalarised + other.scalarised)
+        return Work(*map(add, astuple(self), astuple(other)))
 
     def __mul__(self, times: int) -> "Work":
-        return Work(self.shared * times, self.repeated * times, self.scalarised * times)
+        return Work(*(count * times for count in astuple(self)))

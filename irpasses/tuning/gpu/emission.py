@@ -165,12 +165,10 @@ class _Emitter:
     def _suppose(self, likely: list[Guess]) -> list[Value]:
         """Go on as if the guesses were right. Gives the tests of that."""
         code, tests = self.code, list[Value]()
-        for (node, outcome, orders), lane in product(likely, self.lanes.all):
+        for (node, outcome, test), lane in product(likely, self.lanes.all):
             value = partial(self.lanes.value, lane=lane)
-            if isinstance(outcome, Node):
-                tests += (
-                    code.emit("icmp", I1, value(outcome), value(other), flags=(order,)) for order, other in orders
-                )
+            if test and isinstance(outcome, Node):
+                tests.append(code.emit("icmp", I1, value(outcome), value(test[1]), flags=(test[0],)))
             else:
                 tests.append(value(node) if outcome else code.negated(value(node)))
             self.lanes.define(node, lane, value(outcome) if isinstance(outcome, Node) else integer(I1, outcome))

@@ -17,6 +17,7 @@ from irpasses.spmd.entries import TunedEntry, entry_name
 from irpasses.spmd.geometry import Geometry, emit_query, opencl_order, queries_to_calls, queries_to_loads, query_of
 from irpasses.transforms.cloning import clone_function
 from irpasses.transforms.copies import expand_copy
+from irpasses.transforms.extrema import to_intrinsic
 from irpasses.tuning.aliasing import mark_read_only_arrays
 from irpasses.tuning.entry_attributes import read_entries, write_entry
 from irpasses.tuning.gpu.batch import WANTED_BATCH
@@ -89,6 +90,7 @@ def _copy_for_size(module: Module, kernel: Function, size: Size) -> str:
     kernel.metadata.update({"dbg": scope} if scope else {})
     copy.keywords = list(kernel.keywords)
     strip_debug_info(module, copy)
+    rewrite(module, copy, to_intrinsic)
     erase_lifetime_markers(copy)
     queries_to_calls(module, copy)
     answers: dict[Value, Value] = {}

@@ -15,9 +15,9 @@ _LEAST_CLAMPED_LOADS = 3
 class Guess(NamedTuple):
     node: Node
     outcome: bool | Node
-    """What a comparison gives, or the operand that a minimum, a maximum or a clamp gives."""
-    tests: tuple[tuple[str, Node], ...] = ()
-    """How that operand must compare with the others."""
+    """What a comparison gives, or the operand that a minimum or a maximum gives."""
+    test: tuple[str, Node] | None = None
+    """How that operand must compare with the other."""
 
 
 def exchanges_nothing(step: Step) -> bool:
@@ -66,10 +66,8 @@ def _guess(node: Node) -> Guess | None:
     if node.opcode == "icmp":
         return Guess(node, bool(node.sample.all())) if node.sample.all() == node.sample.any() else None
     name = operation_of_function(qualified_name(node.source.callee)) if isinstance(node.source, Call) else ""
-    orders = {"min": ["le"], "max": ["ge"], "clamp": ["ge", "le"]}.get(name[1:], [])
-    for kept in node.operands[: 3 - len(orders)] if orders else ():
-        if kept.varies == Varies.BY_ITEM and kept.sample is not None and (kept.sample == node.sample).all():
-            others = [operand for operand in node.operands[:-1] if operand is not kept]
-            if len(others) == len(orders):
-                return Guess(node, kept, tuple(zip((name[0] + order for order in orders), others, strict=True)))
+    if order := {"min": "le", "max": "ge"}.get(name[1:]):
+        for kept, other in node.operands[:2], node.operands[1::-1]:
+            if kept.varies == Varies.BY_ITEM and kept.sample is not None and (kept.sample == node.sample).all():
+                return Guess(node, kept, (name[0] + order, other))
     return None

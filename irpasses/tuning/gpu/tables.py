@@ -27,7 +27,6 @@ _UNSIGNED: dict[str, Callable[..., Table]] = {
     "select": lambda condition, a, b: a * condition + b * (1 - condition),
     "umin": np.minimum,
     "umax": np.maximum,
-    "uclamp": lambda x, low, high: np.minimum(np.maximum(x, low), high),
     "usub.sat": lambda a, b: a - np.minimum(a, b),
     **dict.fromkeys(("zext", "trunc", "freeze"), lambda a: a),
     "eq": operator.eq,
@@ -41,9 +40,7 @@ _SIGNED: dict[str, Callable[..., Numbers]] = {
     "sext": lambda a: a,
     "smin": np.minimum,
     "smax": np.maximum,
-    "sclamp": _UNSIGNED["uclamp"],  # type: ignore[dict-item]
     "abs": lambda a, _=None: np.abs(a),
-    "sabs": np.abs,
     **{f"s{test}": getattr(operator, test) for test in ("lt", "le", "gt", "ge")},
 }
 _ON_DIGITS: dict[str, Callable[[str], int]] = {
@@ -52,7 +49,7 @@ _ON_DIGITS: dict[str, Callable[[str], int]] = {
     "cttz": lambda digits: len(digits) - len(digits.rstrip("0")),
     "bitreverse": lambda digits: int(digits[::-1], 2),
 }
-_FUNCTION = re.compile(r"llvm\.([a-z.]+)\.i\d+|__spirv_ocl_([su])_(min|max|clamp|abs)")
+_FUNCTION = re.compile(r"llvm\.([a-z.]+)\.i\d+")
 
 
 def _not_zero(divisor: NDArray[np.integer]) -> NDArray[np.integer]:
@@ -71,7 +68,7 @@ def signed(table: Table, bits: int) -> Numbers:
 def operation_of_function(name: str) -> str:
     """The operation that `evaluate` may know a function by."""
     match = _FUNCTION.fullmatch(name)
-    return "".join(filter(None, match.groups())) if match else ""
+    return match[1] if match else ""
 
 
 def evaluate(operation: str, operands: Sequence[Table], operand_bits: int, bits: int) -> Table | None:

@@ -129,10 +129,13 @@ def _walked_sizes(module: Module, loop: Loop, body: list[Instruction]) -> Iterat
     """Of the global accesses that move on to the next element in each round."""
     addresses = _Addresses(module.layout)
     steps = {phi: step for phi, own in _recurrences(loop).items() if (step := constant_step(phi, own.following))}
+    moving: set[Value] = set()
     for access in body:
+        if access.opcode in ("phi", "load") or not moving.isdisjoint(access.operands):
+            moving.add(access)
         if access.opcode in ("load", "store") and space_of(access.pointer.type) == Space.GLOBAL:
             size = module.layout.size_of(access.type if access.opcode == "load" else access.operands[0].type)
-            if size and size == addresses.stride(access.pointer, loop, steps):
+            if size and size == addresses.stride(access.pointer, moving, steps):
                 yield size
 
 
@@ -142,9 +145,9 @@ class _Addresses(AffineAnalysis):
     def resized(self, opcode: str, type_: Type, source: Affine) -> Affine:
         return source
 
-    def stride(self, pointer: Value, loop: Loop, steps: dict[Instruction, int]) -> int | None:
+    def stride(self, pointer: Value, moving: set[Value], steps: dict[Instruction, int]) -> int | None:
         """The bytes by which it moves in each round, if only the counters move it."""
         address = self.of(pointer)
         assert address
-        moving = {t: factor for t, factor in address.terms if isinstance(t, Instruction) and t.block in loop.blocks}
-        return sum(factor * steps[term] for term, factor in moving.items()) if moving.keys() <= steps.keys() else None
+        terms = [(term, factor) for term, factor in address.terms if isinstance(term, Instruction) and term in moving]
+        return sum(factor * steps[term] for term, factor in terms) if all(term in steps for term, _ in terms) else None

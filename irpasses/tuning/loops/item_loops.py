@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from irpasses.ir import Function, Module, int_value
 from irpasses.ir.code import Code, Term
-from irpasses.ir.loop_hints import Unrolling, hint_unrolling
+from irpasses.ir.loop_hints import Unrolling, forbid_vectors, hint_unrolling
 from irpasses.spmd.geometry import Geometry, emit_query
 from irpasses.tuning.loops.regions import Region, placeholder_in
 from irpasses.tuning.plan import Plan
@@ -75,7 +75,7 @@ class WorkItemLoops:
         in_tiles, left = split
         assert whole.height == 1 or int_value(left.value) == 0
         along_x = unrolling if is_unrolled else self._unrolling_of_row(whole, int_value(in_tiles.value))
-        self._loop(in_tiles, whole.width, lambda x: run(whole, x), along_x)
+        self._loop(in_tiles, whole.width, lambda x: run(whole, x), along_x, whole.width == 1)
         if whole.width > 1:  # Counting from 0 shows a driver's compiler that this loop is too short to vectorise.
             self._loop(left, rest.width, lambda count: run(rest, in_tiles.op("add", count, "nuw")), unrolling)
 
@@ -86,7 +86,9 @@ class WorkItemLoops:
         is_short = items is not None and items // tile.width * tile.function.size <= _SHORT_ROW
         return "full" if is_short and len(self.limits) > 1 and tile.height == 1 else "disable"
 
-    def _loop(self, end: Term, step: int, body: Callable[[Term], None], unrolling: Unrolling) -> None:
+    def _loop(
+        self, end: Term, step: int, body: Callable[[Term], None], unrolling: Unrolling, is_scalar: bool = False
+    ) -> None:
         known = int_value(end.value)
         # A driver's optimiser may reshape a loop before it would unroll it, and then leave it as it is.
         is_written_out = unrolling == "full" and not self.plan.target.is_native
@@ -99,6 +101,8 @@ class WorkItemLoops:
             body(counter)
             following = counter.op("add", step, "nuw")
             hint_unrolling(self.code.module, [self.code.anchor], unrolling)
+            if is_scalar and not self.plan.target.is_native:
+                forbid_vectors(self.code.module, self.code.anchor)
             return [following.test("ult", end), following]
 
         def rounds() -> list[Term]:

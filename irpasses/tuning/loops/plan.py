@@ -1,5 +1,6 @@
 """The cost model for CPUs: which copies of a kernel get work-item loops, and why."""
 
+from dataclasses import replace
 from math import prod
 
 from irpasses.analysis.flat import FlatKernel
@@ -15,9 +16,11 @@ _LEADER_AND_IDLER = (2, 1, 1)
 """PoCL puts barriers into loops that all items run, and may then run one twice. An idle item keeps it from that."""
 _SCALARISED_COST, _REGION_COST = 40, 12
 """In instructions: a branch and an access for each lane, and what a runtime spends on each region of each vector."""
+_MOST_REPEATED = 2
+"""Times the shared work. Even lane by lane, a vector computes its indices together, and mispredicts fewer branches."""
 _LIKELY_AT_MOST = 1024
 _ARRAY_BUDGET = 16 << 10
-_NARROWEST_TILE = 8
+_NARROWEST_TILE, _WIDEST_MARGIN = 8, 15
 
 
 def choose(kernel: FlatKernel, options: Options) -> list[Plan]:
@@ -34,8 +37,25 @@ def choose(kernel: FlatKernel, options: Options) -> list[Plan]:
     if private.bytes_per_item(kernel) > private.MAX_BYTES_IN_REGISTERS:
         raise NotTuned(f"its private_memory exceeds {private.MAX_BYTES_IN_REGISTERS} bytes for each item")
     capacity = None if options.for_dpcpp else _capacity(kernel)  # DPC++'s runtime takes arrays sized at run time
-    sizes = [likely, None] if (likely := size or _likely_size(kernel, capacity or _LIKELY_AT_MOST)) else [None]
-    return [Plan(options.target, schedule, reason, own, None, capacity) for own in sizes]
+    likely = size or _likely_size(kernel, capacity or _LIKELY_AT_MOST)
+    general = Plan(options.target, schedule, reason, None, None, capacity)
+    if not likely:
+        return [general]
+    # If the guess is wrong, rows are still likely to be about as long, and those that fill no vector run as scalars.
+    most_lanes = min(options.target.most_lanes, max(1 << likely[0].bit_length() - 1, _NARROWEST_TILE))
+    return [
+        replace(general, group_size=likely),
+        replace(general, target=replace(options.target, most_lanes=most_lanes)),
+    ]
+
+
+def is_faster_as_scalars(work: Work, plan: Plan) -> bool:
+    """Of one region. Without masked accesses, a vector pays for each lane, whether it runs or not."""
+    if plan.schedule.lanes or plan.target.masked_accesses:
+        return not plan.schedule.lanes and work.repeated > _MOST_REPEATED * work.shared
+    is_masked_in_loop = work.looping and (work.repeated or work.scalarised)
+    most = work.shared / _MOST_REPEATED if work.scalarised else work.shared * _MOST_REPEATED
+    return bool(is_masked_in_loop) or work.repeated > most
 
 
 def confirm(plan: Plan, work: Work, regions_run: int) -> None:
@@ -60,10 +80,16 @@ def _likely_size(kernel: FlatKernel, most: int) -> tuple[int, int, int] | None:
     if node := kernel.function.metadata.get("reqd_work_group_size"):
         extents = module.metadata.numbers(node)
     else:
-        fitting = [
-            shape for shape in local_shapes(kernel) if len(shape) == kernel.dimensions and shape[0] >= _NARROWEST_TILE
-        ]
-        # A tile is often larger than the group, by a halo or by padding.
-        extents = [1 << extent.bit_length() - 1 for extent in min(fitting, key=prod, default=[])]
+        tiles = [shape[: kernel.dimensions] for shape in local_shapes(kernel) if len(shape) >= kernel.dimensions]
+        fitting = (tile for tile in tiles if tile[0] >= _NARROWEST_TILE)
+        extents = _without_margin(min(fitting, key=prod, default=[]))
     x, y, z, *_ = *extents, 1, 1, 1
     return (x, y, z) if 1 < x * y * z <= most else None
+
+
+def _without_margin(tile: list[int]) -> list[int]:
+    """A tile is often larger than the group, by a halo or by padding."""
+    powers = [1 << extent.bit_length() - 1 for extent in tile]
+    widest = [min(power // 2, _WIDEST_MARGIN) if power > _NARROWEST_TILE else 2 for power in powers]
+    has_margin = any(0 < extent - power <= most for extent, power, most in zip(tile, powers, widest, strict=True))
+    return powers if has_margin else tile

@@ -5,6 +5,7 @@ from irpasses.ir.edit import prepend_entry
 from irpasses.transforms.cloning import clone_function
 from irpasses.tuning.loops import atomics
 from irpasses.tuning.loops.item_loops import Tile, WorkItemLoops
+from irpasses.tuning.loops.plan import is_faster_as_scalars
 from irpasses.tuning.loops.regions import ItemIds, Region, constant_limits
 from irpasses.tuning.loops.tiling import Tiling, choose_tiling, items_to_transpose, lanes_for_rest
 from irpasses.tuning.plan import Work
@@ -13,9 +14,6 @@ from irpasses.tuning.vectorize.lanes import Lockstep
 from irpasses.tuning.vectorize.scalarise import scalarise
 from irpasses.tuning.vectorize.shape import Shape, strided
 from irpasses.tuning.vectorize.widen import widen
-
-_MOST_REPEATED = 2
-"""Times the shared work. Even lane by lane, a vector computes its indices together, and mispredicts fewer branches."""
 
 
 class RegionTiles:
@@ -46,8 +44,8 @@ class RegionTiles:
                 self.vector, self.tiling = vector.name, Tiling(count)
         elif self.tiling.lanes > 1:
             vector, self.work = widen(module, item, self._lockstep(item, self.tiling.lanes))
-            if self.work.repeated > _MOST_REPEATED * self.work.shared and not plan.schedule.lanes:
-                self.tiling = Tiling()
+            if is_faster_as_scalars(self.work, plan):
+                self.tiling, self.work = Tiling(), Work(repeated=self.work.shared + self.work.repeated)
             else:
                 self.vector, self.tiling = vector.name, self.tiling.affordable(vector)
                 self._widen_rest(item)

@@ -107,7 +107,7 @@ def _if_running(lanes: Lanes, runs: Value, emit: Callable[[], list[Value]]) -> l
 
 def agreement(lanes: Lanes, condition: Value) -> tuple[Value, Value]:
     """Whether `condition` surely holds in all lanes, and whether it surely holds in none."""
-    if _has_scalar_test(lanes, condition):
+    if has_scalar_test(lanes, condition):
         return _scalar_test(lanes, condition)
     mask = lanes.as_varying(condition)
     return fold(lanes, "and", mask), lanes.builder.binary("xor", fold(lanes, "or", mask), 1)
@@ -126,11 +126,11 @@ def _junction(value: Value) -> tuple[str, Value, Value] | None:
     return None
 
 
-def _has_scalar_test(lanes: Lanes, condition: Value, depth: int = _DEEPEST_JUNCTION) -> bool:
+def has_scalar_test(lanes: Lanes, condition: Value, depth: int = _DEEPEST_JUNCTION) -> bool:
     if lanes.shapes[condition].is_uniform:
         return True
     if junction := _junction(condition):
-        return depth > 0 and all(_has_scalar_test(lanes, part, depth - 1) for part in junction[1:])
+        return depth > 0 and all(has_scalar_test(lanes, part, depth - 1) for part in junction[1:])
     if not (isinstance(condition, Instruction) and condition.opcode == "icmp"):
         return False
     strides = [lanes.shapes[operand].stride for operand in condition.operands]

@@ -81,7 +81,14 @@ class _Widener:
         self.masks = {block: lanes.variable(lanes.varying_types(I1)) for block in flow.order if block in shapes.masked}
         self.headers = {loop.entries[0]: loop for loop in flow.loops}
         on_data = [block for block in shapes.divergent if not shapes.follows_from_ids(block.terminator)]
-        self.unpredictable = flow.controlled_by(on_data)
+        self.uneven = {b for loop in flow.loops if not loop.blocks.isdisjoint(shapes.divergent) for b in loop.blocks}
+        # Such as a test of an id's bits, on which the lanes seldom agree.
+        mixed = (
+            b
+            for b in shapes.divergent
+            if b in self.uneven and not masks.has_scalar_test(lanes, b.terminator.operands[0])
+        )
+        self.unpredictable = flow.controlled_by([*on_data, *mixed])
         self.work = Work()
 
     def run(self) -> Work:
@@ -158,6 +165,8 @@ class _Widener:
             if not is_shared and is_access:
                 is_own = is_alloca(address_root(instruction.pointer))
                 self.work += Work(scalarised=weight * (is_own if mask is None else block in self.unpredictable))
+                is_masked = mask is not None and not self.shapes[instruction.pointer].is_uniform
+                self.work += Work(looping=weight * (is_masked and block in self.uneven))
 
     def _hand_phis(self, source: Block, target: Block, mask: Mask | None) -> None:
         lanes = self.lanes
