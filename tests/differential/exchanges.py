@@ -45,7 +45,8 @@ class _Writer:
         return f"for (int i = l; i < {self.length}; i += {self.items}) {{ {statement} }}"
 
     def statements(self, count):
-        kinds = (self.update, self.update, self.staged, self.swap, self.tree, self.broadcast, self.loop, self.loop)
+        plain = (self.update, self.update, self.staged, self.swap, self.tree, self.broadcast, self.walk, self.spill)
+        kinds = (*plain, self.alternate, self.loop, self.loop)
         return "".join(optional(self.pick(kinds[: -2 if self.counters[1:] else None])()) for _ in range(count))
 
     def index(self, own="l"):
@@ -108,6 +109,46 @@ class _Writer:
         (to, source), place = self.random.sample(_ARRAYS, 2), self.random.randrange(self.length)
         use = self.pick((self.region("own(it) += top;"), f"{to}[{place}] = top;\n", f"if (top & 1) {self.update()}"))
         return f"{{ unsigned top = {source}[{self.random.randrange(self.length)}];\n{use}}}\n"
+
+    def walk(self):
+        """All items that enter the loop leave it together, unless data stops one."""
+        end = self.pick(("u % 11", "u % 7", "n", "g.get_group_linear_id() % 3 * 3"))
+        term = self.pick(("a[2 * l + k]", "a[l + k] * k", f"unsigned({self.pick(_ARRAYS)}[k % {self.length}]) + a[k]"))
+        stop = self.pick(("", "", "if (k == u % 5) break;", "if (own(it) % 8 == 1) break;"))
+        return self.region(f"{self.condition()}for (int k = 0; k < int({end}); ++k) {{ own(it) += {term}; {stop} }}")
+
+    def spill(self):
+        """Neighbouring stores, with loads between them."""
+        name = self.pick(_ARRAYS)
+        value = self.pick((self.read(name), f"unsigned({name}[own(it) % {self.length}])", "b[2 * l + 1 - k] + 1"))
+        stores = self.region(f"{self.condition()}for (int k = 0; k < 2; ++k) b[2 * l + k] = {value} + k;")
+        return stores + self.region("own(it) += b[l];")
+
+    def alternate(self):
+        """Two buffers take turns, for a number of rounds that is not known."""
+        type_, first, rounds = (
+            self.pick(_TYPES),
+            self.pick((0, 0, 1)),
+            self.pick(("u % 5", "u % 4", "g.get_group_linear_id()")),
+        )
+        now, last, step = self.pick(
+            (
+                ("w % 2", f"({first} + rounds) % 2", ""),
+                ("w & 1", f"(rounds & 1) ^ {first}", ""),
+                ("side", "side", ", side = 1 - side"),
+                ("side", "side ? 1 : 0", ", side ^= 1"),
+            )
+        )
+        value = f"({self.read(f'pair[{now}]')} * 3 + {self.pick(('own(it)', 'w', '(l + w) % 2'))} & 127)"
+        counter = self.pick(("int", "size_t"))
+        return (
+            f"{{ {type_} pair[2][{self.length}]; {counter} side = {first}, rounds = {rounds};\n"
+            + self.region(self.for_each("pair[0][i] = unsigned(s[i]) & 127; pair[1][i] = i & 127;"))
+            + f"for ({counter} w = {first}; w < {first} + rounds; ++w{step})\n"
+            + self.region(f"{self.condition()}pair[1 - ({now})][{self.index()}] = {value};")
+            + self.region(f"own(it) += {self.read(f'pair[{last}]')};")
+            + "}\n"
+        )
 
     def loop(self):
         name = f"r{len(self.counters)}"

@@ -141,8 +141,9 @@ def program(number, index, shape):
         f"{''.join(unit.functions)}KERNEL void k{number}_{index}({first}, unsigned *a, unsigned *b, {typed} *typed, "
         f"unsigned *out, unsigned *totals, const unsigned u, const int n{last}) {{\n{body}}}"
     )
-    # Debug info doubles the time that lowering takes.
-    return Program(text, shape, unit.pick(*EDGES, 2, 9), unit.random.randint(-3, 20), unit.chance(0.5), number % 4 == 0)
+    u, n = unit.pick(*EDGES, 2, 9), unit.random.randint(-3, 20)
+    # Only a batch in which no arrays overlap is tuned for that. Debug info doubles the time that lowering takes.
+    return Program(text, shape, u, n, unit.chance(0.5) and number % 3 != 0, number % 4 == 0)
 
 
 def _hierarchical_body(scope, out):

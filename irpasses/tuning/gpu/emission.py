@@ -112,7 +112,8 @@ class _Emitter:
         if barrier in self.forwarding.barriers and self.is_one_warp:
             emit_warp_barrier(self.module, self.code.builder)
         elif barrier in self.forwarding.barriers:
-            emit_barrier(self.module, self.code.builder, barrier.number)
+            # It may stand in for a later one, which has been dropped.
+            emit_barrier(self.module, self.code.builder, barrier.number | Fence.LOCAL.value)
 
     def _effect(self, effect: Node) -> None:
         assert effect.mask
