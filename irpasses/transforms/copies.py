@@ -1,6 +1,9 @@
 """`memcpy`, `memmove` and `memset` as loads and stores."""
 
-from irpasses.ir import Call, Function, Instruction, IntType, Module, int_value
+from collections import Counter
+from collections.abc import Iterable
+
+from irpasses.ir import Call, FloatType, Function, Instruction, IntType, Module, int_value
 from irpasses.ir.code import Code, Term, nothing, rewrite
 from irpasses.ir.pointers import GENERIC
 from irpasses.spmd.overloads import has_overloads
@@ -11,6 +14,13 @@ _UNROLLED_UNITS = 16
 def expand_copies(module: Module, kernel: Function) -> None:
     """memcpy(%a, %b, 8), aligned to 4    =>    %0 = load i32, %b; %1 = load i32, %b + 4; store %0, %a; store ..."""
     rewrite(module, kernel, expand_copy)
+
+
+def usual_element(module: Module, functions: Iterable[Function]) -> int:
+    """Whether most numbers that they load and store have 4 bytes or 8. Structs are best copied in such units."""
+    types = (i.accessed_type for function in functions for i in function.instructions())
+    sizes = Counter(module.layout.size_of(type_) for type_ in types if isinstance(type_, IntType | FloatType))
+    return 8 if sizes[8] > sizes.total() / 2 else 4
 
 
 def expand_copy(code: Code, call: Instruction, widest_unit: int = 8) -> Term | None:

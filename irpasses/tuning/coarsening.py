@@ -10,6 +10,7 @@ from irpasses.ir.code import rewrite
 from irpasses.ir.source import place_of
 from irpasses.ir.symbols import remove_unused
 from irpasses.passes import Pass
+from irpasses.transforms.copies import usual_element
 from irpasses.transforms.extrema import to_intrinsic
 from irpasses.tuning.aliasing import mark_distinct_arrays, may_mark_distinct_arrays
 from irpasses.tuning.batching.cost import Estimate, estimate
@@ -117,7 +118,8 @@ def _emit_loops(module: Module, variants: list[Variant], unrolled: list[str]) ->
     tiles = {}
     for variant in variants:
         in_registers = regions_to_unroll(module, variant, variant.name in unrolled)
-        tiles[variant.name] = [RegionTiles(module, variant, r, r in in_registers) for r in variant.regions]
+        unit = usual_element(module, (module.functions[region.item] for region in variant.regions))
+        tiles[variant.name] = [RegionTiles(module, variant, r, r in in_registers, unit) for r in variant.regions]
     regions = [region for own in tiles.values() for region in own]
     for region in regions:
         region.widen()

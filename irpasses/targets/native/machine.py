@@ -1,6 +1,7 @@
 """LLVM's optimiser, code generator and linker, for code that runs in this process."""
 
 import ctypes
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache
@@ -17,6 +18,9 @@ from irpasses.targets.codegen import set_option
 _LIBRARIES = ("libm.so.6", "libmvec.so.1", "libgcc_s.so.1")
 """glibc's scalar and vector maths, and the helpers that LLVM calls for half precision and long integers."""
 _numbers = count()
+
+_BLEND = re.compile(r"^  (%[\w.]+) = select (?:\w+ )*<", re.MULTILINE)
+_VECTOR_STORE = re.compile(r"(?<=^  )store (<\d+ x \w+> (%[\w.]+))", re.MULTILINE)
 
 hold_at_forks(binding.ffi.lib._lock._lock)  # a child that inherited it from another thread could never load code
 
@@ -51,10 +55,21 @@ def optimise(native: Any, target: Target) -> None:
     builder.getModulePassManager().run(native, builder)
 
 
+def _keep_blends(text: str) -> str:
+    """The code generator makes a masked store of a blend with the old value, unless the store is volatile.
+
+    On AMD's processors without AVX-512, that takes ten times as long.
+    """
+    blends = set(_BLEND.findall(text))
+    return _VECTOR_STORE.sub(lambda store: f"store volatile {store[1]}" if store[2] in blends else store[0], text)
+
+
 def object_of(text: str, target: Target) -> bytes:
     """LLVM aborts on some valid vector code, so call it in another process."""
     native = binding.parse_assembly(text, binding.create_context())
     optimise(native, target)
+    if target.has("avx") and not target.has("avx512f"):
+        native = binding.parse_assembly(_keep_blends(str(native)), binding.create_context())
     return bytes(host_machine(target.cpu, target.cpu_features).emit_object(native))
 
 

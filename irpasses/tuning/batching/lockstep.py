@@ -9,7 +9,7 @@ from irpasses.ir.dead_code import erase_dead_pointers
 from irpasses.ir.intrinsics import erase_lifetime_markers
 from irpasses.ir.pointers import is_alloca
 from irpasses.spmd.geometry import Geometry, Query, emit_query, query_of
-from irpasses.transforms.copies import expand_copy
+from irpasses.transforms.copies import expand_copy, usual_element
 from irpasses.transforms.inlining import mark_for_inlining
 from irpasses.tuning.batching.variables import choose_offsets, make_private, split_misaligned
 from irpasses.tuning.interleaving import element_size
@@ -38,7 +38,7 @@ def run_in_lockstep(module: Module, name: str, batch: int, target: Target, must_
     group = module.functions[group_name]
     if not can_widen(ControlFlow(group)):
         return None
-    scalarise(module, group)
+    scalarise(module, group, usual_element(module, [group]))
     choose_offsets(module, group)
     rewrite(module, group, split_misaligned)
     erase_dead_pointers(group)

@@ -16,7 +16,7 @@ from irpasses.passes import Pass
 from irpasses.spmd.entries import TunedEntry, entry_name
 from irpasses.spmd.geometry import Geometry, emit_query, opencl_order, queries_to_calls, queries_to_loads, query_of
 from irpasses.transforms.cloning import clone_function
-from irpasses.transforms.copies import expand_copy
+from irpasses.transforms.copies import expand_copy, usual_element
 from irpasses.transforms.extrema import to_intrinsic
 from irpasses.tuning.aliasing import mark_read_only_arrays
 from irpasses.tuning.entry_attributes import read_entries, write_entry
@@ -32,8 +32,6 @@ from irpasses.tuning.schedule import Schedule
 _TIDYING = ("sroa", "instcombine", "simplifycfg", "loop-rotate", "instcombine", "simplifycfg", "adce")
 """More would thread jumps, and so copy loads into branches that all run once they are masks."""
 _NO_GAIN = "a thread with several items is estimated to be no faster"
-_WORD = 4
-"""Copies are taken apart into the size of the commonest fields."""
 
 
 def add_entry_points(step: Pass, module: Module) -> list[Plan]:
@@ -50,7 +48,7 @@ def add_entry_points(step: Pass, module: Module) -> list[Plan]:
         return []
     llvm.run_passes(module, _TIDYING, copies.values())
     for copy in map(module.functions.__getitem__, copies.values()):
-        rewrite(module, copy, partial(expand_copy, widest_unit=_WORD))
+        rewrite(module, copy, partial(expand_copy, widest_unit=usual_element(module, [copy])))
     unroll_in_part(module, copies.values())
     llvm.run_passes(module, llvm.CANONICAL_LOOPS, copies.values())
     entries: dict[str, Plan] = {}

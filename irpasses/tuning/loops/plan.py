@@ -50,12 +50,15 @@ def choose(kernel: FlatKernel, options: Options) -> list[Plan]:
 
 
 def is_faster_as_scalars(work: Work, plan: Plan) -> bool:
-    """Of one region. Without masked accesses, a vector pays for each lane, whether it runs or not."""
-    if plan.schedule.lanes or plan.target.masked_accesses:
-        return not plan.schedule.lanes and work.repeated > _MOST_REPEATED * work.shared
-    is_masked_in_loop = work.looping and (work.repeated or work.scalarised)
-    most = work.shared / _MOST_REPEATED if work.scalarised else work.shared * _MOST_REPEATED
-    return bool(is_masked_in_loop) or work.repeated > most
+    """Of one region. Where accesses go lane by lane under a mask, a vector pays for its idle lanes too."""
+    target, most = plan.target, _MOST_REPEATED * float(work.shared)
+    if not target.masked_accesses:
+        if work.looping and (work.repeated or work.scalarised):
+            return not plan.schedule.lanes
+        most = work.shared / _MOST_REPEATED if work.scalarised else most
+    elif work.looping and not target.gathers:
+        most = work.shared
+    return not plan.schedule.lanes and work.repeated > most
 
 
 def confirm(plan: Plan, work: Work, regions_run: int) -> None:

@@ -19,11 +19,12 @@ from irpasses.tuning.vectorize.widen import widen
 class RegionTiles:
     """Holds names, since LLVM's passes run between its two steps."""
 
-    def __init__(self, module: Module, variant: Variant, region: Region, is_unrolled: bool) -> None:
+    def __init__(self, module: Module, variant: Variant, region: Region, is_unrolled: bool, unit: int) -> None:
+        """Structs are copied `unit` bytes at a time."""
         self.module = module
         self.variant = variant
         self.region = region
-        self.is_unrolled = is_unrolled
+        self.is_unrolled, self.unit = is_unrolled, unit
         self.limits = constant_limits(module.functions[region.loops])[: variant.dimensions]
         self.tiling, self.work = Tiling(), Work()
         self.vector = self._rest = region.item
@@ -36,7 +37,7 @@ class RegionTiles:
         # An item that runs alone keeps its own vectors.
         runs_alone = 1 in (plan.schedule.lanes, self.limits[0], plan.group_size and plan.group_size[0])
         if not runs_alone and 0 not in self.limits:
-            scalarise(module, item)
+            scalarise(module, item, self.unit)
             self.tiling = choose_tiling(module, item, self.limits, plan, self.is_unrolled)
         if (plan.schedule.batch or 1) > 1:
             if (count := items_to_transpose(module, item, self.limits[0], plan)) > 1:

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from irpasses.ir import I1, I8, Block, GlobalRef, Instruction, Type, Value, VectorType, integer
+from irpasses.ir import I1, I8, Block, GlobalRef, Instruction, Space, Type, Value, VectorType, integer
 from irpasses.ir.pointers import address_root
+from irpasses.ir.types import space_of
 from irpasses.tuning.loops.local_memory import VECTOR_BYTES
 from irpasses.tuning.vectorize import masked_accesses, masks
 from irpasses.tuning.vectorize.access_groups import AccessGroup, access_groups
@@ -98,6 +99,12 @@ class MemoryWidener:
         predicate = lanes.predicates.get(leader)
         is_near = reach * size <= VECTOR_BYTES and (not predicate or predicate.is_in_bounds)
         may_overrun = stays_inside or (is_padded and (mask is None or is_near))
+        if (
+            is_dense
+            and reach == span == len(positions) * lanes.width
+            and self._is_own_element(group, shape.stride == size)
+        ):
+            return Cover(element, length, starts, positions, may_overrun=True)
         if leader.opcode == "load":
             needs_mask = not may_overrun
         else:
@@ -109,6 +116,13 @@ class MemoryWidener:
         if overlaps or is_slow or (needs_mask and not target.masked_accesses):
             return None
         return Cover(element, length, starts, positions, may_overrun)
+
+    def _is_own_element(self, group: AccessGroup, are_neighbours: bool) -> bool:
+        """Whether an idle lane too has a private element there. Without mask registers, a blend is the faster."""
+        lockstep, predicates = self.lanes.lockstep, map(self.lanes.predicates.get, group.distances)
+        is_private = are_neighbours and space_of(address_root(group.leader.pointer).type) == Space.PRIVATE
+        is_in_bounds = not lockstep.is_partial and all(not own or own.is_in_bounds for own in predicates)
+        return is_private and is_in_bounds and not lockstep.target.gathers
 
     def _address(self, first: Value, cover: Cover, start: int) -> Value:
         index = integer(self.lanes.module.layout.index_type(), start)
@@ -132,10 +146,17 @@ class MemoryWidener:
             if cover.may_overrun:
                 vectors.append(lanes.builder.load(type_, address, align))
             else:
-                running = self._running(_owners(cover, start), mask)
-                vectors.append(masked_accesses.load(lanes, type_, address, align, running))
+                vectors.append(self._load_part(cover, start, first, align, mask))
         places = {start + k: (n, k) for n, start in enumerate(cover.starts) for k in range(cover.length)}
         return [permute(lanes.builder, vectors, [places[position] for position in own]) for own in cover.positions]
+
+    def _load_part(self, cover: Cover, start: int, first: Value, align: int, mask: Mask | None) -> Value:
+        lanes, sources, address = self.lanes, _owners(cover, start), self._address(first, cover, start)
+        if mask is None and (count := _leading(sources)):
+            part = lanes.builder.load(VectorType(count, cover.element), address, align)
+            return lanes.shuffle(part, [min(k, count - 1) for k in range(cover.length)])
+        type_ = VectorType(cover.length, cover.element)
+        return masked_accesses.load(lanes, type_, address, align, self._running(sources, mask))
 
     def _store(self, group: AccessGroup, cover: Cover, first: Value, mask: Mask | None) -> list[Value]:
         lanes, align = self.lanes, self._alignment(group, cover)
@@ -145,6 +166,8 @@ class MemoryWidener:
             vector = permute(lanes.builder, values, sources)
             if mask is None and None not in sources:
                 lanes.builder.store(vector, address, align)
+            elif mask is None and not cover.may_overrun and (count := _leading(sources)):
+                lanes.builder.store(lanes.shuffle(vector, [*range(count)]), address, align)
             elif cover.may_overrun:
                 old = lanes.builder.load(vector.type, address, align)
                 lanes.builder.store(lanes.builder.select(self._running(sources, mask), vector, old), address, align)
@@ -157,3 +180,9 @@ def _owners(cover: Cover, start: int) -> list[Source | None]:
     """The member and the lane that access each element of the vector at `start`."""
     owners = {position: (n, lane) for n, own in enumerate(cover.positions) for lane, position in enumerate(own)}
     return [owners.get(start + k) for k in range(cover.length)]
+
+
+def _leading(sources: list[Source | None]) -> int:
+    """How many elements are accessed, if those are the first ones; else 0. A shorter vector then needs no mask."""
+    count = len(sources) - sources.count(None)
+    return count if None not in sources[:count] else 0

@@ -1,5 +1,7 @@
 """Splits an item's own short vectors and small copies into scalars, each of which can then fill a vector of lanes."""
 
+from functools import partial
+
 from irpasses.analysis.cfg import ControlFlow
 from irpasses.ir import Aggregate, Builder, Call, Constant, Function, Instruction, Module, Value, VectorType, int_value
 from irpasses.ir.code import Code, Term, rewrite
@@ -14,9 +16,9 @@ from irpasses.tuning.vectorize.lanewise import LANEWISE, call_with_lanes
 _LONGEST_COPY = 64
 
 
-def scalarise(module: Module, item: Function) -> None:
+def scalarise(module: Module, item: Function, unit: int) -> None:
     """v = load <2 x float>; w = v + v    =>    x = load float; y = load float; x + x; y + y"""
-    changed = rewrite(module, item, _expand_small_copy)
+    changed = rewrite(module, item, partial(_expand_small_copy, unit=unit))
     if any(isinstance(value.type, VectorType) for i in item.instructions() for value in (i, *i.operands)):
         _Scalariser(module, item).run()
     elif not changed:
@@ -24,10 +26,10 @@ def scalarise(module: Module, item: Function) -> None:
     erase_dead(item)
 
 
-def _expand_small_copy(code: Code, call: Instruction) -> Term | None:
+def _expand_small_copy(code: Code, call: Instruction, unit: int) -> Term | None:
     if not (isinstance(call, Call) and (is_copy(call) or is_fill(call))):
         return None
-    return expand_copy(code, call, 4) if 0 < (int_value(call.arguments[2]) or 0) <= _LONGEST_COPY else None
+    return expand_copy(code, call, unit) if 0 < (int_value(call.arguments[2]) or 0) <= _LONGEST_COPY else None
 
 
 class _Scalariser:
