@@ -3,6 +3,7 @@
 if (v < t[i]) t[i] = v;    =>    store v, t[i] where v < t[i]
 """
 
+from irpasses.analysis.affine import AffineAnalysis
 from irpasses.ir import Block, Builder, Call, Function, GlobalRef, Instruction, Space, Value
 from irpasses.ir.edit import drop_unreachable_blocks
 from irpasses.ir.types import IntType, space_of
@@ -52,9 +53,9 @@ def _arms_and_join(shapes: Shapes, fork: Block) -> tuple[list[Block], Block] | N
 
 
 def _predicate(shapes: Shapes, fork: Block, arm: Block, instruction: Instruction) -> Predicate:
-    layout, type_ = shapes.module.layout, instruction.accessed_type
-    earlier = (split_address(layout, access.pointer) for access in fork.instructions if access.accessed_type == type_)
-    is_in_bounds = bool(type_) and split_address(layout, instruction.pointer) in earlier
+    address_of, type_ = AffineAnalysis(shapes.module.layout).of, instruction.accessed_type
+    earlier = (address_of(access.pointer) for access in fork.instructions if access.accessed_type == type_)
+    is_in_bounds = bool(type_) and address_of(instruction.pointer) in earlier
     return Predicate(fork.terminator.condition, arm is fork.successors[0], is_in_bounds)
 
 
