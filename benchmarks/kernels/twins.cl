@@ -1388,3 +1388,332 @@ KERNEL(PIECES, 1) maxsubarray(global const int *in, global int *out) {
   }
   if (l == 0) out[get_group_id(0)] = bests[0];
 }
+
+#define WIRES 256
+#define COMPARATORS (WIRES / 2)
+KERNEL(COMPARATORS, 1) batcher(global const float *in, global int *out) {
+  local float scores[WIRES];
+  local int origins[WIRES];
+  INDEX l = get_local_id(0), upper = l + COMPARATORS;
+  size_t first = get_group_id(0) * WIRES;
+  scores[l] = in[first + l], scores[upper] = in[first + upper], origins[l] = l, origins[upper] = upper;
+  for (INDEX run = 1; run < WIRES; run *= 2)
+    for (INDEX gap = run; gap > 0; gap /= 2) {
+      SYNC;
+      if (gap == run || (l & (run - 1)) >= gap) {
+        INDEX a = 2 * l - (l & (gap - 1)) - (gap < run ? gap : 0), b = a + gap;
+        int from_a = origins[a], from_b = origins[b];
+        float p = scores[a], q = scores[b];
+        if (p > q || (p == q && from_a > from_b))
+          scores[a] = q, scores[b] = p, origins[a] = from_b, origins[b] = from_a;
+      }
+    }
+  SYNC;
+  out[first + l] = origins[l], out[first + upper] = origins[upper];
+}
+
+#define ROTATIONS 96
+KERNEL(ROTATIONS, 1) bwt(global const uchar *in, global uchar *out) {
+  local int ranks[ROTATIONS], prefixes[ROTATIONS], last_tie;
+  INDEX l = get_local_id(0);
+  size_t first = get_group_id(0) * ROTATIONS;
+  int rank = ranks[l] = in[first + l];
+  if (l == 0) last_tie = 0;
+  SYNC;
+  for (int span = 1;; span *= 2) {
+    int own = prefixes[l] = rank << 8 | ranks[(l + span) % ROTATIONS], level = 0;
+    SYNC;
+    rank = 0;
+    for (INDEX i = 0; i < ROTATIONS; ++i) rank += prefixes[i] < own, level += prefixes[i] == own;
+    ranks[l] = rank;
+    if (level > 1) atomic_xchg(&last_tie, span);
+    SYNC;
+    if (last_tie != span) break;
+  }
+  out[first + rank] = in[first + (l + ROTATIONS - 1) % ROTATIONS];
+}
+
+#define FOURIER_SIDE 16
+#define FOURIER_HALF (FOURIER_SIDE / 2)
+#define FOURIER_PITCH (FOURIER_SIDE + 1)
+INDEX nibble_reversed(INDEX i) { return (i & 1) << 3 | (i & 2) << 1 | (i & 4) >> 1 | i >> 3; }
+
+void line_butterfly(local float *re, local float *im, INDEX stride, global const float *twiddles, INDEX span, INDEX k) {
+  INDEX j = k & (span - 1), a = (2 * k - j) * stride, b = a + span * stride, turn = j * (FOURIER_HALF / span);
+  float c = twiddles[2 * turn], s = twiddles[2 * turn + 1];
+  float u = re[b] * c - im[b] * s, v = re[b] * s + im[b] * c, p = re[a], q = im[a];
+  re[a] = p + u, im[a] = q + v, re[b] = p - u, im[b] = q - v;
+}
+
+KERNEL(FOURIER_HALF, FOURIER_SIDE) fft2d(global const float *in, global const float *twiddles, global float *out) {
+  local float re[FOURIER_SIDE * FOURIER_PITCH], im[FOURIER_SIDE * FOURIER_PITCH];
+  INDEX y = get_local_id(1), k = get_local_id(0);
+  size_t row = get_global_id(1) * FOURIER_SIDE;
+#pragma unroll
+  for (INDEX side = 0; side < 2; ++side) {
+    INDEX x = k + side * FOURIER_HALF, to = nibble_reversed(y) * FOURIER_PITCH + nibble_reversed(x);
+    re[to] = in[2 * (row + x)], im[to] = in[2 * (row + x) + 1];
+  }
+  for (INDEX span = 1; span < FOURIER_SIDE; span *= 2) {
+    SYNC;
+    line_butterfly(re + y * FOURIER_PITCH, im + y * FOURIER_PITCH, 1, twiddles, span, k);
+  }
+  for (INDEX span = 1; span < FOURIER_SIDE; span *= 2) {
+    SYNC;
+    line_butterfly(re + y, im + y, FOURIER_PITCH, twiddles, span, k);
+  }
+  SYNC;
+#pragma unroll
+  for (INDEX side = 0; side < 2; ++side) {
+    INDEX x = k + side * FOURIER_HALF;
+    out[2 * (row + x)] = re[y * FOURIER_PITCH + x], out[2 * (row + x) + 1] = im[y * FOURIER_PITCH + x];
+  }
+}
+
+#define CODE_LENGTH 512
+#define CODE_PAIRS (CODE_LENGTH / 2)
+uchar channel_input(global const uchar *message, int slot) { return slot < 0 ? 0 : message[slot]; }
+
+KERNEL(CODE_PAIRS, 1) polar(global const uchar *in, global const int *slots, ulong length, global uchar *out) {
+  local uchar code[CODE_LENGTH];
+  INDEX l = get_local_id(0);
+  size_t block = get_group_id(0);
+  uchar odd = channel_input(in + block * length, slots[2 * l + 1]);
+  code[2 * l] = channel_input(in + block * length, slots[2 * l]) ^ odd, code[2 * l + 1] = odd;
+  for (INDEX span = 2; span < CODE_PAIRS; span *= 2) {
+    SYNC;
+    INDEX a = 2 * l - (l & (span - 1));
+    code[a] ^= code[a + span];
+  }
+  SYNC;
+  out[block * CODE_LENGTH + l] = code[l] ^ code[l + CODE_PAIRS];
+  out[block * CODE_LENGTH + l + CODE_PAIRS] = code[l + CODE_PAIRS];
+}
+
+#define BASES 80
+#define BASE_MATCH 2
+#define BASE_MISMATCH (-3)
+#define GAP_OPENING 5
+#define GAP_EXTENSION 2
+KERNEL(BASES, 1) gotoh(global const uchar *reads, global const uchar *genome, ulong length, global int *out) {
+  local int scores[2][BASES + 1], gaps[2][BASES + 1], bests[BASES];
+  INDEX l = get_local_id(0);
+  global const uchar *stretch = genome + get_group_id(0) * length;
+  uchar base = reads[get_global_id(0)];
+  int score = 0, diagonal = 0, gap_across = 0, best = 0;
+  if (l < 2) scores[l][0] = gaps[l][0] = 0;
+  for (INDEX step = 0; step < (INDEX)length + BASES - 1; ++step) {
+    SYNC;
+    INDEX now = step % 2;
+    if (step >= l && step - l < (INDEX)length) {
+      int above = scores[1 - now][l], gap_down = max(gaps[1 - now][l] - GAP_EXTENSION, above - GAP_OPENING);
+      int paired = diagonal + (base == stretch[step - l] ? BASE_MATCH : BASE_MISMATCH);
+      gap_across = max(gap_across - GAP_EXTENSION, score - GAP_OPENING);
+      score = max(max(paired, 0), max(gap_across, gap_down));
+      diagonal = above, best = max(best, score);
+      scores[now][l + 1] = score, gaps[now][l + 1] = gap_down;
+    }
+  }
+  bests[l] = best;
+  SYNC;
+  if (l != 0) return;
+  for (INDEX i = 1; i < BASES; ++i) best = max(best, bests[i]);
+  out[get_group_id(0)] = best;
+}
+
+#define SENTENCE 24
+#define PRODUCTIONS 8
+KERNEL(SENTENCE, 1) cyk(global const int *words, global const int *grammar, global int *out) {
+  local int chart[SENTENCE][SENTENCE], rules[3 * PRODUCTIONS];
+  INDEX l = get_local_id(0);
+  if (l < 3 * PRODUCTIONS) rules[l] = grammar[l];
+  chart[0][l] = words[get_global_id(0)];
+  for (INDEX length = 2; length <= SENTENCE; ++length) {
+    SYNC;
+    if (l + length <= SENTENCE) {
+      int symbols = 0;
+      for (INDEX split = 1; split < length; ++split) {
+        int left = chart[split - 1][l], right = chart[length - split - 1][l + split];
+#pragma unroll
+        for (INDEX r = 0; r < PRODUCTIONS; ++r)
+          symbols |= (left & rules[3 * r + 1]) && (right & rules[3 * r + 2]) ? rules[3 * r] : 0;
+      }
+      chart[length - 1][l] = symbols;
+    }
+  }
+  SYNC;
+  out[get_global_id(0)] = chart[l][0];
+}
+
+#define MATCHERS 192
+#define LOOKBACK 32
+#define LONGEST_MATCH 18
+#define IN_VIEW (LOOKBACK + MATCHERS + LONGEST_MATCH)
+KERNEL(MATCHERS, 1) lzmatch(global const uchar *in, ulong n, global ushort *out) {
+  local uchar text[IN_VIEW];
+  INDEX l = get_local_id(0);
+  ulong first = get_group_id(0) * MATCHERS, own = get_global_id(0);
+  for (INDEX i = l; i < IN_VIEW; i += MATCHERS) {
+    ulong at = first + i - LOOKBACK;
+    text[i] = at < n ? in[at] : 0;
+  }
+  SYNC;
+  if (own >= n) return;
+  INDEX farthest = min(own, (ulong)LOOKBACK), limit = min(n - own, (ulong)LONGEST_MATCH), longest = 0, found = 0;
+  for (INDEX distance = 1; distance <= farthest; ++distance) {
+    INDEX length = 0;
+    while (length < limit && text[LOOKBACK + l + length] == text[LOOKBACK + l + length - distance]) ++length;
+    if (length > longest) longest = length, found = distance;
+  }
+  out[own] = longest << 8 | found;
+}
+
+#define CHECKERS 128
+#define ADLER_PRIME 65521u
+KERNEL(CHECKERS, 1) adler(global const uchar *in, global const int *starts, global uint *out) {
+  local uint plains[CHECKERS], weighteds[CHECKERS];
+  size_t packet = get_group_id(0);
+  INDEX l = get_local_id(0), start = starts[packet], length = starts[packet + 1] - start;
+  uint plain = 0, weighted = 0;
+  for (INDEX i = l; i < length; i += CHECKERS) plain += in[start + i], weighted += (uint)(length - i) * in[start + i];
+  plains[l] = plain, weighteds[l] = weighted;
+  for (INDEX active = CHECKERS / 2; active > 0; active /= 2) {
+    SYNC;
+    if (l < active) plains[l] += plains[l + active], weighteds[l] += weighteds[l + active];
+  }
+  if (l == 0) out[packet] = (weighteds[0] + (uint)length) % ADLER_PRIME << 16 | (plains[0] + 1) % ADLER_PRIME;
+}
+
+#define TRIANGLE 20
+#define RIGHT_SIDES 12
+KERNEL(RIGHT_SIDES, TRIANGLE) trisolve(global const double *matrices, global const double *sides, global double *out) {
+  local double lower[TRIANGLE][TRIANGLE], solved[TRIANGLE][RIGHT_SIDES];
+  INDEX y = get_local_id(1), x = get_local_id(0);
+  size_t row = get_global_id(1);
+  for (INDEX j = x; j < y; j += RIGHT_SIDES) lower[y][j] = matrices[row * TRIANGLE + j];
+  double value = sides[row * RIGHT_SIDES + x], diagonal = matrices[row * TRIANGLE + y];
+  for (INDEX k = 0; k < TRIANGLE; ++k) {
+    if (y == k) solved[k][x] = value /= diagonal;
+    SYNC;
+    if (y > k) value -= lower[y][k] * solved[k][x];
+  }
+  out[row * RIGHT_SIDES + x] = value;
+}
+
+#define EXP_SIDE 10
+#define TAYLOR_TERMS 6
+#define SQUARINGS 4
+float product_entry(local const float *row, local const float *column) {
+  float sum = 0;
+#pragma unroll
+  for (INDEX k = 0; k < EXP_SIDE; ++k) sum += row[k] * column[k * EXP_SIDE];
+  return sum;
+}
+
+KERNEL(EXP_SIDE, EXP_SIDE) matrixexp(global const float *in, global float *out) {
+  local float scaled[EXP_SIDE][EXP_SIDE], result[2][EXP_SIDE * EXP_SIDE];
+  INDEX y = get_local_id(1), x = get_local_id(0), now = 0;
+  size_t at = get_global_id(1) * EXP_SIDE + x;
+  float own = scaled[y][x] = in[at] / (1 << SQUARINGS), value = (y == x) + own / TAYLOR_TERMS;
+  for (int term = TAYLOR_TERMS - 1; term > 0; --term, now = 1 - now) {
+    result[now][y * EXP_SIDE + x] = value;
+    SYNC;
+    value = (y == x) + product_entry(scaled[y], &result[now][x]) / term;
+  }
+  for (int i = 0; i < SQUARINGS; ++i, now = 1 - now) {
+    result[now][y * EXP_SIDE + x] = value;
+    SYNC;
+    value = product_entry(&result[now][y * EXP_SIDE], &result[now][x]);
+  }
+  out[at] = value;
+}
+
+#define SURVEYORS 96
+#define SURVEY_TREE 64
+KERNEL(SURVEYORS, 1) welford(global const double *in, ulong width, global double *out) {
+  local double counts[SURVEYORS], means[SURVEYORS], spreads[SURVEYORS];
+  INDEX l = get_local_id(0);
+  size_t row = get_group_id(0);
+  double count = 0, mean = 0, spread = 0;
+  for (INDEX i = l; i < (INDEX)width; i += SURVEYORS) {
+    double value = in[row * width + i], step = value - mean;
+    count += 1, mean += step / count, spread += step * (value - mean);
+  }
+  counts[l] = count, means[l] = mean, spreads[l] = spread;
+  for (INDEX active = SURVEY_TREE; active > 0; active /= 2) {
+    SYNC;
+    INDEX other = l + active;
+    if (l < active && other < SURVEYORS) {
+      double both = counts[l] + counts[other], step = means[other] - means[l], share = counts[other] / fmax(both, 1.0);
+      spreads[l] += spreads[other] + step * step * counts[l] * share, means[l] += step * share, counts[l] = both;
+    }
+  }
+  if (l == 0) out[2 * row] = means[0], out[2 * row + 1] = spreads[0] / counts[0];
+}
+
+#define CORNER_ROWS 10
+#define CORNER_COLUMNS 24
+KERNEL(CORNER_COLUMNS, CORNER_ROWS) harris(global const uchar *in, ulong height, ulong width, global float *out) {
+  local float p[CORNER_ROWS + 4][CORNER_COLUMNS + 4];
+  local float across[CORNER_ROWS + 2][CORNER_COLUMNS + 2], down[CORNER_ROWS + 2][CORNER_COLUMNS + 2];
+  INDEX y = get_local_id(1), x = get_local_id(0);
+  int top = (int)get_group_id(1) * CORNER_ROWS - 2, left = (int)get_group_id(0) * CORNER_COLUMNS - 2;
+  for (int i = y; i < CORNER_ROWS + 4; i += CORNER_ROWS)
+    for (int j = x; j < CORNER_COLUMNS + 4; j += CORNER_COLUMNS)
+      p[i][j] = in[clamp(top + i, 0, (int)height - 1) * (INDEX)width + clamp(left + j, 0, (int)width - 1)];
+  SYNC;
+  for (INDEX i = y; i < CORNER_ROWS + 2; i += CORNER_ROWS)
+    for (INDEX j = x; j < CORNER_COLUMNS + 2; j += CORNER_COLUMNS) {
+      across[i][j] = p[i][j + 2] - p[i][j] + 2 * (p[i + 1][j + 2] - p[i + 1][j]) + p[i + 2][j + 2] - p[i + 2][j];
+      down[i][j] = p[i + 2][j] - p[i][j] + 2 * (p[i + 2][j + 1] - p[i][j + 1]) + p[i + 2][j + 2] - p[i][j + 2];
+    }
+  SYNC;
+  if (get_global_id(1) >= height || get_global_id(0) >= width) return;
+  float xx = 0, xy = 0, yy = 0;
+#pragma unroll
+  for (INDEX i = 0; i < 3; ++i)
+#pragma unroll
+    for (INDEX j = 0; j < 3; ++j) {
+      float dx = across[y + i][x + j], dy = down[y + i][x + j];
+      xx += dx * dx, xy += dx * dy, yy += dy * dy;
+    }
+  out[get_global_id(1) * width + get_global_id(0)] = xx * yy - xy * xy - 0.04f * (xx + yy) * (xx + yy);
+}
+
+#define THUMBNAIL 28
+KERNEL(THUMBNAIL, 1) summedarea(global const uchar *in, global int *out) {
+  local int sums[THUMBNAIL][THUMBNAIL + 1];
+  INDEX l = get_local_id(0);
+  size_t first = get_group_id(0) * THUMBNAIL * THUMBNAIL;
+  int down = 0, along = 0;
+  for (INDEX y = 0; y < THUMBNAIL; ++y) sums[y][l] = down += in[first + y * THUMBNAIL + l];
+  SYNC;
+  for (INDEX x = 0; x < THUMBNAIL; ++x) sums[l][x] = along += sums[l][x];
+  SYNC;
+  for (INDEX y = 0; y < THUMBNAIL; ++y) out[first + y * THUMBNAIL + l] = sums[y][l];
+}
+
+#define VERTICES 500
+#define OUT_EDGES 3
+#define EXPLORERS 64
+#define UNVISITED VERTICES
+KERNEL(EXPLORERS, 1) bfs(global const int *in, global int *out) {
+  local int hops[VERTICES], waiting[VERTICES], tail;
+  INDEX l = get_local_id(0);
+  size_t first = get_group_id(0) * VERTICES;
+  for (INDEX v = l; v < VERTICES; v += EXPLORERS) hops[v] = v == 0 ? 0 : UNVISITED;
+  if (l == 0) waiting[0] = 0, tail = 1;
+  for (int depth = 1, head = 0, end = 1; head < end; ++depth) {
+    SYNC;
+    for (INDEX i = head + l; i < end; i += EXPLORERS) {
+      global const int *edges = in + (first + waiting[i]) * OUT_EDGES;
+      for (INDEX e = 0; e < OUT_EDGES; ++e) {
+        int next = edges[e];
+        if (atomic_min(&hops[next], depth) == UNVISITED) waiting[atomic_inc(&tail)] = next;
+      }
+    }
+    SYNC;
+    head = end, end = tail;
+  }
+  for (INDEX v = l; v < VERTICES; v += EXPLORERS) out[first + v] = hops[v];
+}

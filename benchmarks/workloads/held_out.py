@@ -1,172 +1,190 @@
 """Kernels that were written without sight of the tuning, and have not changed it."""
 
-from base64 import b64encode
+from itertools import pairwise
 from math import isqrt
-from string import ascii_lowercase, ascii_uppercase, digits
+from zlib import adler32
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from benchmarks.workloads.workload import Array, Workload, generator, random_below
 
 
-def bucketsort(n: int) -> Workload:
-    count, buckets, dealt = n // 8192, 128, 4
-    keys = random_below(1 << 16, count, buckets * dealt) / (1 << 16)
-    return Workload({"in": keys}, np.sort(keys), (count,), (buckets,), 8 * keys.size)
+def batcher(n: int) -> Workload:
+    count, wires, comparisons = n // 4096, 256, 3839
+    scores = random_below(4096, count, wires)
+    expected = scores.argsort(kind="stable").astype(np.int32)
+    return Workload({"in": scores}, expected, (count,), (wires // 2,), comparisons * count)
 
 
-def radixselect(n: int) -> Workload:
-    count, sifters, sifted, rank, passes = n // 8192, 192, 8, 1100, 4
-    keys = random_below(1 << 24, count, sifters * sifted, dtype=np.uint32)
-    expected = np.partition(keys, rank)[:, rank].copy()
-    return Workload({"in": keys, "rank": rank}, expected, (count,), (sifters,), 3 * passes * keys.size)
+def bwt(n: int) -> Workload:
+    count, length, usual_rounds = n // 16384, 96, 3
+    text = np.frombuffer(b"ACGT", np.uint8)[random_below(4, count, length, dtype=np.uint8)]
+    text[:, -1] = ord("$")
+    rotations = sliding_window_view(np.hstack([text, text[:, :-1]]), length, axis=1).copy()
+    order = rotations.view(f"S{length}")[..., 0].argsort()
+    expected = np.take_along_axis(rotations[..., -1], order, axis=1)
+    return Workload({"in": text}, expected, (count,), (length,), 2 * usual_rounds * length * text.size)
 
 
-def hartley(n: int) -> Workload:
-    count, reals, stages = n // 8192, 1024, 10
-    data = random_below(9, count, reals) - 4
-    angles = 2 * np.pi * np.arange(reals // 2) / reals
-    cosines, sines = np.cos(angles).astype(np.float32), np.sin(angles).astype(np.float32)
-    spectrum = np.fft.fft(data)
-    expected = (spectrum.real - spectrum.imag).astype(np.float32)
-    inputs: dict[str, Array | int] = {"in": data, "cosines": cosines, "sines": sines}
-    return Workload(inputs, expected, (count,), (reals // 2,), 5 * stages * data.size // 2, tolerance=1e-5)
+def fft2d(n: int) -> Workload:
+    count, side = n // 2048, 16
+    data = random_below(9, count, side, 2 * side) - 4
+    twiddles = np.exp(-2j * np.pi * np.arange(side // 2) / side).astype(np.complex64).view(np.float32)
+    expected = np.ascontiguousarray(np.fft.fft2(data.view(np.complex64)), np.complex64).view(np.float32)
+    inputs: dict[str, Array | int] = {"in": data, "twiddles": twiddles}
+    return Workload(inputs, expected, (count, 1), (side, side // 2), 20 * data.size, tolerance=1e-5)
 
 
-def winograd(n: int) -> Workload:
-    side, planes, quads = isqrt(n) // 4, 6, 8
-    data, taps = random_below(16, planes, side + 2, side + 2), random_below(7, planes, 3, 3) - 3
-    expected = np.zeros((side, side), np.float32)
-    for plane, y, x in np.ndindex(planes, 3, 3):
-        expected += taps[plane, y, x] * data[plane, y : y + side, x : x + side]
-    transform = np.array([[2, 0, 0], [1, 1, 1], [1, -1, 1], [0, 0, 2]], np.float32) / 2
-    inputs: dict[str, Array | int] = {"in": data, "filters": transform @ taps @ transform.T, "n": side}
-    tiles = side // (2 * quads)
-    return Workload(inputs, expected, (tiles, tiles), (quads, quads), (16 * planes + 6) * expected.size)
+def polar(n: int) -> Workload:
+    count, stages, length = n // 2048, 9, 300
+    channels = 1 << stages
+    weights = sum((np.arange(channels) >> bit & 1) * 2 ** (bit / 4) for bit in range(stages))
+    reliable = np.sort(np.argsort(weights)[-length:])
+    messages = random_below(256, count, length, dtype=np.uint8)
+    slots, code = np.full(channels, -1, np.int32), np.zeros((count, channels), np.uint8)
+    slots[reliable], code[:, reliable] = np.arange(length), messages
+    for stage in range(stages):
+        pairs = code.reshape(-1, 2, 1 << stage)
+        pairs[:, 0] ^= pairs[:, 1]
+    inputs: dict[str, Array | int] = {"in": messages, "slots": slots, "length": length}
+    return Workload(inputs, code, (count,), (channels // 2,), stages * code.size // 2)
 
 
-def semiglobal(n: int) -> Workload:
-    count, width, disparities, slope, jump = n // 16384, 120, 32, 6, 40
-    right, shifts = random_below(248, count, width, dtype=np.uint8), np.arange(disparities)
-    depths = random_below(disparities, count, width // 20, dtype=np.int32).repeat(20, axis=1)
-    left = np.take_along_axis(right, np.maximum(np.arange(width) - depths, 0), axis=1)
-    left += random_below(8, count, width, dtype=np.uint8)
-    paths, expected = np.zeros((count, disparities), np.int32), np.empty_like(left)
-    for x in range(width):
-        padded = np.pad(paths, ((0, 0), (1, 1)), "edge")
-        near = np.minimum(paths, np.minimum(padded[:, :-2], padded[:, 2:]) + slope)
-        mismatches = np.abs(left[:, x, None].astype(np.int32) - right[:, np.maximum(x - shifts, 0)])
-        paths = mismatches + np.minimum(near - paths.min(axis=1, keepdims=True), jump)
-        expected[:, x] = paths.argmin(axis=1)
-    inputs: dict[str, Array | int] = {"left": left, "right": right, "width": width}
-    return Workload(inputs, expected, (count,), (disparities,), 9 * disparities * left.size)
+def gotoh(n: int) -> Workload:
+    count, bases, length, match, mismatch, opening, extension = n // 16384, 80, 110, 2, -3, 5, 2
+    genome = random_below(4, count, length, dtype=np.uint8)
+    skips = random_below(25, count, bases) == 0
+    reads = np.take_along_axis(genome, np.minimum(10 + np.arange(bases) + skips.cumsum(axis=1), length - 1), axis=1)
+    reads ^= random_below(10, count, bases) == 0
+    scores, across = np.zeros((bases + 1, count), np.int32), np.zeros((bases, count), np.int32)
+    best = np.zeros(count, np.int32)
+    for column in genome.T:
+        across = np.maximum(across - extension, scores[1:] - opening)
+        paired = scores[:-1] + np.where(column == reads.T, match, mismatch)
+        without_down, down = np.maximum(np.maximum(paired, 0), across), np.zeros(count, np.int32)
+        for row in range(bases):
+            down = np.maximum(down - extension, scores[row] - opening)
+            scores[row + 1] = np.maximum(without_down[row], down)
+        best = np.maximum(best, scores.max(axis=0))
+    inputs: dict[str, Array | int] = {"reads": reads, "genome": genome, "length": length}
+    return Workload(inputs, best, (count,), (bases,), 11 * length * reads.size)
 
 
-def heldkarp(n: int) -> Workload:
-    count, stops = n // 16384, 8
-    data = 1 + random_below(1000, count, stops + 1, stops + 1, dtype=np.int32)
-    legs = np.ascontiguousarray(data.transpose(1, 2, 0))
-    onward = [legs[stops]]  # for each subset, the shortest ways through it to each site
-    for subset in range(1, 1 << stops):
-        members = [stop for stop in range(stops) if subset >> stop & 1]
-        onward.append(np.min([onward[subset ^ 1 << last][last] + legs[last] for last in members], axis=0))
-    operations = count * stops * (stops - 1) * 2 ** (stops - 1)
-    return Workload({"in": data}, onward[-1][stops].copy(), (count,), (1 << stops,), operations)
+def cyk(n: int) -> Workload:
+    count, size = n // 16384, 24
+    s, noun_phrase, verb_phrase, adjunct, noun, verb, preposition, article = (1 << bit for bit in range(8))
+    rules = [
+        (s, noun_phrase, verb_phrase),
+        (s, adjunct, s),
+        (noun_phrase, article, noun),
+        (noun_phrase, noun_phrase, adjunct),
+        (verb_phrase, verb, noun_phrase),
+        (verb_phrase, verb_phrase, adjunct),
+        (adjunct, preposition, noun_phrase),
+        (noun, noun, noun),
+    ]
+    words = random_below(256, count, size, dtype=np.int32) & ~(s | adjunct) | noun
+    chart = [words]
+    for length in range(2, size + 1):
+        symbols = np.zeros((count, size - length + 1), np.int32)
+        for split in range(1, length):
+            left, right = chart[split - 1][:, : symbols.shape[1]], chart[length - split - 1][:, split:]
+            for parent, first, second in rules:
+                symbols |= np.int32(parent) * ((left & first != 0) & (right & second != 0))
+        chart.append(symbols)
+    expected = np.stack([symbols[:, 0] for symbols in chart], axis=1)
+    operations = count * 4 * len(rules) * (size**3 - size) // 6
+    return Workload({"words": words, "grammar": np.array(rules, np.int32)}, expected, (count,), (size,), operations)
 
 
-def base64(n: int) -> Workload:
-    count, encoders = n // 1024, 160
-    data = random_below(256, count, 3 * encoders, dtype=np.uint8)
-    alphabet = np.array(list(f"{ascii_uppercase}{ascii_lowercase}{digits}+/".encode()), np.uint8)
-    expected = np.frombuffer(b64encode(data.tobytes()), np.uint8).copy()
-    return Workload({"in": data, "alphabet": alphabet}, expected, (count,), (encoders,), 3 * expected.size)
+def lzmatch(n: int) -> Workload:
+    size, matchers, lookback, longest = n // 64 - 11, 192, 32, 18
+    phrases = ord("a") + random_below(16, 12, 6, dtype=np.uint8)
+    text = phrases[random_below(len(phrases), size // 6 + 1, dtype=np.uint8)].ravel()[:size]
+    expected = np.zeros(size, np.uint16)
+    for distance in range(1, lookback + 1):
+        same = np.pad(text[distance:] == text[:-distance], (distance, longest))
+        lengths, going = np.zeros_like(expected), np.ones(size, bool)
+        for offset in range(longest):
+            going &= same[offset : offset + size]
+            lengths += going
+        expected = np.where(lengths > expected >> 8, lengths << 8 | distance, expected)
+    return Workload({"in": text, "n": size}, expected, (-(-size // matchers),), (matchers,), 2 * lookback * size)
 
 
-def demosaic(n: int) -> Workload:
-    side, tile = isqrt(n) // 2, (4, 64)
-    data = random_below(1 << 16, side, side, dtype=np.uint16)
-    padded = np.pad(data, 1, "reflect").astype(np.int32)
-    parity = (np.arange(-1, side + 1) % 2).astype(np.uint8)
-    colours, expected = parity[:, None] + parity, np.empty((side, side, 3), np.uint16)
-    for colour in range(3):
-        known = padded * (colours == colour)
-        if colour == 1:
-            sums = 4 * known[1:-1, 1:-1] + known[:-2, 1:-1] + known[2:, 1:-1] + known[1:-1, :-2] + known[1:-1, 2:]
-        else:
-            down = known[:-2] + 2 * known[1:-1] + known[2:]
-            sums = down[:, :-2] + 2 * down[:, 1:-1] + down[:, 2:]
-        expected[:, :, colour] = (sums + 2) >> 2
-    return Workload({"in": data, "n": side}, expected, (side // tile[0], side // tile[1]), tile, 7 * data.size)
+def adler(n: int) -> Workload:
+    count, checkers = n // 2048, 128
+    starts = np.pad((64 + random_below(3937, count, dtype=np.int32)).cumsum(dtype=np.int32), (1, 0))
+    data = random_below(256, int(starts[-1]), dtype=np.uint8)
+    expected = np.array([adler32(data[start:end].tobytes()) for start, end in pairwise(starts)], np.uint32)
+    return Workload({"in": data, "starts": starts}, expected, (count,), (checkers,), 3 * data.size)
 
 
-def conjgrad(n: int) -> Workload:
-    count, cells = n // 8192, 64
-    diagonals = 4 + random_below(5, count, cells, dtype=np.float64)
-    solutions = random_below(19, count, cells, dtype=np.float64) - 9
-    padded = np.pad(solutions, ((0, 0), (1, 1)))
-    rights = diagonals * solutions - padded[:, :-2] - padded[:, 2:]
-    steps = 20  # about how many it takes to settle
-    inputs: dict[str, Array | int] = {"diagonals": diagonals, "rights": rights}
-    return Workload(inputs, solutions, (count,), (cells,), 13 * steps * rights.size, tolerance=1e-7)
+def trisolve(n: int) -> Workload:
+    count, order, columns = n // 8192, 20, 12
+    matrices = np.tril(generator.uniform(-1, 1, (count, order, order))) + 4 * np.eye(order)
+    sides = generator.uniform(-1, 1, (count, order, columns))
+    inputs: dict[str, Array | int] = {"matrices": matrices, "sides": sides}
+    expected = np.linalg.solve(matrices, sides)
+    return Workload(inputs, expected, (count, 1), (order, columns), order * sides.size, tolerance=1e-12)
 
 
-def gramschmidt(n: int) -> Workload:
-    count, coordinates, vectors = n // 16384, 16, 12
-    data = random_below(9, count, coordinates, vectors, dtype=np.float64) - 4 + 24 * np.eye(coordinates, vectors)
-    basis, triangle = np.linalg.qr(data)
-    expected = np.ascontiguousarray(basis * np.sign(triangle.diagonal(axis1=1, axis2=2))[:, None])
-    operations = 2 * vectors * data.size
-    return Workload({"in": data}, expected, (1, count), (coordinates, vectors), operations, tolerance=1e-11)
+def matrixexp(n: int) -> Workload:
+    count, side, products = n // 4096, 10, 9
+    data = (random_below(65, count, side, side) - 32) / 64
+    term = total = np.broadcast_to(np.eye(side), data.shape)
+    for power in range(1, 24):
+        term = term @ data / power
+        total = total + term
+    operations = 2 * products * side * data.size
+    return Workload({"in": data}, total.astype(np.float32), (count, 1), (side, side), operations, tolerance=2e-5)
 
 
-def suppress(n: int) -> Workload:
-    count, most = n // 8192, 200
-    lengths = generator.integers(most // 10, most + 1, count, np.int32)
-    lows = random_below(100, 2, most, count)
-    highs = lows + 20 + random_below(40, 2, most, count)
-    areas, present = (highs - lows).prod(axis=0), np.arange(most)[:, None] < lengths
-    kept, pairs = present.copy(), 0
-    for best in range(most - 1):
-        rest = slice(best + 1, None)
-        sides = np.minimum(highs[:, best, None], highs[:, rest]) - np.maximum(lows[:, best, None], lows[:, rest])
-        shared = np.maximum(sides, 0).prod(axis=0)
-        kept[rest] &= ~(kept[best] & (4 * shared > areas[best] + areas[rest]))
-        pairs += int((lengths - best - 1)[kept[best]].sum())
-    boxes = np.ascontiguousarray(np.concatenate([lows, highs]).T[present.T])
-    starts = np.insert(lengths.cumsum(dtype=np.int32), 0, 0)
-    return Workload({"in": boxes, "starts": starts}, kept.T[present.T].astype(np.uint8), (count,), (96,), 15 * pairs)
+def welford(n: int) -> Workload:
+    count, width, surveyors = n // 4096, 1000, 96
+    data = generator.uniform(10, 30, (count, width))
+    expected = np.stack([data.mean(axis=1), data.var(axis=1)], axis=1)
+    return Workload({"in": data, "width": width}, expected, (count,), (surveyors,), 7 * data.size, tolerance=1e-12)
 
 
-def dilate(n: int) -> Workload:
-    height, width, reach, tile = isqrt(n) // 2 - 7, isqrt(n) // 2 + 13, 3, (12, 32)
-    data = random_below(4096, height, width)
-    padded = np.pad(data, reach)
-    across, expected = np.zeros_like(padded[:, :width]), np.zeros_like(data)
-    for x in range(2 * reach + 1):
-        np.maximum(across, padded[:, x : x + width], out=across)
-    for y in range(2 * reach + 1):
-        np.maximum(expected, across[y : y + height], out=expected)
+def harris(n: int) -> Workload:
+    def window_sums(values: Array) -> Array:
+        rows = values[:-2] + values[1:-1] + values[2:]
+        return np.asarray(rows[:, :-2] + rows[:, 1:-1] + rows[:, 2:])
+
+    height, width, tile = isqrt(n) // 2 - 5, isqrt(n) // 2 + 9, (10, 24)
+    data = random_below(256, height, width, dtype=np.uint8)
+    padded = np.pad(data, 2, "edge").astype(np.float32)
+    dx, dy = padded[:, 2:] - padded[:, :-2], padded[2:] - padded[:-2]
+    dx, dy = dx[:-2] + 2 * dx[1:-1] + dx[2:], dy[:, :-2] + 2 * dy[:, 1:-1] + dy[:, 2:]
+    xx, xy, yy = window_sums(dx * dx), window_sums(dx * dy), window_sums(dy * dy)
+    expected = xx * yy - xy * xy - np.float32(0.04) * (xx + yy) ** 2
     groups = (-(-height // tile[0]), -(-width // tile[1]))
-    return Workload({"in": data, "height": height, "width": width}, expected, groups, tile, 4 * reach * data.size)
+    inputs: dict[str, Array | int] = {"in": data, "height": height, "width": width}
+    return Workload(inputs, expected, groups, tile, 73 * data.size, tolerance=1e-5)
 
 
-def segscan(n: int) -> Workload:
-    count, addends, rounds = n // 4096, 384, 9
-    data, heads = random_below(16, count, addends), random_below(50, count, addends) == 0
-    sums = data.cumsum(axis=1)
-    expected = sums - np.maximum.accumulate((sums - data) * heads, axis=1)
-    return Workload({"in": data, "heads": heads.astype(np.uint8)}, expected, (count,), (addends,), rounds * data.size)
+def summedarea(n: int) -> Workload:
+    count, side = n // 2048, 28
+    data = random_below(256, count, side, side, dtype=np.uint8)
+    expected = data.cumsum(axis=1, dtype=np.int32).cumsum(axis=2, dtype=np.int32)
+    return Workload({"in": data}, expected, (count,), (side,), 2 * data.size)
 
 
-def maxsubarray(n: int) -> Workload:
-    count, pieces, length = n // 4096, 128, 16
-    data = random_below(201, count, pieces * length, dtype=np.int32) - 100
-    sums = data.cumsum(axis=1, dtype=np.int32)
-    expected = (sums - np.minimum.accumulate(np.minimum(sums, 0), axis=1)).max(axis=1)
-    return Workload({"in": data}, expected, (count,), (pieces,), 5 * data.size)
+def bfs(n: int) -> Workload:
+    count, vertices, degree, explorers = n // 8192, 500, 3, 64
+    edges = random_below(vertices, count, vertices, degree, dtype=np.int32)
+    hops = np.full((count, vertices), vertices, np.int32)
+    hops[:, 0] = depth = 0
+    while (frontier := hops == depth).any():
+        depth += 1
+        graphs, sources = frontier.nonzero()
+        reached = graphs[:, None], edges[graphs, sources]
+        hops[reached] = np.minimum(hops[reached], depth)
+    return Workload({"in": edges}, hops, (count,), (explorers,), edges.size)
 
 
 KERNELS = (
-    bucketsort, radixselect, hartley, winograd, semiglobal, heldkarp, base64, demosaic, conjgrad, gramschmidt,
-    suppress, dilate, segscan, maxsubarray,
+    batcher, bwt, fft2d, polar, gotoh, cyk, lzmatch, adler, trisolve, matrixexp, welford, harris, summedarea, bfs,
 )  # fmt: skip
