@@ -33,11 +33,12 @@ def mark_read_only_arrays(module: Module, kernel: Function) -> None:
     """The global arrays that it surely does not write. Their loads may then pass stores, and barriers."""
     if any(kind_of(module, call) is CallKind.UNKNOWN for call in kernel.calls()):
         return
-    accesses = (access for instruction in kernel.instructions() for access in accesses_of(module, instruction))
     written = {
         address_root(access.pointer)
-        for access in accesses
-        if access.writes and space_of(access.pointer.type) in (Space.GLOBAL, Space.GENERIC)
+        for instruction in kernel.instructions()
+        for access in accesses_of(module, instruction)
+        if access.writes or access.is_atomic or is_volatile(instruction)  # then someone else may write it
+        if space_of(access.pointer.type) in (Space.GLOBAL, Space.GENERIC)
     }
     arrays = [argument for argument in kernel.arguments if space_of(argument.type) == Space.GLOBAL]
     for array in arrays if written.issubset(arrays) else ():

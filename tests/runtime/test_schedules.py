@@ -8,6 +8,7 @@ import pytest
 import irpasses
 from irpasses.runtime.backend import FinishedEvent
 from irpasses.runtime.backends.native.backend import NativeBackend
+from irpasses.runtime.backends.opencl.backend import OpenCLBackend
 from irpasses.runtime.scheduling import search, trials
 from irpasses.tuning.schedule import plain
 
@@ -28,7 +29,7 @@ def build(tmp_path, monkeypatch):
 
     ir = compile_source(read_source(SOURCE), {}, [], [], None)
     monkeypatch.setenv("SYCL_LOWER_CACHE", str(tmp_path))
-    return lambda backend="native": irpasses.build(ir, backend=backend)
+    return lambda backend="native", device=None: irpasses.build(ir, backend=backend, device=device)
 
 
 def arrays():
@@ -98,6 +99,21 @@ def test_real_calls_settle_the_schedule_and_each_runs_once(build, monkeypatch):
     assert (out == 30 * numbers).all()
     remarks = build().add.remarks(32)
     assert "the schedule is 'lanes=1 " in remarks and "(measured)" in remarks
+
+
+@pytest.mark.opencl
+def test_a_gpu_times_its_entry_points_for_each_size_of_launch(build, monkeypatch):
+    times = iter([100] * 4 + [10] + [10 if turn else 100 for turn in trials._ORDER])
+    monkeypatch.setattr(OpenCLBackend, "elapsed", lambda self, event: next(times) * MILLISECOND)
+    kernel, (numbers, out) = build("opencl", "gpu").add, arrays()
+    for _ in range(20):
+        kernel(numbers, out, **SIZES)
+    assert (out == 20 * numbers).all()
+    later = build("opencl", "gpu").add
+    later(numbers, out, **SIZES)
+    assert "the schedule is 'lanes=1' (measured)" in later.remarks()
+    later(numbers, out, groups=1, group_size=32)
+    assert "(estimated)" in later.remarks()
 
 
 def trial(model_times, rivals, calls, rules=trials.ON_A_CPU, is_capturing=False):

@@ -142,8 +142,8 @@ class Scheduler:
     def schedule_of(self, request: Request) -> str:
         """The one that a call would use, with the choices that the cost model has made; "" if it is not tuned."""
         options = self._first_that_works(request)[1]
-        is_rival = options.with_rivals and self._verdict(self._entry_key(request))
-        return self._entry(request, options).schedule or (str(plain("gpu")) if is_rival else options.schedule)
+        rival_won = options.with_rivals and self._verdict(self._entry_key(request))
+        return self._entry(request, options).schedule or (str(plain("gpu")) if rival_won else options.schedule)
 
     @delaying_forks()
     def remarks(self, request: Request) -> str:

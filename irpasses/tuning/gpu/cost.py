@@ -129,7 +129,7 @@ def traffic_of(module: Module, program: GroupProgram) -> Traffic:
 def _global_accesses(steps: list[Step], weight: float, loop: Loop | None) -> Iterator[tuple[Node, float, Loop | None]]:
     for step in steps:
         if isinstance(step, Loop):
-            yield from _global_accesses(step.body, weight * step.rounds, step)
+            yield from _global_accesses(step.body, weight * step.likely_rounds, step)
         elif isinstance(step, Guard):
             yield from _global_accesses(step.body, weight, loop)
         elif step.opcode in ("load", "store") and space_of(step.pointer.type) == Space.GLOBAL:

@@ -77,7 +77,7 @@ class _Emitter:
         waiting: list[Node] = []
         for position, step in enumerate(steps):
             is_action = not isinstance(step, Node) or step.opcode in ACTIONS
-            if is_action and waiting and not (isinstance(step, Node) and self.memory.may_wait(waiting, step)):
+            if is_action and waiting and not (isinstance(step, Node) and self.memory.may_delay(waiting, step)):
                 self.memory.store(waiting)
                 waiting = []
             if isinstance(step, Guard):
@@ -87,7 +87,7 @@ class _Emitter:
             elif step.opcode == "store":
                 waiting.append(step)
             elif step.opcode == "load" and step not in done:
-                batch = self.memory.loads_from(steps, position, done)
+                batch = self.memory.loads_from(steps, position, done, waiting)
                 early = [own for own in steps_before(batch, step.serial) if own not in done]
                 done.update(batch, early)
                 for own in early:
@@ -211,17 +211,17 @@ class _Emitter:
         if active.varies < Varies.BY_ITEM:
             enters = self.lanes.any_runs(loop.mask)
             state = self._rounds(
-                loop, state, lambda: self.code.all_of([enters, self.lanes.value(active, 0)]), 1, loop.rounds
+                loop, state, lambda: self.code.all_of([enters, self.lanes.value(active, 0)]), 1, loop.likely_rounds
             )
         elif len(self.lanes.all) == 1:
-            state = self._rounds(loop, state, some, 1, loop.rounds)
+            state = self._rounds(loop, state, some, 1, loop.likely_rounds)
         elif loop.follows_data or any(isinstance(step, Loop) for step in loop.body):
-            state = self._rounds(loop, state, some, 0, loop.rounds * (self._idling if loop.follows_data else 1))
+            state = self._rounds(loop, state, some, 0, loop.likely_rounds * (self._idling if loop.follows_data else 1))
         else:
             if (copies := self._copies(loop)) > 1:
                 all_for_longer = partial(self._all_run_on, loop, copies)
-                state = self._rounds(loop, state, all_for_longer, copies, loop.rounds / copies)
-            state = self._rounds(loop, state, every, 1, loop.rounds if copies == 1 else _RAGGED)
+                state = self._rounds(loop, state, all_for_longer, copies, loop.likely_rounds / copies)
+            state = self._rounds(loop, state, every, 1, loop.likely_rounds if copies == 1 else _RAGGED)
             state = self._rounds(loop, state, some, 0, 1 / 2)
         self.lanes.bind([carried.after for carried in loop.carried], state)
 

@@ -123,8 +123,7 @@ class Loop:
     """Whether items may leave it many rounds apart."""
     counted_test: Node | None
     """Whether an item goes round again, if that follows from the loop's counters alone."""
-    rounds: float
-    """A guess."""
+    likely_rounds: float
 
     @property
     def active(self) -> Mask:

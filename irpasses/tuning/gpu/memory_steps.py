@@ -45,11 +45,13 @@ class MemorySteps:
         value = self.lanes.value(node.operands[0], lane) if node.opcode == "store" else None
         return Access(self.lanes.value(node.pointer, lane), node.accessed_type, node.number, samples, value)
 
-    def loads_from(self, steps: Sequence[Step], position: int, done: Container[Node]) -> list[Node]:
-        """A load, and the following ones that can be made at the same time."""
+    def loads_from(
+        self, steps: Sequence[Step], position: int, done: Container[Node], waiting: list[Node]
+    ) -> list[Node]:
+        """A load, and the following ones that can be made at the same time, before the `waiting` stores."""
         first = steps[position]
         assert isinstance(first, Node) and first.mask
-        batch, passed = [first], list[Node]()
+        batch, passed = [first], [store.pointer for store in waiting]
         most = 2 if first.is_known_access else max(_MOST_LOADS_AT_ONCE // len(self.lanes.all), 4)
         for step in steps[position + 1 : position + 8 * _MOST_LOADS_AT_ONCE]:
             if not isinstance(step, Node) or step.opcode in ("effect", "barrier") or len(batch) == most:
@@ -102,7 +104,7 @@ class MemorySteps:
         for (load, lane), place in keys.items():
             self.lanes.define(load, lane, code.recall(place))
 
-    def may_wait(self, stores: list[Node], step: Node) -> bool:
+    def may_delay(self, stores: list[Node], step: Node) -> bool:
         """Whether `step` is a load that `stores` cannot change, or a store just beside them, to be made at once."""
         last = stores[-1]
         assert last.mask

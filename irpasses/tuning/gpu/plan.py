@@ -6,7 +6,6 @@ from math import ceil, inf, log2, prod
 
 from irpasses.hardware.target import Target
 from irpasses.ir import Block, Function, Module
-from irpasses.tuning.gpu.copies import Copies
 from irpasses.tuning.gpu.cost import Demand, Estimate, Usage, estimate, traffic_of, usage_of
 from irpasses.tuning.gpu.emission import emit
 from irpasses.tuning.gpu.forwarding import Forwarding, forward
@@ -20,6 +19,7 @@ from irpasses.tuning.gpu.group_program import (
 )
 from irpasses.tuning.gpu.layout import Layout, Size, layouts, padded
 from irpasses.tuning.gpu.legality import has_local_arguments, may_wait_for_groups
+from irpasses.tuning.gpu.step_counts import StepCounts
 from irpasses.tuning.gpu.thread_code import ThreadCode, TooLarge
 from irpasses.tuning.plan import NotTuned
 from irpasses.tuning.schedule import Schedule
@@ -93,7 +93,7 @@ class _Planner:
         self.traffic, self.steps = traffic_of(module, program), list(nodes_in(program.steps))
         self.may_wait, self.is_alone = may_wait_for_groups(module, kernel), has_local_arguments(kernel)
         self.plans: dict[Layout, Plan | None] = {}
-        self.copies, self.spent = Copies(program), 0
+        self.counts, self.spent = StepCounts(program), 0
 
     # Legality
 
@@ -182,7 +182,7 @@ class _Planner:
         while pending and self.spent + (best or plain).usage.size <= _SEARCH_BUDGET * (1 if best else 2):
             layout = pending.pop(0)
             allowed = [other for other in allowed if other != layout]
-            plan = self.plan(layout) if self.copies.in_thread(layout) <= _LARGEST_CODE else None
+            plan = self.plan(layout) if self.counts.in_thread(layout) <= _LARGEST_CODE else None
             if plan and plan.fits and (not best or plan.estimate.cycles < best.estimate.cycles):
                 best = plan
             pending = pending or _neighbours(best.layout if best else layout, allowed, bool(best))[:1]
@@ -215,7 +215,7 @@ class _Planner:
 
         if not allowed or height == depth == 1:
             return [*dict.fromkeys(nearest((lanes, 1, 1), run) for run in (1, lanes) if allowed)]
-        columns, work = max(lanes // height, 1), self.copies.work
+        columns, work = max(lanes // height, 1), self.counts.work
         starts, row = [nearest((columns, height, 1), columns), nearest((4, 4, 1), 4)], nearest((width, 1, 1), 4)
         if work(row) * _MARGIN < min(map(work, starts)):  # else its scattered accesses would make it lose
             starts.append(row)

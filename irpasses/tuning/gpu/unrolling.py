@@ -48,7 +48,8 @@ def unroll_in_part(module: Module, kernels: Collection[str]) -> None:
     changed = [name for name in kernels if _hint(module, module.functions[name])]
     if changed:
         with _without_convergence(module, changed):
-            llvm.run_passes(module, ["loop-unroll", "instcombine", "simplifycfg", "instcombine"], changed)
+            llvm.run_passes(module, ["loop-unroll"], changed)
+        llvm.run_passes(module, ["instcombine", "simplifycfg", "instcombine"], changed)
 
 
 def _hint(module: Module, kernel: Function) -> bool:
@@ -68,7 +69,10 @@ def _hint(module: Module, kernel: Function) -> bool:
 
 @contextmanager
 def _without_convergence(module: Module, kernels: Collection[str]) -> Iterator[None]:
-    """LLVM gives a loop with a barrier no remainder. Tracing keeps all items in lockstep, so here it may."""
+    """LLVM gives a loop with a barrier no remainder. Tracing keeps all items in lockstep, so here it may.
+
+    No other pass may run meanwhile: it could copy a barrier into both arms of a branch.
+    """
     calls = [call for name in kernels for call in module.functions[name].calls()]
     callees = {call.callee for call in calls if "convergent" in module.functions[call.callee].attributes}
     for attributes in [call.attributes for call in calls] + [module.functions[name].attributes for name in callees]:

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from irpasses.ir import I1, I8, Block, GlobalRef, Instruction, Space, Type, Value, VectorType, integer
-from irpasses.ir.pointers import address_root
-from irpasses.ir.types import space_of
+from irpasses.ir import I1, I8, Block, GlobalRef, Instruction, Type, Value, VectorType, integer
+from irpasses.ir.pointers import address_root, is_alloca
 from irpasses.tuning.loops.local_memory import VECTOR_BYTES
 from irpasses.tuning.vectorize import masked_accesses, masks
 from irpasses.tuning.vectorize.access_groups import AccessGroup, access_groups
@@ -118,9 +117,10 @@ class MemoryWidener:
         return Cover(element, length, starts, positions, may_overrun)
 
     def _is_own_element(self, group: AccessGroup, are_neighbours: bool) -> bool:
-        """Whether an idle lane too has a private element there. Without mask registers, a blend is the faster."""
+        """Whether idle lanes too have their elements of an interleaved variable there, and a blend beats a mask."""
+        root = address_root(group.leader.pointer)
         lockstep, predicates = self.lanes.lockstep, map(self.lanes.predicates.get, group.distances)
-        is_private = are_neighbours and space_of(address_root(group.leader.pointer).type) == Space.PRIVATE
+        is_private = are_neighbours and is_alloca(root) and not self.lanes.shapes[root].is_uniform
         is_in_bounds = not lockstep.is_partial and all(not own or own.is_in_bounds for own in predicates)
         return is_private and is_in_bounds and not lockstep.target.gathers
 

@@ -14,7 +14,7 @@ from irpasses.tuning.gpu.prices import price_of
 _ALL = frozenset(range(3))
 
 
-class Copies:
+class StepCounts:
     """Lanes share a step if their ids agree in the dimensions that it depends on. Idle lanes need none."""
 
     def __init__(self, program: GroupProgram) -> None:
