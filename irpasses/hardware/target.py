@@ -66,5 +66,10 @@ class Target:
         """Where sub-groups are ours, and not a driver's."""
         return self.warp_size if self.warp_shuffles else 1
 
+    @property
+    def threads_may_leave(self) -> bool:
+        """Whether barriers and shuffles do not wait for threads that have ended, as NVIDIA's do not."""
+        return self.warp_shuffles
+
     def has(self, cpu_feature: str) -> bool:
         return f"+{cpu_feature}" in self.cpu_features.split(",")

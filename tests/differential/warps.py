@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from irpasses.hardware.target import Target
 from irpasses.ir import I32, ArrayType, int_value
 from irpasses.ir.code import nothing, rewrite
 from irpasses.scopes.variables import add_local_variable
@@ -13,10 +14,14 @@ from irpasses.tuning.schedule import Schedule
 _LARGEST_BLOCK = 1024
 
 
+class _Emulated(Target):
+    threads_may_leave = False
+
+
 def with_warps(options, items):
     """Small groups get small warps, so that they too fill several."""
     schedule = replace(Schedule.parse(options.schedule), batch=1)
-    target = replace(options.target, warp_shuffles=True, warp_size=WARP if items > 2 * WARP else 8)
+    target = _Emulated(**vars(options.target) | {"warp_shuffles": True, "warp_size": WARP if items > 2 * WARP else 8})
     return replace(options, target=target, schedule=str(schedule))
 
 

@@ -26,8 +26,7 @@ class BatchGroups(Pass):
             if batch := int(kernel.attributes.string(WANTED_BATCH) or 0):
                 kernel.attributes.discard(f'"{WANTED_BATCH}"')
                 entry = read_entry(kernel)
-                # NVIDIA's barriers and shuffles do not wait for threads that have ended.
-                rounds_up = self.options.target.warp_shuffles or BARRIER not in kernel.references()
+                rounds_up = self.options.target.threads_may_leave or BARRIER not in kernel.references()
                 threads = entry.launch_size[0]
                 _share_block(module, kernel, threads, batch, rounds_up)
                 entry = entry._replace(launch_size=(threads * batch, 1, 1), batch=batch, rounds_up=rounds_up)

@@ -42,7 +42,13 @@ _State = list[list[Value]]
 def emit(code: ThreadCode, program: GroupProgram, layout: Layout, forwarding: Forwarding, target: Target) -> ThreadCode:
     """The function of `code` has the arguments that `program` uses."""
     emitter = _Emitter(code, program, layout, forwarding, target)
-    emitter.run(forwarding.steps)
+
+    def run() -> list[Value]:
+        emitter.run(forwarding.steps)
+        return []
+
+    # A thread without an item would put every load under a condition, and divide zeros, which takes a slow path.
+    code.either(emitter.lanes.tables.keep_only(layout.has_item) if target.threads_may_leave else TRUE, run)
     code.seal()
     effects = emitter.effects
     erase_dead(code.function, lambda i: i in effects if isinstance(i, Call) and i.type != VOID else has_effect(i))

@@ -149,7 +149,7 @@ class _Forwarder:
             if isinstance(step, Guard):
                 self._visit(step.body, Varies.BY_ITEM)
             elif isinstance(step, Loop):
-                written = {name for node in nodes_in(step.body) for name, _, writes in self._touched(node) if writes}
+                written = self._written_in(step)
                 dirty = [array for array in self.arrays.values() if array.is_dirty]
                 self._cross_rounds(written, dirty)
                 self._visit(step.body, max(varies, step.varies))
@@ -170,13 +170,27 @@ class _Forwarder:
             for name in ([pointer.array] if pointer.array else self.arrays)
         ]
 
-    def _cross_rounds(self, written: set[str], dirty: list[_Array]) -> None:
+    def _written_in(self, loop: Loop) -> dict[str, Flags]:
+        """The bytes of each array that it may change. A border that it only reads can stay where it is."""
+        written: dict[str, Flags] = {}
+        for node in nodes_in(loop.body):
+            for name in (name for name, _, writes in self._touched(node) if writes):
+                own = written.setdefault(name, np.zeros(self.program.arrays[name], bool))
+                if node.is_known_access:
+                    offsets, care = self._addresses(node)
+                    own[offsets[care, None] + np.arange(self.module.layout.size_of(node.accessed_type))] = True
+                else:
+                    own[:] = True
+        return written
+
+    def _cross_rounds(self, written: dict[str, Flags], dirty: list[_Array]) -> None:
         """At either end of a loop, which may run any number of times."""
         for array in dirty:
             array.change()
-        for array in map(self.arrays.__getitem__, written):
+        for name, changed in written.items():
+            array = self.arrays[name]
             array.across_rounds |= array.writers()
-            array.owner[:] = _UNKNOWN
+            array.owner[changed] = _UNKNOWN
             array.change()
 
     def _unknown_access(self, node: Node) -> None:
@@ -190,17 +204,20 @@ class _Forwarder:
                 array.owner[:] = _UNKNOWN
                 array.change()
 
-    def _known_access(self, access: Node, varies: Varies) -> None:
-        pointer, type_ = access.pointer, access.accessed_type
+    def _addresses(self, access: Node) -> Addresses:
+        pointer, size = access.pointer, self.module.layout.size_of(access.accessed_type)
         assert pointer.table is not None and pointer.array and access.mask
-        array, size = self.arrays[pointer.array], self.module.layout.size_of(type_)
         offsets = self.layout.spread(signed(pointer.table, self.module.layout.index_type().bits))
         if access.varies == Varies.BY_ITEM:
             care = self.layout.members(access.mask.items)
         else:
             offsets, care = offsets[:1], self.layout.threads_of(access.mask.items)[None]
-        care = care & (offsets >= 0) & (offsets <= len(array.owner) - size)
-        self.result.addresses[access] = Addresses(offsets, care)
+        return Addresses(offsets, care & (offsets >= 0) & (offsets <= self.program.arrays[pointer.array] - size))
+
+    def _known_access(self, access: Node, varies: Varies) -> None:
+        pointer, size = access.pointer, self.module.layout.size_of(access.accessed_type)
+        array = self.arrays[pointer.array or ""]
+        offsets, care = self.result.addresses[access] = self._addresses(access)
         lanes = np.flatnonzero(care.any(axis=1)).tolist()
         spans = [offsets[lane, care[lane], None] + np.arange(size) for lane in lanes]
         width = self.shuffle_width if varies <= self.together and pointer.array not in self.in_memory else 1

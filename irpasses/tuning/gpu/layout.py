@@ -45,6 +45,11 @@ class Layout:
         return np.asarray((self.ids < np.array(self.size)[:, None, None]).all(axis=0))
 
     @cached_property
+    def has_item(self) -> Flags:
+        """By thread."""
+        return np.asarray(self.exists.any(axis=0))
+
+    @cached_property
     def items(self) -> Numbers:
         """The linear id, by lane and thread; 0 where there is no item."""
         x, y, z = self.ids

@@ -31,15 +31,13 @@ _LOCAL_BYTES = 32 << 10
 _MOST_LANES, _MOST_UNEVEN_LANES, _LONGEST_SIDE, _MOST_PRIVATE_BYTES = 32, 8, 16, 512
 _LARGEST_CODE, _MOST_REGISTERS = 8000, 200
 """With more values live, addresses and loads in flight make a thread spill."""
-_FEW_GROUPS = 6
-"""For each compute unit. Launches with no more are so short that little is to be gained."""
 _SEARCH_BUDGET = 10_000
 """In instructions written, for all layouts that are weighed."""
 _MARGIN = 1.2
 """By so much an estimate may be off, where it cannot know how often a branch on data is taken."""
-_DOUBT = 1.5
-"""A layout that is estimated to be slower than the untuned kernel by less is still worth timing."""
-_MOST_ENTRIES, _LARGEST_RIVAL = 2, 2500
+_DOUBT = 2
+"""A layout that is estimated to be slower than the best by less is still worth timing."""
+_MOST_ENTRIES = 3
 """Each entry point adds to the time of the first call."""
 
 
@@ -163,38 +161,44 @@ class _Planner:
         is_uneven = has_uneven_loop(self.program.steps)  # a warp would wait for the slowest of many more items
         most = min(_MOST_UNEVEN_LANES if is_uneven else _MOST_LANES, room)
         allowed = [layout for exponent in range(1, most.bit_length()) for layout in self._usual(1 << exponent)]
-        best, plans = self._search(allowed, plain), []
-        if best and self._pays(best, plain) and not is_uneven:
-            best = _with_threshold(best, plain)
-            plans = [best, *self._for_small_launches(best, plain, allowed)]
-        elif self._gains_with_one_item(plain):
+        best = self._search(allowed, plain)
+        modest = self._modest(allowed, 4 if best and prod(best.layout.shape) > 4 else 2)
+        ranked = sorted((plan for plan in (best, modest) if plan and plan.fits), key=lambda plan: plan.estimate.cycles)
+        plans = [_with_threshold(plan, plain) for plan in ranked if self._pays(plan, plain) and not is_uneven]
+        if plans[1:] and plans[1].groups_per_unit >= plans[0].groups_per_unit:
+            del plans[1]
+        if not plans and self._gains_with_one_item(plain):
             plans = [plain]
-        doubtful = [best] if best and best.estimate.cycles < _DOUBT * plain.estimate.cycles else []
-        doubtful += [plain] if is_irregular(self.program.steps) else []
+        least = min(plan.estimate.cycles for plan in (*ranked, plain))
+        doubtful = [plan for plan in ranked if plan.estimate.cycles < _DOUBT * least]
+        if is_irregular(self.program.steps):
+            doubtful.append(plain)
         for plan in doubtful:
-            if all(plan.layout != own.layout for own in plans) and plan.usage.size <= _LARGEST_RIVAL:
+            room = _LARGEST_CODE - sum(own.usage.size for own in plans)
+            if all(plan.layout != own.layout for own in plans) and plan.usage.size <= room:
                 plans.append(replace(plan, is_rival=True))
         return plans[:_MOST_ENTRIES]
 
     def _search(self, allowed: list[Layout], plain: Plan) -> Plan | None:
         """Climbs from a few likely layouts to better neighbours."""
         best, pending = None, self._starts(allowed, plain.layout.thread_count)
-        while pending and self.spent + (best or plain).usage.size <= _SEARCH_BUDGET * (1 if best else 2):
+        while pending and self.spent <= 2 * _SEARCH_BUDGET:
             layout = pending.pop(0)
             allowed = [other for other in allowed if other != layout]
             plan = self.plan(layout) if self.counts.in_thread(layout) <= _LARGEST_CODE else None
             if plan and plan.fits and (not best or plan.estimate.cycles < best.estimate.cycles):
                 best = plan
-            pending = pending or _neighbours(best.layout if best else layout, allowed, bool(best))[:1]
+            if not pending and (not best or self.spent + best.usage.size <= _SEARCH_BUDGET):
+                pending = _neighbours(best.layout if best else layout, allowed, bool(best))[:1]
         return best
 
-    def _for_small_launches(self, best: Plan, plain: Plan, allowed: list[Layout]) -> list[Plan]:
-        smaller = [layout for layout in allowed if 1 < prod(layout.shape) == min(prod(best.layout.shape) // 4, 4)]
-        if best.groups_per_unit <= _FEW_GROUPS or not smaller:
-            return []
-        plan = self.plan(min(smaller, key=lambda layout: (layout.shape[0], -layout.run[1], -layout.run[0])))
-        plan = _with_threshold(plan, plain) if plan and self._pays(plan, plain) else best
-        return [plan] if plan.groups_per_unit < best.groups_per_unit else []
+    def _modest(self, allowed: list[Layout], lanes: int) -> Plan | None:
+        """With fewer lanes than the best. It suits small launches, and loses less if the estimates are wrong."""
+        smaller = [layout for layout in allowed if prod(layout.shape) == lanes]
+        weighed = [plan for layout in smaller if (plan := self.plans.get(layout))]
+        if weighed or not smaller:
+            return min(weighed, key=lambda plan: plan.estimate.cycles, default=None)
+        return self.plan(min(smaller, key=lambda own: (self.counts.work(own), own.shape[0], -own.run[1], own.run[0])))
 
     def _usual(self, lanes: int) -> Iterator[Layout]:
         for layout in layouts(self.program.size, lanes):

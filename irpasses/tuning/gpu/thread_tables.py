@@ -22,23 +22,33 @@ class ThreadTables:
         own = emit_query(code.module, code.entry, Geometry.LOCAL_ID, 0)
         own.result_attributes["range"] = f"({own.type} 0, {threads})"
         self.id = code.entry.resize(own, I32)
+        self._alive = np.ones(threads, bool)
         self._made: dict[object, Value] = {}
         self._flags: dict[Value, Flags] = {TRUE: np.ones(threads, bool), FALSE: np.zeros(threads, bool)}
         self._fits: dict[tuple[bytes, bytes], tuple[_Terms, int] | None] = {}
 
+    def keep_only(self, threads: Flags) -> Value:
+        """Gives the test for them. No other may go on, so none cares about any later flag."""
+        test, self._alive = self.flag(threads), threads
+        self._made = {key: made for key, made in self._made.items() if made is not test}
+        return test
+
     def flag(self, flags: Flags, care: Flags | None = None) -> Value:
         key = flags.tobytes(), None if care is None else care.tobytes()
         if key not in self._made:
-            self._made[key] = self._flag(flags, care)
+            self._made[key] = self._flag(flags, self._alive if care is None else care & self._alive)
         return self._made[key]
 
-    def _flag(self, flags: Flags, care: Flags | None) -> Value:
-        wanted = flags if care is None else flags[care]
+    def _flag(self, flags: Flags, care: Flags) -> Value:
+        wanted = flags[care]
         if wanted.all() or not wanted.any():
             return TRUE if wanted.all() else FALSE
-        if care is not None and not care.all():
+        if not care.all():
             simple = (bit == holds for bit in self._bits.T for holds in (0, 1))
-            flags = next((bit for bit in simple if (bit[care] == wanted).all()), flags & care)
+            flags = next(
+                (bit for bit in (*simple, self._threads >= (flags & care).argmax()) if (bit[care] == wanted).all()),
+                flags & care,
+            )
         key = flags.tobytes()
         if key not in self._made:
             self._made[key] = self._test(flags)

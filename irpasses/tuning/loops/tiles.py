@@ -63,6 +63,7 @@ class RegionTiles:
             may_write_back=self.tiling.rows == 1,  # a row in lockstep may have changed it meanwhile
             aligns_accesses=self.is_unrolled,
             is_partial=is_partial,
+            position=ids.position,
         )
 
     def _widen_rest(self, item: Function) -> None:

@@ -50,6 +50,8 @@ class Lockstep(NamedTuple):
     """Whether those are accessed only in aligned vectors, which SROA can turn into registers."""
     is_partial: bool = False
     """Whether the first branch is known to leave some lanes idle."""
+    position: Value | None = None
+    """The parameter that indexes the arrays with an element for each item."""
 
 
 class Predicate(NamedTuple):

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from irpasses.ir import I1, I8, Block, GlobalRef, Instruction, Type, Value, VectorType, integer
 from irpasses.ir.pointers import address_root, is_alloca
+from irpasses.tuning.addresses import split_address
 from irpasses.tuning.loops.local_memory import VECTOR_BYTES
 from irpasses.tuning.vectorize import masked_accesses, masks
 from irpasses.tuning.vectorize.access_groups import AccessGroup, access_groups
@@ -117,10 +118,11 @@ class MemoryWidener:
         return Cover(element, length, starts, positions, may_overrun)
 
     def _is_own_element(self, group: AccessGroup, are_neighbours: bool) -> bool:
-        """Whether idle lanes too have their elements of an interleaved variable there, and a blend beats a mask."""
-        root = address_root(group.leader.pointer)
+        """Whether idle lanes too have their own private elements there, and a blend beats a mask."""
         lockstep, predicates = self.lanes.lockstep, map(self.lanes.predicates.get, group.distances)
-        is_private = are_neighbours and is_alloca(root) and not self.lanes.shapes[root].is_uniform
+        root, _, scaled = split_address(self.lanes.module.layout, group.leader.pointer)
+        is_interleaved = is_alloca(root) and not self.lanes.shapes[root].is_uniform
+        is_private = are_neighbours and (is_interleaved or any(index is lockstep.position for index, _ in scaled))
         is_in_bounds = not lockstep.is_partial and all(not own or own.is_in_bounds for own in predicates)
         return is_private and is_in_bounds and not lockstep.target.gathers
 
