@@ -20,7 +20,7 @@ from benchmarks.workloads import JOINT, SIZES, WORKLOADS, Array, Workload, sourc
 from irpasses.runtime.cache import FOLDER_VARIABLE
 from irpasses.spmd.entries import TunedEntry
 
-_SETTLING_CALLS = 16
+_SETTLING_CALLS = 20
 _BUSY_CYCLES = 400_000
 """For each launch. The GPU waits so long, while the launches are queued, so that their times leave out Python's."""
 
@@ -30,7 +30,7 @@ def _kernel(name: str, variant: str = "") -> Any:
 
 
 def _settle(call: Callable[..., Any], values: list[Any]) -> None:
-    """The first calls time the model's schedule against the untuned kernel."""
+    """The first calls time the model's schedule against its rivals."""
     for _ in range(_SETTLING_CALLS):
         call(*values).wait()
 

@@ -1,4 +1,4 @@
-"""Kernels that were written without sight of the tuning, and have not changed it."""
+"""Kernels that were written without sight of the tuning. docs/performance.md has their first results too."""
 
 from itertools import pairwise
 from math import isqrt

@@ -103,7 +103,7 @@ def test_real_calls_settle_the_schedule_and_each_runs_once(build, monkeypatch):
 
 @pytest.mark.opencl
 def test_a_gpu_times_its_entry_points_for_each_size_of_launch(build, monkeypatch):
-    times = iter([100] * 4 + [10] + [10 if turn else 100 for turn in trials._ORDER])
+    times = iter([100] * 4 + [10] * 2 + [10 if turn else 100 for turn in trials._ORDER])
     monkeypatch.setattr(OpenCLBackend, "elapsed", lambda self, event: next(times) * MILLISECOND)
     kernel, (numbers, out) = build("opencl", "gpu").add, arrays()
     for _ in range(20):
@@ -155,10 +155,17 @@ def test_a_trial(model, rival, calls, rival_launches, verdicts):
 
 def test_rivals_that_need_no_compile_run_at_once_but_not_in_a_graph():
     rivals = {"slow": [3], "fastest": [0.9], "fast": [0.95]}
-    used, verdicts = trial([1], rivals, 20, trials.ON_A_GPU)
+    used, verdicts = trial([1], rivals, 24, trials.ON_A_GPU)
     assert (used[3:7], used[-1], verdicts) == (["model", *rivals], "fastest", ["fastest"])
-    assert used.count("slow") == used.count("fast") == 1
+    assert used.count("slow") == used.count("fast") == 2
     assert trial([1], rivals, 20, trials.ON_A_GPU, is_capturing=True) == (["model"] * 20, [])
+
+
+@pytest.mark.parametrize("interrupted", [5, 6, 7])
+def test_one_interrupted_launch_does_not_decide(interrupted):
+    times = [0.5] * 30
+    times[interrupted] = 9
+    assert trial([1], {"rival": times}, 20, trials.ON_A_GPU)[1] == ["rival"]
 
 
 def test_remarks_are_about_one_kernel_hierarchical_or_not():

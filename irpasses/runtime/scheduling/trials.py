@@ -22,19 +22,21 @@ class Rules(NamedTuple):
     """How long the kernel must have run before its rivals are asked for."""
     margin: float
     """The share of the model's time that a rival must stay under."""
+    tries: int
+    """The first launches of each rival, of which the fastest counts."""
 
 
-ON_A_CPU = Rules(500_000_000, 0.9)
+ON_A_CPU = Rules(500_000_000, 0.9, 1)
 """The rival is compiled once the kernel has run for about twice as long as that takes."""
-ON_A_GPU = Rules(0, 0.98)
-"""The rivals are there already, and the times are steady."""
+ON_A_GPU = Rules(0, 0.98, 2)
+"""The rivals are there already. The times are steady, but for a launch that another process interrupts."""
 
 
 class Trial:
     """A `Launch` that is used until it has a verdict, which it hands to `decide` with the launch to use from then on.
 
     The verdict is the name of the rival that won, "" if none did, or None if the launches cannot tell. Each rival first
-    runs once, which is enough to see most lose. The fastest then takes turns with the model's launch.
+    runs once or twice, which is enough to see most lose. The fastest then takes turns with the model's launch.
     """
 
     def __init__(
@@ -53,6 +55,7 @@ class Trial:
         self._count = 0
         self._rivals: dict[str, Launch] = {}
         self._first_times: dict[str, list[int]] = {"": []}
+        self._untried: deque[str] = deque()
         self._finalist = ""
         self._turns = deque(_ORDER)
         self._times: tuple[list[int], list[int]] = [], []
@@ -81,7 +84,8 @@ class Trial:
             return self._usual, None
         if not self._rivals:
             return self._usual, self._first_times[""] if len(self._first_times[""]) < _FIRST_LAUNCHES else None
-        if name := next((name for name in self._rivals if name not in self._first_times), None):
+        if self._untried:
+            name = self._untried.popleft()
             return self._rivals[name], self._first_times.setdefault(name, [])
         if self._finalist and self._turns:
             turn = self._turns.popleft()
@@ -97,18 +101,19 @@ class Trial:
             self._end(None)
         elif usual * self._count >= self._rules.after_ns:
             self._rivals = self._find_rivals()
+            self._untried += [*self._rivals] * self._rules.tries
             if not self._rivals:
                 self._end(None)
 
     def _judge(self) -> None:
-        """A call's work may depend on its values, so the rival must win from its fastest launch to its slowest."""
+        """A call's work may depend on its values, so the rival must win at each rank of time but the slowest."""
         first, margin, (model, rival) = self._first_times, self._rules.margin, map(sorted, self._times)
-        if not self._finalist and all(map(first.get, self._rivals)):
-            self._finalist = min(self._rivals, key=first.__getitem__)
-            if first[self._finalist][0] > margin * max(first[""]):
+        if not self._finalist and all(len(first.get(name, ())) == self._rules.tries for name in self._rivals):
+            self._finalist = min(self._rivals, key=lambda name: min(first[name]))
+            if min(first[self._finalist]) > margin * max(first[""]):
                 self._end("")
         elif len(model) + len(rival) == len(_ORDER):
-            has_won = all(theirs < margin * ours for ours, theirs in zip(model, rival, strict=True))
+            has_won = all(theirs < margin * ours for ours, theirs in zip(model[:-1], rival[:-1], strict=True))
             self._end(self._finalist if has_won else "")
 
     def _end(self, verdict: str | None) -> None:
