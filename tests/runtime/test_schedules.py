@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import irpasses
+from irpasses.runtime import sizes
 from irpasses.runtime.backend import FinishedEvent
 from irpasses.runtime.backends.native.backend import NativeBackend
 from irpasses.runtime.backends.opencl.backend import OpenCLBackend
@@ -103,8 +104,14 @@ def test_real_calls_settle_the_schedule_and_each_runs_once(build, monkeypatch):
 
 @pytest.mark.opencl
 def test_a_gpu_times_its_entry_points_for_each_size_of_launch(build, monkeypatch):
-    times = iter([100] * 4 + [10] * 2 + [10 if turn else 100 for turn in trials._ORDER])
-    monkeypatch.setattr(OpenCLBackend, "elapsed", lambda self, event: next(times) * MILLISECOND)
+    untuned, prepare = [], sizes.prepare
+
+    def noting_untuned(request, entry, executable):
+        launch = prepare(request, entry, executable)
+        return launch if entry.symbol != "add" else lambda *call: untuned.append(launch(*call)) or untuned[-1]
+
+    monkeypatch.setattr(sizes, "prepare", noting_untuned)
+    monkeypatch.setattr(OpenCLBackend, "elapsed", lambda self, event: (1 if event in untuned else 9) * MILLISECOND)
     kernel, (numbers, out) = build("opencl", "gpu").add, arrays()
     for _ in range(20):
         kernel(numbers, out, **SIZES)
