@@ -1,6 +1,6 @@
 """What the cost model decides for a kernel, and what it decides from."""
 
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, replace
 from operator import add
 
 from irpasses.hardware.target import Target
@@ -60,7 +60,7 @@ class Work:
     """Loads and stores that go lane by lane under any mask, in a loop whose lanes take different ways."""
 
     def __add__(self, other: "Work") -> "Work":
-        return Work(*map(add, astuple(self), astuple(other)))
+        return Work(*map(add, vars(self).values(), vars(other).values()))
 
     def __mul__(self, times: int) -> "Work":
-        return Work(*(count * times for count in astuple(self)))
+        return Work(*(count * times for count in vars(self).values()))

@@ -78,8 +78,12 @@ class Trial:
         while self._pending and (time := self._elapsed(self._pending[0][0])) is not None:
             self._pending.popleft()[1].append(time)
         self._count += 1
-        if not self._is_over:
-            self._judge() if self._rivals else self._admit_rivals()
+        if self._is_over:
+            return self._usual, None
+        if self._rivals:
+            self._judge()
+        else:
+            self._admit_rivals()
         if self._is_over or len(self._pending) >= _MOST_PENDING:
             return self._usual, None
         if not self._rivals:

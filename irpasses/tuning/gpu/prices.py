@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from irpasses.ir import I1, Call, FloatType, Instruction, IntType, Type, int_value
+from irpasses.ir.instructions import DIVISIONS
 from irpasses.ir.names import qualified_name
 from irpasses.ir.types import scalar_of
 
@@ -24,7 +25,6 @@ _SUMS = ("fadd", "fsub", "fmul", "fma", "fmuladd", "mad")
 _EXTREMA = ("fmin", "fmax", "minnum", "maxnum", "fmin_common", "fmax_common")
 _SPECIAL = ("sitofp", "uitofp", "fptosi", "fptoui", "fpext", "fptrunc", "floor", "ceil", "rint", "rsqrt")
 _BIT_COUNTS = ("ctpop", "ctlz", "cttz", "popcount", "clz", "ctz", "bitreverse")
-_DIVISIONS = ("udiv", "sdiv", "urem", "srem")
 _ITERATED = ("fdiv", "sqrt", "frem", "fmod")
 _PLAIN = ("load", "store", "br", "ret", "call")
 
@@ -47,7 +47,7 @@ def price_of(instruction: Instruction) -> Price:
         return Price(floats=words if name == "mul" else 1)
     if name in _SPECIAL or name in _BIT_COUNTS or name.startswith(("native_", "half_")):
         return Price(special=1, doubles=6 * (name == "rsqrt" and words > 1))
-    if name in _DIVISIONS:
+    if name in DIVISIONS:
         return Price(2, 2) if int_value(instruction.rhs) is not None else Price(8 * words, 10 * words, special=3)
     if name in ("add", "sub", "shl", "getelementptr"):  # either unit does these, and most long ones are addresses
         return Price(0.5, 0.5)

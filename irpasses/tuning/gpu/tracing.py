@@ -28,6 +28,7 @@ from irpasses.ir import (
     int_value,
     undef,
 )
+from irpasses.ir.instructions import DIVISIONS
 from irpasses.ir.values import Local
 from irpasses.ir.walks import reachable
 from irpasses.spmd.barriers import BARRIER
@@ -41,7 +42,6 @@ _UNROLLED_STEPS, _UNROLLED_STEPS_WITH_BARRIERS = 700, 2400
 """What one unrolled loop may add. Unrolling a group loop is worth more, since it lets arrays live in registers."""
 _MOST_STEPS, _MOST_ROUNDS = 4000, 160
 _SAMPLE_ARGUMENT, _SAMPLE_GROUP = 1 << 14, 4
-_DIVISIONS = ("udiv", "sdiv", "urem", "srem")
 _EFFECTS = ("atomicrmw", "cmpxchg", "fence")
 
 
@@ -320,7 +320,7 @@ class _Tracer:
             return nodes.binary("add", operands[0], operands[1], "nsw", "nuw")
         if opcode in ("sext", "zext") and type_ == nodes.index_type:
             return nodes.to_index(operands[0], "sext" if "nneg" in flags and "nuw" not in operands[0].flags else opcode)
-        if opcode in _DIVISIONS:
+        if opcode in DIVISIONS:
             operands[1] = self._safe_divisor(operands[1])
         if opcode == "load" and is_plain:
             return self._load(type_, operands[0], instruction.align or 1)

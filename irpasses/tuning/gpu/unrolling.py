@@ -138,7 +138,7 @@ def _walked_sizes(module: Module, loop: Loop, body: list[Instruction]) -> Iterat
         if access.opcode in ("phi", "load") or not moving.isdisjoint(access.operands):
             moving.add(access)
         if access.opcode in ("load", "store") and space_of(access.pointer.type) == Space.GLOBAL:
-            size = module.layout.size_of(access.type if access.opcode == "load" else access.operands[0].type)
+            size = module.layout.size_of(access.accessed_type or access.type)
             if size and size == addresses.stride(access.pointer, moving, steps):
                 yield size
 
