@@ -25,8 +25,7 @@ from irpasses.passes import Options, Pass
 from irpasses.spmd.geometry import Geometry, Query, emit_query, query_of
 from irpasses.tuning.addresses import split_address
 from irpasses.tuning.schedule import Schedule
-from irpasses.tuning.vectorize.shapes import SPECULATABLE
-from irpasses.tuning.vectorize.speculation import is_extremum
+from irpasses.tuning.vectorize.shapes import SPECULATABLE, is_extremum
 
 CACHE_LINE = 64
 _GROUPS_AHEAD = 4

@@ -2,6 +2,7 @@
 
 from irpasses.ir import Call, Function, Instruction, Module, Space, VectorType
 from irpasses.ir.code import Code, Term, rewrite
+from irpasses.ir.instructions import DIVISIONS
 from irpasses.ir.numbers import DOUBLE, FLOAT, bits_of, constant_members
 from irpasses.ir.types import space_of
 from irpasses.ir.values import Aggregate, int_value
@@ -9,7 +10,6 @@ from irpasses.targets.builtins.atomics import Ordering
 from irpasses.targets.kernels import KernelPass
 from irpasses.targets.legalise.halves import rounded_to_odd
 
-_DIVISIONS = ("sdiv", "srem", "udiv", "urem")
 _OURS = (Space.PRIVATE, Space.LOCAL)
 
 
@@ -28,7 +28,7 @@ def _guard_division(code: Code, division: Instruction) -> Term | None:
 
     It divides vectors only as floats, which is exact where these have more digits than the integers.
     """
-    if division.opcode not in _DIVISIONS:
+    if division.opcode not in DIVISIONS:
         return None
     constants = constant_members(division.rhs) if isinstance(division.rhs, Aggregate) else [division.rhs]
     if all(int_value(number) not in (None, 0, -1) for number in constants):

@@ -7,11 +7,12 @@ from irpasses.analysis.cfg import ControlFlow
 from irpasses.analysis.effects import CallKind, kind_of
 from irpasses.analysis.trip_counts import block_frequencies
 from irpasses.ir import Call, Function, Instruction, Module, PointerType, Space, Value
+from irpasses.ir.instructions import DIVISIONS
 from irpasses.ir.pointers import address_root, is_alloca
 from irpasses.ir.types import space_of
 from irpasses.spmd.geometry import query_of
 from irpasses.tuning.loops.tiling import WIDEST_STRUCT, WORD
-from irpasses.tuning.vectorize.lanewise import DIVISIONS, symbol_with_lanes
+from irpasses.tuning.vectorize.lanewise import symbol_with_lanes
 from irpasses.tuning.vectorize.shape import Shape
 from irpasses.tuning.vectorize.shapes import Shapes
 from irpasses.tuning.vectorize.speculation import LikelyStrides

@@ -33,8 +33,7 @@ def access_groups(lanes: Lanes, block: Block) -> dict[Instruction, AccessGroup]:
             has_effect = kind_of(module, access) not in (None, CallKind.PURE, CallKind.HINT) or access.ordering
             open_groups = {} if has_effect or accesses_of(module, access) else open_groups
             continue
-        place, constant = _key_and_constant(module, access)
-        key = place, lanes.predicates.get(access)
+        key, constant = _key_and_constant(module, access)
         # No member may pass an access that it could conflict with.
         loads_pass = access.opcode == "load"
         open_groups = {

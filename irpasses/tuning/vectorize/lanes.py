@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from irpasses.hardware.target import Target
@@ -54,13 +55,20 @@ class Lockstep(NamedTuple):
     """The parameter that indexes the arrays with an element for each item."""
 
 
-class Predicate(NamedTuple):
-    """An access happens only in the lanes in which `condition` is `when`, which may be none."""
+@dataclass
+class Guard:
+    """What the masked block that is being emitted asks for."""
 
-    condition: Value
-    when: bool
-    is_in_bounds: bool
-    """Whether its address is valid in the others too."""
+    is_needed: bool = True
+    """Whether it must be skipped where no lane runs it, since it would then do harm or waste time."""
+    mask_costs: bool = False
+    """Whether it has a step that would be much faster without the mask."""
+    in_bounds: Collection[Instruction] = ()
+    """Its accesses whose addresses are valid in idle lanes too."""
+
+    def may_stray(self, access: Instruction) -> bool:
+        """Whether `access` may run with an address that no item has asked for."""
+        return not self.is_needed and access not in self.in_bounds
 
 
 class Lanes:
@@ -74,7 +82,7 @@ class Lanes:
         self.function = function
         self.shapes = shapes
         self.lockstep = lockstep
-        self.predicates: Mapping[Instruction, Predicate] = {}
+        self.guard = Guard()
         self.width, self.packs = lockstep.width, lockstep.packs
         self._variables = Builder(Block("entry"))
         function.blocks = [self._variables.block]
@@ -100,6 +108,14 @@ class Lanes:
             for slot in self._slots:
                 self._variables.store(undef(slot.element_type or I8), slot)
         self._variables.jump(first)
+
+    @contextmanager
+    def apart(self, block: Block) -> Iterator[None]:
+        """Emit from `block` on, and then come back."""
+        builder, cache = self.builder, self._cache
+        self.enter(block)
+        yield
+        self.builder, self._cache = builder, cache
 
     @contextmanager
     def _side_path(self, block: Block, join: Block) -> Iterator[None]:

@@ -3,14 +3,13 @@
 import re
 
 from irpasses.analysis.effects import CallKind, kind_of
-from irpasses.ir import Attributes, Builder, Call, Module, Type, Value, VectorType
-from irpasses.ir.instructions import BINARY, CASTS, COMPARISONS
+from irpasses.ir import Attributes, Builder, Call, Instruction, Module, Type, Value, VectorType, int_value
+from irpasses.ir.instructions import BINARY, CASTS, COMPARISONS, DIVISIONS
 from irpasses.ir.names import qualified_name
 from irpasses.ir.numbers import lanes_of
 from irpasses.ir.types import scalar_of
 from irpasses.spmd.mangling import mangle, parameters_of
 
-DIVISIONS = ("sdiv", "udiv", "srem", "urem")
 LANEWISE = frozenset({*BINARY, *CASTS, *COMPARISONS, "select", "fneg", "freeze"})
 _INTRINSIC = re.compile(
     r"(llvm\.(?:fpbuiltin\.(?!ldexp|sincos)\w+|fmuladd|fma|fabs|sqrt|[su](?:min|max)|abs|minnum|maxnum|copysign|floor|ceil"
@@ -20,6 +19,11 @@ _INTRINSIC = re.compile(
 _LIBRARY = re.compile(
     r"(?:__spirv_ocl_|(?!__))(?!.*(?:length|distance|normalize|cross|select|shuffle|upsample|nan))\w+"
 )
+
+
+def may_trap(instruction: Instruction) -> bool:
+    """Whether it is a division that is undefined for some operands."""
+    return instruction.opcode in DIVISIONS and int_value(instruction.rhs) in (None, 0, -1)
 
 
 def is_option(module: Module, call: Call, position: int) -> bool:

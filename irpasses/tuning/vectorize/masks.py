@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial, reduce
 
-from irpasses.ir import I1, I32, I64, VOID, Constant, Instruction, IntType, Value, VectorType, integer, undef
+from irpasses.ir import I1, I32, I64, VOID, Block, Constant, Instruction, IntType, Value, VectorType, integer, undef
 from irpasses.ir.values import zero
 from irpasses.tuning.vectorize.lanes import Lanes
 
@@ -34,20 +34,20 @@ def fold(lanes: Lanes, opcode: str, mask: Mask) -> Value:
     if lanes.lockstep.target.is_native:
         bits = builder.cast("bitcast", mask[0], IntType(lanes.width))
         return builder.icmp("ne", bits, 0) if opcode == "or" else builder.icmp("eq", bits, -1)
-    # Unlike a reduction of `i1`s, halving shuffles are valid on every target, and x86 makes one instruction of them.
-    vector, count = builder.cast("sext", mask[0], VectorType(lanes.width, I32)), lanes.width
-    while (count := count // 2) > 0:
-        vector = builder.binary(opcode, vector, lanes.shuffle(vector, [index ^ count for index in range(lanes.width)]))
-    return builder.icmp("slt", builder.extract_member(vector, 0), 0)
+    # SPIR-V has no cast from a mask to its bits, and LLVM would bring one back if these bytes made one integer.
+    members = builder.cast("sext", mask[0], VectorType(lanes.width, IntType(128 // lanes.width)))
+    halves = builder.cast("bitcast", members, VectorType(2, I64))
+    bits = builder.binary(opcode, builder.extract_member(halves, 0), builder.extract_member(halves, 1))
+    return builder.icmp("ne", bits, 0) if opcode == "or" else builder.icmp("eq", bits, -1)
 
 
-def predicated(lanes: Lanes, access: Instruction, mask: Mask | None) -> Mask | None:
-    """`mask`, less the lanes in which a converted branch would have skipped `access`."""
-    if not (predicate := lanes.predicates.get(access)):
-        return mask
-    holds = lanes.as_varying(predicate.condition)
-    taken = holds if predicate.when else combine(lanes, "xor", holds, constant_mask(lanes, TRUE))
-    return select(lanes, mask, taken, constant_mask(lanes, FALSE)) if mask else taken
+def edges(lanes: Lanes, block: Block, mask: Mask) -> list[tuple[Block, Mask]]:
+    """Where the lanes of `mask` go from `block`."""
+    if len(targets := [*dict.fromkeys(block.successors)]) < 2:
+        return [(target, mask) for target in targets]
+    # A select, since the condition may be poison in a lane that does not run.
+    taken = select(lanes, mask, lanes.as_varying(block.terminator.condition), constant_mask(lanes, FALSE))
+    return list(zip(block.successors, (taken, combine(lanes, "xor", mask, taken)), strict=True))
 
 
 def rearranged(lanes: Lanes, mask: Mask, order: list[int | None]) -> Value:
@@ -91,6 +91,7 @@ def in_each_lane(lanes: Lanes, mask: Mask | None, emit: Callable[[int], list[Val
     """`emit(lane)` for each lane that runs, in order."""
     if mask is None:
         return [value for lane in range(lanes.width) for value in emit(lane)]
+    lanes.guard.mask_costs = True
     results = (_if_running(lanes, lanes.member(mask, lane), partial(emit, lane)) for lane in range(lanes.width))
     return [value for values in results for value in values]
 

@@ -3,18 +3,22 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from irpasses.ir import I1, I8, Block, GlobalRef, Instruction, Type, Value, VectorType, integer
-from irpasses.ir.pointers import address_root, is_alloca
+from irpasses.ir import I1, I8, Block, Instruction, Type, Value, VectorType, integer
+from irpasses.ir.pointers import is_alloca
 from irpasses.tuning.addresses import split_address
 from irpasses.tuning.loops.local_memory import VECTOR_BYTES
 from irpasses.tuning.vectorize import masked_accesses, masks
 from irpasses.tuning.vectorize.access_groups import AccessGroup, access_groups
 from irpasses.tuning.vectorize.lanes import Lanes
+from irpasses.tuning.vectorize.margins import clamped_address, has_margins
 from irpasses.tuning.vectorize.masks import Mask
 from irpasses.tuning.vectorize.scattered import access_each_lane
 from irpasses.tuning.vectorize.shape import Shape, strided
 from irpasses.tuning.vectorize.shuffles import Source, aligned_cover, permute, tight_cover
 from irpasses.tuning.vectorize.speculation import LikelyStrides, SpacingTest
+
+_SHORTEST_MASKED = 4
+"""In bytes. Without AVX-512, shorter elements get a branch each."""
 
 
 class Cover(NamedTuple):
@@ -27,6 +31,8 @@ class Cover(NamedTuple):
     """For each member of the group, those of its lanes."""
     may_overrun: bool
     """Whether all of these vectors may be read, whichever lanes run."""
+    is_clamped: bool = False
+    """Whether that is so only if each is kept inside its variable."""
 
 
 class MemoryWidener:
@@ -62,10 +68,12 @@ class MemoryWidener:
         self._scattered.discard(group.leader)
         if not cover:
             self._scattered.add(group.leader)
+            lanes.guard.mask_costs |= bool(shape.offsets)
             return access_each_lane(lanes, group, mask)
         emit = self._load if group.leader.opcode == "load" else self._store
         if not lanes.shapes[pointer].is_varying:
             return emit(group, cover, lanes.first(pointer), mask)
+        lanes.guard.is_needed = True
         test = SpacingTest(lanes, likely, pointer)
         return lanes.either(
             test.holds, lambda: emit(group, cover, test.address, mask), lambda: access_each_lane(lanes, group, mask)
@@ -81,8 +89,7 @@ class MemoryWidener:
             return None
         positions = [[offset // size for offset in own] for own in offsets]
         elements = {position for own in positions for position in own}
-        span, root = max(elements) - min(elements) + 1, address_root(leader.pointer)
-        is_padded = isinstance(root, GlobalRef) and root.name in lockstep.padded
+        span, is_padded = max(elements) - min(elements) + 1, has_margins(lanes, leader.pointer)
         is_dense, longest = span == len(elements), min(max(target.vector_bytes // size, 2), target.most_lanes)
         length = min(1 << (span - 1).bit_length(), longest)
         is_aligned = is_padded and shape.modulus >= length * size and shape.remainder % size == 0
@@ -96,15 +103,11 @@ class MemoryWidener:
         reach = starts[-1] + length - starts[0]
         # Without a mask, what lies between two lanes is inside their array. OpenCL would call its reading a race.
         stays_inside = mask is None and reach == span and (is_dense or target.is_native)
-        predicate = lanes.predicates.get(leader)
-        is_near = reach * size <= VECTOR_BYTES and (not predicate or predicate.is_in_bounds)
-        may_overrun = stays_inside or (is_padded and (mask is None or is_near))
-        if (
-            is_dense
-            and reach == span == len(positions) * lanes.width
-            and self._is_own_element(group, shape.stride == size)
-        ):
-            return Cover(element, length, starts, positions, may_overrun=True)
+        may_clamp = mask is not None and not lanes.shapes[leader.pointer].is_varying
+        if is_dense and reach == span == len(positions) * lanes.width and shape.stride == size and self._is_own(leader):
+            return Cover(element, length, starts, positions, True, may_clamp and self._needs_clamp(leader))
+        is_near = mask is None or reach * size <= VECTOR_BYTES
+        may_overrun = stays_inside or (is_padded and (is_near or (may_clamp and length * size <= VECTOR_BYTES)))
         if leader.opcode == "load":
             needs_mask = not may_overrun
         else:
@@ -115,20 +118,32 @@ class MemoryWidener:
         is_slow = len(starts) > max(len(positions) * lanes.width // 2, 2)
         if overlaps or is_slow or (needs_mask and not target.masked_accesses):
             return None
-        return Cover(element, length, starts, positions, may_overrun)
+        if needs_mask and mask is not None and size < _SHORTEST_MASKED and not target.gathers:
+            lanes.guard.is_needed = lanes.guard.mask_costs = True
+        is_clamped = may_overrun and may_clamp and (not is_near or lanes.guard.may_stray(leader))
+        return Cover(element, length, starts, positions, may_overrun, is_clamped)
 
-    def _is_own_element(self, group: AccessGroup, are_neighbours: bool) -> bool:
+    def _is_own(self, access: Instruction) -> bool:
         """Whether idle lanes too have their own private elements there, and a blend beats a mask."""
-        lockstep, predicates = self.lanes.lockstep, map(self.lanes.predicates.get, group.distances)
-        root, _, scaled = split_address(self.lanes.module.layout, group.leader.pointer)
-        is_interleaved = is_alloca(root) and not self.lanes.shapes[root].is_uniform
-        is_private = are_neighbours and (is_interleaved or any(index is lockstep.position for index, _ in scaled))
-        is_in_bounds = not lockstep.is_partial and all(not own or own.is_in_bounds for own in predicates)
-        return is_private and is_in_bounds and not lockstep.target.gathers
+        lockstep = self.lanes.lockstep
+        root, _, scaled = split_address(self.lanes.module.layout, access.pointer)
+        is_private = is_alloca(root) or any(index is lockstep.position for index, _ in scaled)
+        return is_private and not lockstep.is_partial
 
-    def _address(self, first: Value, cover: Cover, start: int) -> Value:
-        index = integer(self.lanes.module.layout.index_type(), start)
-        return self.lanes.builder.gep(cover.element, first, index, inbounds=False) if start else first
+    def _needs_clamp(self, access: Instruction) -> bool:
+        """For such elements. Where no lane runs, an index may lead anywhere."""
+        lanes = self.lanes
+        root, _, scaled = split_address(lanes.module.layout, access.pointer)
+        lanes.guard.is_needed |= not is_alloca(root) and len(scaled) > 1 and lanes.guard.may_stray(access)
+        return is_alloca(root) and lanes.guard.may_stray(access)
+
+    def _address(self, group: AccessGroup, first: Value, cover: Cover, start: int) -> Value:
+        lanes, size = self.lanes, self.lanes.module.layout.size_of(cover.element)
+        if cover.is_clamped:
+            align = self._alignment(group, cover)
+            return clamped_address(lanes, group.leader.pointer, start * size, cover.length * size, align)
+        index = integer(lanes.module.layout.index_type(), start)
+        return lanes.builder.gep(cover.element, first, index, inbounds=False) if start else first
 
     def _alignment(self, group: AccessGroup, cover: Cover) -> int:
         return min(self.lanes.module.layout.size_of(cover.element), *(i.align or 1 for i in group.distances))
@@ -144,16 +159,16 @@ class MemoryWidener:
         lanes, type_, align = self.lanes, VectorType(cover.length, cover.element), self._alignment(group, cover)
         vectors: list[Value] = []
         for start in cover.starts:
-            address = self._address(first, cover, start)
+            address = self._address(group, first, cover, start)
             if cover.may_overrun:
                 vectors.append(lanes.builder.load(type_, address, align))
             else:
-                vectors.append(self._load_part(cover, start, first, align, mask))
+                vectors.append(self._load_part(cover, start, address, align, mask))
         places = {start + k: (n, k) for n, start in enumerate(cover.starts) for k in range(cover.length)}
         return [permute(lanes.builder, vectors, [places[position] for position in own]) for own in cover.positions]
 
-    def _load_part(self, cover: Cover, start: int, first: Value, align: int, mask: Mask | None) -> Value:
-        lanes, sources, address = self.lanes, _owners(cover, start), self._address(first, cover, start)
+    def _load_part(self, cover: Cover, start: int, address: Value, align: int, mask: Mask | None) -> Value:
+        lanes, sources = self.lanes, _owners(cover, start)
         if mask is None and (count := _leading(sources)):
             part = lanes.builder.load(VectorType(count, cover.element), address, align)
             return lanes.shuffle(part, [min(k, count - 1) for k in range(cover.length)])
@@ -164,7 +179,7 @@ class MemoryWidener:
         lanes, align = self.lanes, self._alignment(group, cover)
         values = [lanes.vector(store.stored_value) for store in group.distances]
         for start in cover.starts:
-            sources, address = _owners(cover, start), self._address(first, cover, start)
+            sources, address = _owners(cover, start), self._address(group, first, cover, start)
             vector = permute(lanes.builder, values, sources)
             if mask is None and None not in sources:
                 lanes.builder.store(vector, address, align)

@@ -4,7 +4,8 @@ from irpasses.analysis.effects import CallKind, kind_of
 from irpasses.ir import I8, I64, VOID, ArrayType, Call, Instruction, Value, VectorType, integer
 from irpasses.tuning.vectorize import masks
 from irpasses.tuning.vectorize.lanes import Lanes
-from irpasses.tuning.vectorize.lanewise import DIVISIONS, LANEWISE, call_with_lanes, is_option, symbol_with_lanes
+from irpasses.tuning.vectorize.lanewise import LANEWISE, call_with_lanes, is_option, may_trap, symbol_with_lanes
+from irpasses.tuning.vectorize.margins import clamped_address, has_margins
 from irpasses.tuning.vectorize.masks import Mask
 from irpasses.tuning.vectorize.memory import MemoryWidener
 from irpasses.tuning.vectorize.shapes import is_sign_extension, padded_size
@@ -22,16 +23,12 @@ class OperationWidener:
             lanes.allocate(instruction, ArrayType(padded_size(lanes.module, instruction) * lanes.width, I8))
         elif lanes.is_deferred(instruction) or kind_of(lanes.module, instruction) is CallKind.HINT:
             pass
-        elif instruction in lanes.predicates and lanes.shapes[instruction.pointer].is_uniform:
-            self._store_if_any(instruction, mask)
         elif shape.is_uniform and all(lanes.shapes[operand].is_uniform for operand in instruction.operands):
-            once = lanes.repeat(instruction, [lanes.first(operand) for operand in instruction.operands])
-            if once.type != VOID:
-                lanes.define(instruction, [once])
+            self._once(instruction, mask)
         elif not shape.is_varying:
             lanes.define(instruction, [self._first_lane(instruction)])
         elif instruction.opcode in ("load", "store") and not instruction.flags:
-            return self._memory.widen(instruction, masks.predicated(lanes, instruction, mask))
+            return self._memory.widen(instruction, mask)
         elif vector := self._as_vector(instruction, mask):
             lanes.define(instruction, [vector])
         else:
@@ -39,13 +36,29 @@ class OperationWidener:
             return False
         return True
 
-    def _store_if_any(self, store: Instruction, mask: Mask | None) -> None:
-        """A flag that a converted branch sets."""
-        lanes, running = self.lanes, masks.predicated(self.lanes, store, mask)
-        assert running
-        value, address = map(lanes.first, store.operands)
-        old = lanes.builder.load(value.type, address, store.align)
-        lanes.repeat(store, [lanes.builder.select(masks.fold(lanes, "or", running), value, old), address])
+    def _once(self, instruction: Instruction, mask: Mask | None) -> None:
+        lanes = self.lanes
+        operands = [lanes.first(operand) for operand in instruction.operands]
+        if mask is not None and instruction.accessed_type and not lanes.guard.is_needed:
+            operands = self._harmless_operands(instruction, operands, mask)
+        once = lanes.repeat(instruction, operands)
+        if isinstance(once, Call) and mask is not None:
+            self._allow_idle_lanes(once)
+        if once.type != VOID:
+            lanes.define(instruction, [once])
+
+    def _harmless_operands(self, access: Instruction, operands: list[Value], mask: Mask) -> list[Value]:
+        """For where no lane runs. A store, as in `changed = true`, then writes back what is there."""
+        lanes, type_, is_load = self.lanes, access.accessed_type or I8, access.opcode == "load"
+        is_ours = has_margins(lanes, access.pointer) and lanes.is_packed(type_)
+        if not (is_ours and (is_load or lanes.lockstep.may_write_back)):
+            lanes.guard.is_needed = True
+            return operands
+        address = clamped_address(lanes, access.pointer, 0, lanes.module.layout.size_of(type_), access.align or 1)
+        if is_load:
+            return [address]
+        old = lanes.builder.load(type_, address, access.align)
+        return [lanes.builder.select(masks.fold(lanes, "or", mask), operands[0], old), address]
 
     def _first_lane(self, instruction: Instruction) -> Value:
         lanes, opcode = self.lanes, instruction.opcode
@@ -77,7 +90,7 @@ class OperationWidener:
         if instruction.opcode == "icmp" and (compared := masks.compare_offsets(lanes, instruction)):
             return compared
         operands = [lanes.vector(operand) for operand in inputs]
-        if mask is not None and instruction.opcode in DIVISIONS:
+        if mask is not None and may_trap(instruction):
             zeros, ones = (lanes.splat(integer(instruction.type, number)) for number in (0, 1))
             # An older LLVM drops a whole division if a constant divisor has a 0, even in a lane that is not chosen.
             not_zero = lanes.builder.select(lanes.builder.icmp("eq", operands[1], zeros), ones, operands[1])
@@ -107,7 +120,7 @@ class OperationWidener:
     def _by_lane(self, instruction: Instruction, mask: Mask | None) -> None:
         lanes, kind = self.lanes, kind_of(self.lanes.module, instruction)
         is_harmless = kind is CallKind.PURE or (kind is None and not (instruction.ordering or instruction.align))
-        needs_mask = mask if instruction.opcode in DIVISIONS or not is_harmless else None
+        needs_mask = mask if may_trap(instruction) or not is_harmless else None
 
         def emit(index: int) -> list[Value]:
             twin = lanes.repeat(instruction, [lanes.lane(operand, index) for operand in instruction.operands])

@@ -1,14 +1,17 @@
 """Loads and stores whose lanes have unrelated addresses: gathers and scatters, or an access for each lane."""
 
 from collections.abc import Callable
+from functools import partial
 
-from irpasses.ir import I8, I32, ArrayType, GlobalRef, Instruction, Value, VectorType, integer
+from irpasses.ir import I8, I32, ArrayType, Instruction, IntType, Value, VectorType, integer
 from irpasses.ir.pointers import is_alloca
 from irpasses.ir.values import zero
 from irpasses.tuning.addresses import split_address
+from irpasses.tuning.loops.local_memory import VECTOR_BYTES
 from irpasses.tuning.vectorize import masked_accesses, masks
 from irpasses.tuning.vectorize.access_groups import AccessGroup
 from irpasses.tuning.vectorize.lanes import Lanes
+from irpasses.tuning.vectorize.margins import has_margins
 from irpasses.tuning.vectorize.masks import Mask
 from irpasses.tuning.vectorize.records import fields_in_order, load_records, store_records
 
@@ -18,15 +21,19 @@ _SHORT_OFFSET = 1 << 24
 
 def access_each_lane(lanes: Lanes, group: AccessGroup, mask: Mask | None) -> list[Value]:
     """Gives the parts of each load in turn."""
-    if mask is None and not lanes.shapes[group.leader.pointer].is_uniform and (fields := fields_in_order(lanes, group)):
-        return _access_records(lanes, group, fields)
-    if _suits_hardware(lanes, group.leader, mask):
-        return _gather_or_scatter(lanes, group, mask[0] if mask else lanes.splat(masks.TRUE))
     pointer, count = group.leader.pointer, len(group.distances)
+    address: Callable[[int], Value] = partial(lanes.lane, pointer)
+    fields, is_hardware = fields_in_order(lanes, group), _suits_hardware(lanes, group.leader, mask)
+    if mask is not None and (fields or not is_hardware) and (diverted := _divert_idle_lanes(lanes, group, mask)):
+        address, mask = diverted.__getitem__, None
+    if mask is None and fields:
+        return _access_records(lanes, group, fields, address)
+    if is_hardware:
+        return _gather_or_scatter(lanes, group, mask[0] if mask else lanes.splat(masks.TRUE))
     values = [pointer, *(access.stored_value for access in group.distances if access.opcode == "store")]
 
     def own(lane: int) -> list[Value]:
-        return [lanes.lane(value, lane) for value in values]
+        return [address(lane), *(lanes.lane(value, lane) for value in values[1:])]
 
     def emit(address: Value, *stored: Value) -> list[Value]:
         return [
@@ -37,10 +44,11 @@ def access_each_lane(lanes: Lanes, group: AccessGroup, mask: Mask | None) -> lis
     is_store = group.leader.opcode == "store"
     if is_store and mask is None and lanes.shapes[pointer].is_uniform:  # the last item's store is the one that stays
         scalars = emit(*own(lanes.width - 1))
-    elif mask is None or not lanes.packs or group.leader in lanes.predicates:
+    elif mask is None or not lanes.packs:
         scalars = masks.in_each_lane(lanes, mask, lambda lane: emit(*own(lane)))
     else:
         # A branch for each lane would be mispredicted, so idle lanes repeat the access of one that runs.
+        lanes.guard.mask_costs = True
         filled = _fill_vectors(lanes, values, mask) if _has_vectors(lanes, group.leader) else _fill(lanes, own, mask)
         scalars = [result for operands in filled for result in emit(*operands)]
     if is_store:
@@ -50,9 +58,34 @@ def access_each_lane(lanes: Lanes, group: AccessGroup, mask: Mask | None) -> lis
     return [lanes.pack(scalars[number::count]) for number in range(count)]
 
 
-def _access_records(lanes: Lanes, group: AccessGroup, fields: list[Instruction]) -> list[Value]:
+def _divert_idle_lanes(lanes: Lanes, group: AccessGroup, mask: Mask) -> list[Value] | None:
+    """Each lane's address, where an idle lane's lies in the margin of the variable."""
+    builder, pointer, distances = lanes.builder, group.leader.pointer, group.distances.values()
+    reach = max(distances) - min(distances) + lanes.module.layout.size_of(group.leader.accessed_type or I8)
+    base, constant, scaled = split_address(lanes.module.layout, pointer)
+    is_packed = _has_vectors(lanes, group.leader) and all(lanes.is_packed(index.type) for index, _ in scaled)
+    if not (has_margins(lanes, pointer) and is_packed and reach <= VECTOR_BYTES) or lanes.shapes[pointer].is_uniform:
+        return None
+    offsets = lanes.splat(integer(I32, constant))
+    for index, scale in scaled:
+        term = builder.binary("mul", _resized(lanes, index, I32), lanes.splat(integer(I32, scale)))
+        offsets = builder.binary("add", offsets, term)
+    offsets = builder.select(mask[0], offsets, lanes.splat(integer(I32, -min(distances))))
+    members = (builder.extract_member(offsets, lane) for lane in range(lanes.width))
+    addresses = (builder.gep(I8, base, builder.resize(member, lanes.module.layout.index_type())) for member in members)
+    return [builder.cast("addrspacecast", address, pointer.type) for address in addresses]
+
+
+def _resized(lanes: Lanes, index: Value, type_: IntType) -> Value:
+    opcode = "trunc" if lanes.module.layout.bits_of(index.type) > type_.bits else "sext"
+    return lanes.builder.cast(opcode, lanes.vector(index), VectorType(lanes.width, type_))
+
+
+def _access_records(
+    lanes: Lanes, group: AccessGroup, fields: list[Instruction], address: Callable[[int], Value]
+) -> list[Value]:
     first, align = fields[0], min(field.align or 1 for field in fields)
-    starts = [_moved(lanes, lanes.lane(group.leader.pointer, n), group.distances[first]) for n in range(lanes.width)]
+    starts = [_moved(lanes, address(n), group.distances[first]) for n in range(lanes.width)]
     if first.opcode == "store":
         store_records(lanes.builder, starts, [lanes.vector(field.stored_value) for field in fields], align)
         return []
@@ -127,8 +160,7 @@ def _base_and_indices(lanes: Lanes, pointer: Value) -> tuple[Value, Value, int]:
     builder, layout = lanes.builder, lanes.module.layout
     base, constant, scaled = split_address(layout, pointer)
     # Only the distance from a variable's start is sure to be short. That from `tile - lowest_key` is not.
-    is_variable = is_alloca(base) or (isinstance(base, GlobalRef) and base.name in lanes.lockstep.padded)
-    is_variable &= abs(constant) < _SHORT_OFFSET
+    is_variable = (is_alloca(base) or has_margins(lanes, base)) and abs(constant) < _SHORT_OFFSET
     if not is_variable:
         base, constant, scaled = split_address(layout, pointer, lanes.is_deferred)
     narrow = I32 if is_variable else layout.index_type()
@@ -137,9 +169,7 @@ def _base_and_indices(lanes: Lanes, pointer: Value) -> tuple[Value, Value, int]:
         if lanes.shapes[index].is_uniform and not is_variable:
             first = builder.gep(ArrayType(scale, I8), first, lanes.first(index), inbounds=False)
         else:
-            bits = layout.bits_of(index.type)
-            opcode = "trunc" if bits > narrow.bits else "sext"
-            terms.append((builder.cast(opcode, lanes.vector(index), VectorType(lanes.width, narrow)), scale))
+            terms.append((_resized(lanes, index, narrow), scale))
     if lanes.shapes[base].offsets or not terms:
         terms.append((lanes.constants(narrow, lanes.shapes[base].offsets or [0] * lanes.width), 1))
     if len(terms) == 1:

@@ -1,16 +1,15 @@
 """How each value of an item function varies across the items that run side by side, its lanes."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from irpasses.analysis.affine import LinearStep, linear_step
 from irpasses.analysis.cfg import ControlFlow
 from irpasses.analysis.effects import CallKind, kind_of
-from irpasses.analysis.graphs import nx
 from irpasses.ir import (
     I32,
     I64,
     Block,
+    Call,
     ConstantExpression,
     GlobalRef,
     Instruction,
@@ -26,19 +25,14 @@ from irpasses.ir.pointers import allocated_type
 from irpasses.ir.values import Local, is_undefined
 from irpasses.spmd.geometry import query_of
 from irpasses.tuning.addresses import split_address
+from irpasses.tuning.vectorize.sections import Section, section_after
 from irpasses.tuning.vectorize.shape import BITWISE, UNIFORM, VARYING, Shape, constant_shape, strided
 
 SPECULATABLE = frozenset({"add", "sub", "mul", "shl", "lshr", "ashr", "and", "or", "xor", "sext", "zext", "trunc"})
 _INDEX_ARITHMETIC = (*BINARY, "sext", "zext", "trunc", "select", "icmp", "br")
+_EXTREMA = ("llvm.smin.", "llvm.smax.", "llvm.umin.", "llvm.umax.", "llvm.abs.")
 _SAME_IN_ALL_LANES = (None, CallKind.PURE, CallKind.POINTER_CAST, CallKind.SAME_POINTER)
 _DEEPEST_GUARD = 12
-
-
-class Section(NamedTuple):
-    """Blocks that some lanes may run and others not. All lanes meet again at `exit`, or return."""
-
-    blocks: set[Block]
-    exit: Block | None
 
 
 class Shapes:
@@ -50,8 +44,8 @@ class Shapes:
         self.width = width
         self._shapes = dict(given)
         self._headers = {loop.entries[0] for loop in flow.loops}
-        self.divergent: list[Block] = []
-        """The blocks whose branches may send lanes different ways."""
+        self.divergent: dict[Block, Section] = {}
+        """The blocks whose branches may send lanes different ways, each with the section that it leads into."""
         self.masked: set[Block] = set()
         self._joins: set[Block] = set()
         instructions = [i for block in flow.order for i in block.instructions if i not in given]
@@ -71,23 +65,9 @@ class Shapes:
         """Whether a few steps of arithmetic on the ids, and no data, make the lanes of `value` differ."""
         if not self[value].is_varying:
             return True
-        if not (isinstance(value, Instruction) and value.opcode in _INDEX_ARITHMETIC and depth):
+        if not (isinstance(value, Instruction) and (value.opcode in _INDEX_ARITHMETIC or is_extremum(value)) and depth):
             return False
         return all(self.follows_from_ids(operand, depth - 1) for operand in value.operands)
-
-    def sections(self) -> dict[Block, Section]:
-        """The section that each divergent branch leads into."""
-        if not self.divergent:
-            return {}
-        graph = self.flow.graph.subgraph(self.masked).to_undirected()
-        for branch in self.divergent:
-            nx.add_path(graph, [target for target in branch.successors if target in self.masked])
-        sections = {}
-        for blocks in nx.connected_components(graph):
-            exits = {target for block in blocks for target in block.successors} - blocks
-            section = Section(blocks, next(iter(exits), None))
-            sections.update({branch: section for branch in self.divergent if not blocks.isdisjoint(branch.successors)})
-        return sections
 
     def _propagate(self, instructions: list[Instruction]) -> bool:
         changed = False
@@ -103,19 +83,13 @@ class Shapes:
         """Whether there is more of it."""
         forks = (block for block in self.flow.order if len(self.flow.graph[block]) > 1)
         divergent = [block for block in forks if not self[block.terminator].is_uniform]
-        if divergent == self.divergent:
+        if len(divergent) == len(self.divergent):
             return False
-        self.divergent, self.masked = divergent, self._masked_by(divergent)
+        self.divergent = {block: self.divergent.get(block) or section_after(self.flow, block) for block in divergent}
+        self.masked = {block for section in self.divergent.values() for block in section.blocks}
         following = {target for block in [*divergent, *self.masked] for target in block.successors}
         self._joins = following - (self._headers & self.masked)
         return True
-
-    def _masked_by(self, divergent: list[Block]) -> set[Block]:
-        """A loop is masked as a whole. After a `continue`, lanes would reach its other blocks in different rounds."""
-        flow, masked = self.flow, self.flow.controlled_by(divergent)
-        while rest := {block for loop in flow.loops if loop.entries[0] in masked for block in loop.blocks} - masked:
-            masked |= rest | flow.controlled_by(rest)
-        return masked
 
     def _of_constant(self, value: Value) -> Shape:
         if (number := int_value(value)) is not None:
@@ -200,6 +174,10 @@ class Shapes:
         else:
             is_open = is_sign_extension(instruction) and not shape.extends_linearly
         return is_open and bool(shape.offsets) and _is_known_at_entry(source, _DEEPEST_GUARD)
+
+
+def is_extremum(instruction: Instruction) -> bool:
+    return isinstance(instruction, Call) and instruction.callee.startswith(_EXTREMA)
 
 
 def is_sign_extension(value: Instruction) -> bool:

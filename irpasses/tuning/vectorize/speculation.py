@@ -2,13 +2,12 @@
 
 from irpasses.analysis.affine import linear_step
 from irpasses.ir import I1, I8, Call, Instruction, IntType, Value, int_value, integer
+from irpasses.ir.instructions import DIVISIONS
 from irpasses.tuning.addresses import split_address
 from irpasses.tuning.vectorize import masks
 from irpasses.tuning.vectorize.lanes import Lanes
-from irpasses.tuning.vectorize.lanewise import DIVISIONS
-from irpasses.tuning.vectorize.shapes import SPECULATABLE, Shapes
+from irpasses.tuning.vectorize.shapes import SPECULATABLE, Shapes, is_extremum
 
-_EXTREMA = ("llvm.smin.", "llvm.smax.", "llvm.umin.", "llvm.umax.", "llvm.abs.")
 _DEEPEST = 10
 _LEAST_PERIOD = 16
 """An index that wraps sooner would mostly fail the test."""
@@ -97,10 +96,6 @@ def _inputs(instruction: Instruction) -> list[Value]:
     if isinstance(instruction, Call):
         return [argument for argument in instruction.arguments if argument.type == instruction.type]
     return instruction.operands
-
-
-def is_extremum(instruction: Instruction) -> bool:
-    return isinstance(instruction, Call) and instruction.callee.startswith(_EXTREMA)
 
 
 class SpacingTest:

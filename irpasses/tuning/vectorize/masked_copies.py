@@ -1,0 +1,148 @@
+"""Emits a section's blocks one after another, each under the mask of the lanes that reach it.
+
+A block is skipped if no lane does, unless it is short and harmless. Such a test of the data would be mispredicted.
+
+if (v < t[i]) t[i] = v;    =>    t[i:16] = v < t[i:16] ? v : t[i:16];
+"""
+
+from collections.abc import Hashable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from irpasses.analysis.affine import AffineAnalysis
+from irpasses.analysis.cfg import Loop
+from irpasses.analysis.effects import CallKind, kind_of
+from irpasses.analysis.graphs import nx
+from irpasses.ir import I1, Block, Builder, Call, Instruction
+from irpasses.spmd.geometry import query_of
+from irpasses.tuning.vectorize import masks
+from irpasses.tuning.vectorize.blocks import BlockWidener
+from irpasses.tuning.vectorize.lanes import Guard
+from irpasses.tuning.vectorize.lanewise import LANEWISE, may_trap, symbol_with_lanes
+from irpasses.tuning.vectorize.masks import FALSE, Mask
+from irpasses.tuning.vectorize.sections import Section
+
+_LONGEST_UNGUARDED, _FARTHEST_DOMINATOR = 16, 4
+_FREE = ("phi", "getelementptr", "addrspacecast")
+_CHEAP = LANEWISE - {"fdiv", "frem"}
+
+
+class _Test(NamedTuple):
+    """Whether any lane runs a block or a loop. It is emitted last, when it is known where lanes enter the copy."""
+
+    place: Block
+    mask: Mask
+    body: Block
+    following: Block
+
+
+class MaskedCopy:
+    def __init__(self, blocks: BlockWidener, section: Section, exit_: Block | None) -> None:
+        """`exit_` is where the lanes go on together."""
+        self._blocks, self._section = blocks, section
+        self._lanes = lanes = blocks.lanes
+        self._flow = flow = lanes.shapes.flow
+        self._masks = {b: lanes.variable(lanes.varying_types(I1)) for b in flow.order if b in section.blocks}
+        self._affine = AffineAnalysis(lanes.module.layout)
+        self._block_tests: dict[Block, _Test] = {}
+        self._loop_tests: dict[Loop, _Test] = {}
+        self._guarded: set[Block] = set()
+        self._left_at: set[Block] = set()
+        self._start = Block("masked")
+        self.pays_for_masks = False
+        """Whether it is much slower than code without masks, even where all lanes run."""
+        with lanes.apart(self._start):
+            self._linearise(section.blocks, None)
+            lanes.builder.jump(exit_) if exit_ else lanes.builder.ret()
+
+    def enter_from(self, block: Block, edges: list[tuple[Block, Mask]]) -> None:
+        """Go on in this copy, once all lanes have run `block` and handed on its values."""
+        lanes, reached = self._lanes, dict(edges)
+        for member, variable in self._masks.items():
+            lanes.write(variable, reached.get(member) or masks.constant_mask(lanes, FALSE))
+        lanes.builder.jump(self._start)
+        self._left_at.add(block)
+
+    def finish(self) -> None:
+        # What has run before the lanes came here must not run again, or its values would be lost.
+        passed = {earlier for block in self._left_at for earlier in self._with_dominators(block)}
+        guarded = self._guarded | passed
+        for loop, test in self._loop_tests.items():
+            starts_at_header = loop.entries[0] not in passed
+            self._emit(test, starts_at_header)
+            guarded -= {loop.entries[0]} if starts_at_header else set()
+        for block, test in self._block_tests.items():
+            self._emit(test, block in guarded)
+
+    def _with_dominators(self, block: Block | None) -> Iterator[Block]:
+        while block:
+            yield block
+            block = self._flow.dominator.get(block)
+
+    def _emit(self, test: _Test, is_needed: bool) -> None:
+        self._lanes.builder = builder = Builder(test.place)
+        if is_needed:
+            builder.branch(masks.fold(self._lanes, "or", test.mask), test.body, test.following)
+        else:
+            builder.jump(test.body)
+
+    def _linearise(self, blocks: set[Block], loop: Loop | None) -> None:
+        """Each loop comes in one piece."""
+        headers = self._blocks.headers
+        inner = [headers[b] for b in self._flow.order if b in blocks and headers.get(b, loop) is not loop]
+        owner = {block: block for block in blocks}
+        owner |= {block: child.entries[0] for child in reversed(inner) for block in child.blocks}
+        graph: nx.DiGraph[Block] = nx.DiGraph()
+        graph.add_nodes_from(owner.values())
+        edges = ((owner[block], owner[target]) for block in blocks for target in block.successors if target in blocks)
+        graph.add_edges_from((a, b) for a, b in edges if a is not b and not (loop and b is loop.entries[0]))
+        for block in nx.lexicographical_topological_sort(graph, key=self._flow.rank.__getitem__):
+            self._block(block) if headers.get(block, loop) is loop else self._loop(headers[block])
+
+    def _loop(self, loop: Loop) -> None:
+        lanes, mask, again, done = self._lanes, self._masks[loop.entries[0]], Block("again"), Block()
+        self._loop_tests[loop] = _Test(lanes.builder.block, lanes.read(mask), again, done)
+        lanes.enter(again)
+        self._linearise(loop.blocks, loop)
+        lanes.builder.branch(masks.fold(lanes, "or", lanes.read(mask)), again, done)
+        lanes.enter(done)
+
+    def _block(self, block: Block) -> None:
+        lanes, body, following = self._lanes, Block(block.name), Block()
+        mask = lanes.read(self._masks[block])
+        lanes.write(self._masks[block], masks.constant_mask(lanes, FALSE))
+        self._block_tests[block] = _Test(lanes.builder.block, mask, body, following)
+        lanes.enter(body)
+        lanes.guard = Guard(is_needed=False, in_bounds=self._in_bounds(block)) if self._is_short(block) else Guard()
+        self._blocks.body(block, mask)
+        self._guarded |= {block} if lanes.guard.is_needed else set()
+        self.pays_for_masks |= lanes.guard.mask_costs
+        for target, edge in masks.edges(lanes, block, mask):
+            self._blocks.hand_phis(block, target, edge)
+            if variable := self._masks.get(target):
+                lanes.write(variable, masks.combine(lanes, "or", lanes.read(variable), edge))
+        lanes.builder.jump(following)
+        lanes.enter(following)
+
+    def _is_short(self, block: Block) -> bool:
+        steps = [instruction for instruction in block.instructions[:-1] if instruction.opcode not in _FREE]
+        return self._lanes.packs and len(steps) <= _LONGEST_UNGUARDED and all(map(self._is_cheap, steps))
+
+    def _is_cheap(self, instruction: Instruction) -> bool:
+        module = self._lanes.module
+        if isinstance(instruction, Call):
+            is_intrinsic = instruction.callee.startswith("llvm.") and symbol_with_lanes(module, instruction, 2)
+            return bool(is_intrinsic or query_of(instruction)) or kind_of(module, instruction) is CallKind.HINT
+        if instruction.opcode in ("load", "store"):
+            return not (instruction.flags or instruction.ordering)
+        return instruction.opcode in _CHEAP and not may_trap(instruction)
+
+    def _in_bounds(self, block: Block) -> set[Instruction]:
+        """Its accesses whose addresses all lanes have used before the section."""
+
+        def places(own: Block) -> dict[Instruction, Hashable]:
+            return {i: (self._affine.of(i.pointer), i.accessed_type) for i in own if i.accessed_type}
+
+        before = (earlier for earlier in self._with_dominators(block) if earlier not in self._section.blocks)
+        used = {place for earlier in islice(before, _FARTHEST_DOMINATOR) for place in places(earlier).values()}
+        return {access for access, place in places(block).items() if place in used}
