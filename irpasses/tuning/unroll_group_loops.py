@@ -16,8 +16,6 @@ _ONE_LEVEL = ["loop-simplify", "lcssa", "loop-unroll", "sccp", "instcombine", "s
 _LEVELS, _MOST_ROUNDS, _SHORT_LOOP = 2, 64, 16
 _BUDGET = 2500
 """In instructions of the regions, counted for each call. A bitonic sort of 4,096 keys has 78 steps of about 25."""
-_GROWTH_WITH_BRANCHES = 3
-"""Once vectorised, such a region has masked copies too."""
 
 
 def unroll_group_loops(module: Module, kernels: Collection[str], items: Mapping[str, str]) -> list[str]:
@@ -50,18 +48,13 @@ def _geometric_loops(module: Module, kernel: Function, items: Mapping[str, str])
 
 def _size(module: Module, kernel: Function, items: Mapping[str, str]) -> int:
     bodies = (module.functions[items[call.callee]] for call in kernel.calls() if call.callee in items)
-    return sum(_unrolled_size(body) * (_GROWTH_WITH_BRANCHES if _has_branch(body) else 1) for body in bodies)
+    return sum(map(_unrolled_size, bodies))
 
 
 def _unrolled_size(item: Function) -> int:
     """LLVM writes out the short loops of known length."""
     frequencies = block_frequencies(ControlFlow(item), unknown_rounds=1)
     return sum(len(block.instructions) * (round(n) if n <= _SHORT_LOOP else 1) for block, n in frequencies.items())
-
-
-def _has_branch(item: Function) -> bool:
-    ends = (block.terminator for block in item.blocks if len(block.successors) > 1)
-    return any(int_value(end.condition) is None for end in ends)
 
 
 def _region_calls(loop: Loop, items: Mapping[str, str]) -> list[Call]:

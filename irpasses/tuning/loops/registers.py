@@ -3,10 +3,12 @@
 from math import prod
 
 from irpasses.analysis.cfg import ControlFlow
-from irpasses.ir import Module
+from irpasses.ir import Function, Instruction, Module
+from irpasses.ir.walks import reachable
 from irpasses.tuning.loops.regions import Region, constant_limits
-from irpasses.tuning.loops.tiling import UNROLLED_LANES
+from irpasses.tuning.loops.tiling import UNROLLED_LANES, neighbouring_ids
 from irpasses.tuning.variant import Variant
+from irpasses.tuning.vectorize.shapes import Shapes
 
 _BUDGET = 4000
 """In vector instructions after unrolling, each of which takes LLVM about 40 microseconds."""
@@ -25,6 +27,15 @@ def regions_to_unroll(module: Module, variant: Variant, has_unrolled_group_loops
     for region in variant.regions:
         item, limits = module.functions[region.item], constant_limits(module.functions[region.loops])
         known = [limit for limit in limits if limit is not None and limit > 0]
-        if len(known) == len(limits) and not ControlFlow(item).loops:
+        flow = ControlFlow(item)
+        if len(known) == len(limits) and not flow.loops and (wanted or _has_known_indices(module, item, flow)):
             sizes[region] = region.calls * -(-known[0] // lanes) * prod(known[1:]) * item.size
     return list(sizes) if sum(sizes.values()) <= (_BUDGET_ON_REQUEST if wanted else _BUDGET) else []
+
+
+def _has_known_indices(module: Module, item: Function, flow: ControlFlow) -> bool:
+    """An index that the items load is an access for each lane, and keeps its array in memory."""
+    shapes = Shapes(module, flow, UNROLLED_LANES, neighbouring_ids(item, UNROLLED_LANES))
+    pointers = (access.pointer for access in item.instructions() if access.accessed_type)
+    inputs = reachable(pointers, lambda value: value.operands if isinstance(value, Instruction) else [])
+    return not any(isinstance(i, Instruction) and i.accessed_type and shapes[i].is_varying for i in inputs)

@@ -163,7 +163,8 @@ def _base_and_indices(lanes: Lanes, pointer: Value) -> tuple[Value, Value, int]:
     is_variable = (is_alloca(base) or has_margins(lanes, base)) and abs(constant) < _SHORT_OFFSET
     if not is_variable:
         base, constant, scaled = split_address(layout, pointer, lanes.is_deferred)
-    narrow = I32 if is_variable else layout.index_type()
+    is_near = max(map(abs, lanes.shapes[pointer].offsets or [_SHORT_OFFSET])) < _SHORT_OFFSET
+    narrow = I32 if is_variable or is_near else layout.index_type()
     first, terms = _moved(lanes, lanes.first(base), constant), list[tuple[Value, int]]()
     for index, scale in scaled:
         if lanes.shapes[index].is_uniform and not is_variable:
