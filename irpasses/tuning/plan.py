@@ -58,6 +58,8 @@ class Work:
     """Loads and stores that go lane by lane under a mask that depends on data, or into an item's own array."""
     looping: int = 0
     """Loads and stores that go lane by lane under any mask, in a loop whose lanes take different ways."""
+    counted: int = 0
+    """Those of them whose loop has a count for each item. Alone, an item would run it without waiting for any."""
 
     def __add__(self, other: "Work") -> "Work":
         return Work(*map(add, vars(self).values(), vars(other).values()))

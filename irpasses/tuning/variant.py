@@ -121,8 +121,9 @@ class Variant:
         if plan.capacity is None:
             sizes: list[Value] = [emit_query(module, builder, Geometry.LOCAL_SIZE, d) for d in range(kernel.dimensions)]
             items = reduce(lambda left, right: builder.binary("mul", left, right), sizes)
+            with_idle_lanes = builder.binary("add", items, plan.target.most_lanes)
             array = builder.alloca(field.type, "own", VECTOR_BYTES)
-            array.operands = [items]
+            array.operands = [with_idle_lanes]
             return array
         # Local, since a runtime may set private memory aside for every item that is launched.
         if (number, field) not in self._arrays:

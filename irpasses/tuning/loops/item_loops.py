@@ -1,6 +1,7 @@
 """Emits a region's work-item loops: whole tiles of items, then those that are left over in each row."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from irpasses.ir import Function, Module, int_value
@@ -23,6 +24,8 @@ class Tile(NamedTuple):
     height: int = 1
     takes_end: bool = False
     """Whether it is told where the row ends, and leaves the lanes from there on idle."""
+    fewest: int = 1
+    """Fewer items than this are faster one by one."""
 
 
 class WorkItemLoops:
@@ -33,10 +36,20 @@ class WorkItemLoops:
         self.placeholder = placeholder_in(self.function)
         self.code = Code(module, self.function, self.placeholder)
         self.limits = [*map(self.code.term, self.placeholder.arguments[:dimensions])]
+        self._item = Tile(module.functions[region.item])
         self.zero = self.limits[0].like(0)
 
     def emit(self, whole: Tile, rest: Tile, is_unrolled: bool) -> None:
-        self._nest(whole, rest, self._split(whole.width), [], is_unrolled)
+        def loops(whole: Tile, rest: Tile) -> list[Term]:
+            self._nest(whole, rest, self._split(whole.width), [], is_unrolled)
+            return []
+
+        if self.region.is_logical and not self.plan.group_size and whole.width > 1:
+            # Ids a group's size apart are one physical item's rounds, which may depend on each other.
+            is_narrow = self._size(0).test("ult", whole.width)
+            self.code.choose(is_narrow, partial(loops, self._item, self._item), partial(loops, whole, rest))
+        else:
+            loops(whole, rest)
         self.placeholder.erase()
 
     def _size(self, dimension: int) -> Term:
@@ -47,10 +60,6 @@ class WorkItemLoops:
     def _split(self, width: int) -> tuple[Term, Term]:
         """How many items of a row go in whole tiles, and how many are left over."""
         limit = self.limits[0]
-        if self.region.is_logical and not self.plan.group_size:
-            # Ids a group's size apart are one physical item's rounds, which may depend on each other.
-            whole = self._size(0).test("ult", width).select(0, limit & -width)
-            return whole, limit - whole
         if (known := int_value(limit.value)) is not None:
             return limit.like(known & -width), limit.like(known & width - 1)
         return limit & -width, limit & width - 1
@@ -76,8 +85,16 @@ class WorkItemLoops:
         assert whole.height == 1 or int_value(left.value) == 0
         along_x = unrolling if is_unrolled else self._unrolling_of_row(whole, int_value(in_tiles.value))
         self._loop(in_tiles, whole.width, lambda x: run(whole, x), along_x, whole.width == 1)
-        if whole.width > 1:  # Counting from 0 shows a driver's compiler that this loop is too short to vectorise.
-            self._loop(left, rest.width, lambda count: run(rest, in_tiles.op("add", count, "nuw")), unrolling)
+
+        def run_rest(tile: Tile) -> list[Term]:
+            # Counting from 0 shows a driver's compiler that this loop is too short to vectorise.
+            self._loop(left, tile.width, lambda count: run(tile, in_tiles.op("add", count, "nuw")), unrolling)
+            return []
+
+        if rest.fewest > 1:
+            self.code.choose(left.test("ult", rest.fewest), partial(run_rest, self._item), partial(run_rest, rest))
+        elif whole.width > 1:
+            run_rest(rest)
 
     def _unrolling_of_row(self, tile: Tile, items: int | None) -> Unrolling:
         if tile.width == 1:

@@ -18,6 +18,10 @@ _SCALARISED_COST, _REGION_COST = 40, 12
 """In instructions: a branch and an access for each lane, and what a runtime spends on each region of each vector."""
 _MOST_REPEATED = 2
 """Times the shared work. Even lane by lane, a vector computes its indices together, and mispredicts fewer branches."""
+_BLEND_COST, _MASKED_COST, _MASKED_LANE_COST = 32, 2, 3
+"""In scalar instructions: the next row's wait for a blended store; an instruction for a whole vector; one for each lane."""
+_LEAST_PER_GATHER = 3
+"""The shared instructions that make up for one in a loop with a count for each item."""
 _LIKELY_AT_MOST = 1024
 _ARRAY_BUDGET = 16 << 10
 _NARROWEST_TILE, _WIDEST_MARGIN = 8, 15
@@ -52,6 +56,8 @@ def choose(kernel: FlatKernel, options: Options) -> list[Plan]:
 def is_faster_as_scalars(work: Work, plan: Plan) -> bool:
     """Of one region. Where accesses go lane by lane under a mask, a vector pays for its idle lanes too."""
     target, most = plan.target, _MOST_REPEATED * float(work.shared)
+    if _LEAST_PER_GATHER * work.counted > work.shared:
+        return not plan.schedule.lanes
     if not target.masked_accesses:
         if work.looping and (work.repeated or work.scalarised):
             return not plan.schedule.lanes
@@ -59,6 +65,14 @@ def is_faster_as_scalars(work: Work, plan: Plan) -> bool:
     elif work.looping and not target.gathers:
         most = work.shared
     return not plan.schedule.lanes and work.repeated > most
+
+
+def fewest_for_masked_vector(work: Work, lanes: int, stores: int, plan: Plan) -> int:
+    """How many items it must hold to beat running them one by one."""
+    if plan.target.masked_accesses:
+        return 1
+    masked = _BLEND_COST * stores + _MASKED_COST * work.shared + _MASKED_LANE_COST * lanes * work.repeated
+    return masked // max(work.shared + work.repeated, 1) + 1
 
 
 def confirm(plan: Plan, work: Work, regions_run: int) -> None:

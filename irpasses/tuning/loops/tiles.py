@@ -5,7 +5,7 @@ from irpasses.ir.edit import prepend_entry
 from irpasses.transforms.cloning import clone_function
 from irpasses.tuning.loops import atomics
 from irpasses.tuning.loops.item_loops import Tile, WorkItemLoops
-from irpasses.tuning.loops.plan import is_faster_as_scalars
+from irpasses.tuning.loops.plan import fewest_for_masked_vector, is_faster_as_scalars
 from irpasses.tuning.loops.regions import ItemIds, Region, constant_limits
 from irpasses.tuning.loops.tiling import Tiling, choose_tiling, items_to_transpose, lanes_for_rest
 from irpasses.tuning.plan import Work
@@ -28,7 +28,7 @@ class RegionTiles:
         self.limits = constant_limits(module.functions[region.loops])[: variant.dimensions]
         self.tiling, self.work = Tiling(), Work()
         self.vector = self._rest = region.item
-        self._rest_lanes, self._rest_takes_end = 1, False
+        self._rest_lanes, self._rest_takes_end, self._fewest_in_rest = 1, False, 1
 
     def widen(self) -> None:
         module, plan, item = self.module, self.variant.plan, self.module.functions[self.region.item]
@@ -63,7 +63,7 @@ class RegionTiles:
             may_write_back=self.tiling.rows == 1,  # a row in lockstep may have changed it meanwhile
             aligns_accesses=self.is_unrolled,
             is_partial=is_partial,
-            position=ids.position,
+            position=None if is_partial and plan.capacity else ids.position,
         )
 
     def _widen_rest(self, item: Function) -> None:
@@ -71,16 +71,19 @@ class RegionTiles:
         left = self.limits[0] and self.limits[0] % self.tiling.lanes
         if left is not None and left < 2:
             return
-        lanes = lanes_for_rest(left, self.tiling.lanes, self.variant.plan.target)
-        if not left or left % lanes:
-            if not self.variant.plan.target.masked_accesses or not self.variant.plan.group_size:
-                return
-            item, self._rest_takes_end = _stopping_at_end(self.module, item), True
-        rest, _ = widen(self.module, item, self._lockstep(item, lanes, self._rest_takes_end))
-        if self._rest_takes_end:
-            atomics.expand_uncontended(item)
+        plan = self.variant.plan
+        lanes = lanes_for_rest(left, self.tiling.lanes, plan.target)
+        is_partial = not left or left % lanes > 0
+        own = _stopping_at_end(self.module, item) if is_partial else item
+        rest, work = widen(self.module, own, self._lockstep(own, lanes, is_partial))
         atomics.expand_uncontended(rest)
-        self._rest, self._rest_lanes = rest.name, lanes
+        if is_partial:
+            atomics.expand_uncontended(own)
+        stores = sum(instruction.opcode == "store" for instruction in item.instructions())
+        fewest = fewest_for_masked_vector(work, lanes, stores, plan) if is_partial else 1
+        if fewest <= (left or lanes - 1):
+            self._rest, self._rest_lanes, self._rest_takes_end = rest.name, lanes, is_partial
+            self._fewest_in_rest = 1 if left else fewest
 
     def emit_loops(self) -> None:
         module, plan, (lanes, rows) = self.module, self.variant.plan, self.tiling
@@ -96,7 +99,7 @@ class RegionTiles:
             atomics.expand_uncontended(whole.function)
             whole = Tile(repeated, lanes, rows) if along_y else Tile(repeated, lanes * rows)
         atomics.expand_uncontended(whole.function)
-        rest = Tile(module.functions[self._rest], self._rest_lanes, takes_end=self._rest_takes_end)
+        rest = Tile(module.functions[self._rest], self._rest_lanes, 1, self._rest_takes_end, self._fewest_in_rest)
         WorkItemLoops(module, self.region, plan, self.variant.dimensions).emit(whole, rest, self.is_unrolled)
 
 

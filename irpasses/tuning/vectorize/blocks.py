@@ -1,12 +1,15 @@
 """Widens the instructions of a block, with or without a mask, and counts the work that they come to."""
 
-from irpasses.ir import Block
+from irpasses.analysis.cfg import Loop
+from irpasses.ir import Block, Instruction, Value
 from irpasses.ir.pointers import address_root, is_alloca
+from irpasses.ir.walks import reachable
 from irpasses.tuning.plan import Work
 from irpasses.tuning.vectorize import masks
 from irpasses.tuning.vectorize.lanes import Lanes
 from irpasses.tuning.vectorize.masks import Mask
 from irpasses.tuning.vectorize.operations import OperationWidener
+from irpasses.tuning.vectorize.shapes import Shapes
 
 
 class BlockWidener:
@@ -18,6 +21,8 @@ class BlockWidener:
         """The branches at which no one can tell whether the lanes will agree."""
         self._incoming = {phi: lanes.variable(lanes.part_types(phi)) for block in flow.order for phi in block.phis}
         self._uneven = {b for loop in flow.loops if not loop.blocks.isdisjoint(shapes.divergent) for b in loop.blocks}
+        searching = {block for loop in flow.loops if _loads_decide(loop, shapes) for block in loop.blocks}
+        self._counted = flow.controlled_by(self.on_data) - searching
         # Such as a test of an id's bits, on which the lanes seldom agree.
         forks = (block for block in shapes.divergent if block in self._uneven)
         mixed = [block for block in forks if not masks.has_scalar_test(lanes, block.terminator.operands[0])]
@@ -42,6 +47,7 @@ class BlockWidener:
                 work += Work(scalarised=is_alloca(address_root(instruction.pointer)))
                 is_looping = block in self._uneven and not shapes[instruction.pointer].is_uniform
                 penalty += Work(scalarised=block in self._unpredictable, looping=is_looping)
+                penalty += Work(counted=is_looping and block in self._counted)
         weight = shapes.flow.weight(block)
         if mask is None or block not in self._work:
             self._work[block] = work * weight
@@ -55,3 +61,14 @@ class BlockWidener:
             if mask is not None and lanes.shapes[phi].is_varying and target not in self.headers:
                 parts = masks.select(lanes, mask, parts, lanes.read(self._incoming[phi]))
             lanes.write(self._incoming[phi], parts)
+
+
+def _loads_decide(loop: Loop, shapes: Shapes) -> bool:
+    """Whether one of its branches waits for what the lanes load in it."""
+
+    def inputs(value: Value) -> list[Value]:
+        return value.operands if isinstance(value, Instruction) and value.block in loop.blocks else []
+
+    branches: list[Value] = [block.terminator for block in loop.blocks if block in shapes.divergent]
+    used = reachable(branches, inputs)
+    return any(isinstance(value, Instruction) and value.accessed_type and value.block in loop.blocks for value in used)

@@ -52,7 +52,7 @@ class Lockstep(NamedTuple):
     is_partial: bool = False
     """Whether the first branch is known to leave some lanes idle."""
     position: Value | None = None
-    """The parameter that indexes the arrays with an element for each item."""
+    """The parameter that indexes the arrays with an element for each item, if idle lanes have one too."""
 
 
 @dataclass

@@ -1,5 +1,7 @@
 """Addresses that are harmless for idle lanes: inside a variable that only this physical item uses, or its margins."""
 
+from collections.abc import Callable
+
 from irpasses.ir import I8, GlobalRef, Instruction, Value, integer
 from irpasses.ir.pointers import address_root
 from irpasses.tuning.addresses import split_address
@@ -12,26 +14,33 @@ def has_margins(lanes: Lanes, pointer: Value) -> bool:
     return isinstance(root, GlobalRef) and root.name in lanes.lockstep.padded
 
 
-def _variable_size(lanes: Lanes, pointer: Value) -> int:
-    """Of the variable that `pointer` points into, with its margins or with all lanes' copies."""
-    root = address_root(pointer)
-    if isinstance(root, GlobalRef):
-        return lanes.module.layout.size_of(lanes.module.globals[root.name].value_type)
-    assert isinstance(root, Instruction)
-    return padded_size(lanes.module, root) * lanes.width
+def clamped_address(
+    lanes: Lanes, access: Instruction, first: Callable[[Value], Value], start: int, length: int
+) -> Value:
+    """Where `length` elements begin, `start` after the first lane's, if they lie in the variable; else where some do.
 
-
-def clamped_address(lanes: Lanes, pointer: Value, distance: int, size: int, align: int) -> Value:
-    """The first lane's address plus `distance`, if `size` bytes from there lie in its variable; else one where they do.
-
-    &t[i]    =>    t + min(4 * i, sizeof(t) - size)
+    `first` gives the first lane of an index.    &t[i]    =>    t + min(4 * i, sizeof(t) - 4 * length)
     """
-    builder, index_type = lanes.builder, lanes.module.layout.index_type()
-    base, constant, scaled = split_address(lanes.module.layout, pointer)
-    offset: Value = integer(index_type, constant + distance)
+    builder, layout, index_type = lanes.builder, lanes.module.layout, lanes.module.layout.index_type()
+    size, align = layout.size_of(access.accessed_type or I8), element_alignment(lanes, access)
+    base, constant, scaled = split_address(layout, access.pointer)
+    offset: Value = integer(index_type, constant + start * size)
     for index, scale in scaled:
-        first = builder.emit("freeze", index_type, builder.resize(lanes.first(index, wide=True), index_type, True))
-        offset = builder.binary("add", offset, builder.binary("mul", first, scale))
-    offset, last = builder.binary("and", offset, -align), (_variable_size(lanes, pointer) - size) & -align
+        frozen = builder.emit("freeze", index_type, builder.resize(first(index), index_type, signed=True))
+        offset = builder.binary("add", offset, builder.binary("mul", frozen, scale))
+    offset, last = builder.binary("and", offset, -align), (_variable_size(lanes, base) - length * size) & -align
     offset = builder.select(builder.icmp("ult", offset, last), offset, integer(index_type, last))
     return builder.gep(I8, lanes.first(base), offset)
+
+
+def element_alignment(lanes: Lanes, access: Instruction) -> int:
+    """What holds for the neighbours of its address too."""
+    return min(lanes.module.layout.size_of(access.accessed_type or I8), access.align or 1)
+
+
+def _variable_size(lanes: Lanes, variable: Value) -> int:
+    """With its margins, or with all lanes' copies."""
+    if isinstance(variable, GlobalRef):
+        return lanes.module.layout.size_of(lanes.module.globals[variable.name].value_type)
+    assert isinstance(variable, Instruction)
+    return padded_size(lanes.module, variable) * lanes.width

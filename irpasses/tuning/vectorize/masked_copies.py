@@ -36,6 +36,14 @@ class _Test(NamedTuple):
     following: Block
 
 
+class _Round(NamedTuple):
+    """Of a loop that its lanes leave together, so that their mask stays as it is and its exits are plain branches."""
+
+    loop: Loop
+    mask: Mask
+    done: Block
+
+
 class MaskedCopy:
     def __init__(self, blocks: BlockWidener, section: Section, exit_: Block | None) -> None:
         """`exit_` is where the lanes go on together."""
@@ -46,6 +54,7 @@ class MaskedCopy:
         self._affine = AffineAnalysis(lanes.module.layout)
         self._block_tests: dict[Block, _Test] = {}
         self._loop_tests: dict[Loop, _Test] = {}
+        self._rounds: dict[Block, _Round] = {}
         self._guarded: set[Block] = set()
         self._left_at: set[Block] = set()
         self._start = Block("masked")
@@ -57,6 +66,7 @@ class MaskedCopy:
 
     def enter_from(self, block: Block, edges: list[tuple[Block, Mask]]) -> None:
         """Go on in this copy, once all lanes have run `block` and handed on its values."""
+        assert not any(block in own.loop.blocks for own in self._rounds.values())
         lanes, reached = self._lanes, dict(edges)
         for member, variable in self._masks.items():
             lanes.write(variable, reached.get(member) or masks.constant_mask(lanes, FALSE))
@@ -97,32 +107,80 @@ class MaskedCopy:
         edges = ((owner[block], owner[target]) for block in blocks for target in block.successors if target in blocks)
         graph.add_edges_from((a, b) for a, b in edges if a is not b and not (loop and b is loop.entries[0]))
         for block in nx.lexicographical_topological_sort(graph, key=self._flow.rank.__getitem__):
-            self._block(block) if headers.get(block, loop) is loop else self._loop(headers[block])
+            if headers.get(block, loop) is not loop:
+                self._loop(headers[block])
+            elif block in self._rounds:
+                self._block_of_every_round(block)
+            else:
+                self._block(block)
 
     def _loop(self, loop: Loop) -> None:
-        lanes, mask, again, done = self._lanes, self._masks[loop.entries[0]], Block("again"), Block()
-        self._loop_tests[loop] = _Test(lanes.builder.block, lanes.read(mask), again, done)
+        lanes, header, again, done = self._lanes, loop.entries[0], Block("again"), Block()
+        if always := self._in_every_round(loop):
+            mask = self._take_mask(header)
+            self._rounds |= dict.fromkeys(always, _Round(loop, mask, done))
+        else:
+            mask = lanes.read(self._masks[header])
+        self._loop_tests[loop] = _Test(lanes.builder.block, mask, again, done)
         lanes.enter(again)
         self._linearise(loop.blocks, loop)
-        lanes.builder.branch(masks.fold(lanes, "or", lanes.read(mask)), again, done)
+        if always:
+            lanes.builder.jump(again)
+        else:
+            lanes.builder.branch(masks.fold(lanes, "or", lanes.read(self._masks[header])), again, done)
         lanes.enter(done)
 
+    def _in_every_round(self, loop: Loop) -> set[Block]:
+        """The blocks that all of the loop's lanes run in each round; none unless those all leave it together."""
+        divergent, (latch, *others) = self._lanes.shapes.divergent, self._flow.back_edges(loop)
+        always = loop.blocks.intersection(self._with_dominators(latch.block))
+        always -= {block for child in loop.children for block in child.blocks}
+        is_uneven = any(loop.entries[0] in divergent[block].blocks for block in loop.blocks if block in divergent)
+        return always if always.issuperset(loop.exiting) and loop.exiting and not (is_uneven or others) else set()
+
+    def _take_mask(self, block: Block) -> Mask:
+        mask = self._lanes.read(self._masks[block])
+        self._lanes.write(self._masks[block], masks.constant_mask(self._lanes, FALSE))
+        return mask
+
     def _block(self, block: Block) -> None:
-        lanes, body, following = self._lanes, Block(block.name), Block()
-        mask = lanes.read(self._masks[block])
-        lanes.write(self._masks[block], masks.constant_mask(lanes, FALSE))
+        lanes, body, following, mask = self._lanes, Block(block.name), Block(), self._take_mask(block)
         self._block_tests[block] = _Test(lanes.builder.block, mask, body, following)
         lanes.enter(body)
-        lanes.guard = Guard(is_needed=False, in_bounds=self._in_bounds(block)) if self._is_short(block) else Guard()
-        self._blocks.body(block, mask)
-        self._guarded |= {block} if lanes.guard.is_needed else set()
-        self.pays_for_masks |= lanes.guard.mask_costs
-        for target, edge in masks.edges(lanes, block, mask):
-            self._blocks.hand_phis(block, target, edge)
-            if variable := self._masks.get(target):
-                lanes.write(variable, masks.combine(lanes, "or", lanes.read(variable), edge))
+        guard = Guard(is_needed=False, in_bounds=self._in_bounds(block)) if self._is_short(block) else Guard()
+        self._body(block, mask, guard)
+        if guard.is_needed:
+            self._guarded.add(block)
+        self._follow(block, masks.edges(lanes, block, mask))
         lanes.builder.jump(following)
         lanes.enter(following)
+
+    def _block_of_every_round(self, block: Block) -> None:
+        lanes, (loop, mask, done) = self._lanes, self._rounds[block]
+        self._body(block, mask, Guard())
+        if block not in loop.exiting:
+            self._follow(block, masks.edges(lanes, block, mask))
+            return
+        sides = {target: Block() for target in block.successors}
+        lanes.builder.branch(lanes.first(block.terminator.condition), *sides.values())
+        outside, inside = sorted(sides, key=loop.blocks.__contains__)
+        with lanes.apart(sides[outside]):
+            self._follow(block, [(outside, mask)])
+            lanes.builder.jump(done)
+        lanes.resume(sides[inside])
+        self._follow(block, [(inside, mask)])
+
+    def _body(self, block: Block, mask: Mask, guard: Guard) -> None:
+        self._lanes.guard = guard
+        self._blocks.body(block, mask)
+        self.pays_for_masks |= guard.mask_costs
+
+    def _follow(self, block: Block, edges: list[tuple[Block, Mask]]) -> None:
+        lanes = self._lanes
+        for target, edge in edges:
+            self._blocks.hand_phis(block, target, edge)
+            if (variable := self._masks.get(target)) and target not in self._rounds:
+                lanes.write(variable, masks.combine(lanes, "or", lanes.read(variable), edge))
 
     def _is_short(self, block: Block) -> bool:
         steps = [instruction for instruction in block.instructions[:-1] if instruction.opcode not in _FREE]

@@ -1,6 +1,7 @@
 """Widens loads and stores: to vector accesses and shuffles where the addresses have a pattern, else lane by lane."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from irpasses.ir import I1, I8, Block, Instruction, Type, Value, VectorType, integer
@@ -10,7 +11,7 @@ from irpasses.tuning.loops.local_memory import VECTOR_BYTES
 from irpasses.tuning.vectorize import masked_accesses, masks
 from irpasses.tuning.vectorize.access_groups import AccessGroup, access_groups
 from irpasses.tuning.vectorize.lanes import Lanes
-from irpasses.tuning.vectorize.margins import clamped_address, has_margins
+from irpasses.tuning.vectorize.margins import clamped_address, element_alignment, has_margins
 from irpasses.tuning.vectorize.masks import Mask
 from irpasses.tuning.vectorize.scattered import access_each_lane
 from irpasses.tuning.vectorize.shape import Shape, strided
@@ -33,6 +34,13 @@ class Cover(NamedTuple):
     """Whether all of these vectors may be read, whichever lanes run."""
     is_clamped: bool = False
     """Whether that is so only if each is kept inside its variable."""
+
+
+class _First(NamedTuple):
+    """The first lane of an access."""
+
+    address: Value
+    of_index: Callable[[Value], Value]
 
 
 class MemoryWidener:
@@ -72,11 +80,11 @@ class MemoryWidener:
             return access_each_lane(lanes, group, mask)
         emit = self._load if group.leader.opcode == "load" else self._store
         if not lanes.shapes[pointer].is_varying:
-            return emit(group, cover, lanes.first(pointer), mask)
-        lanes.guard.is_needed = True
+            return emit(group, cover, _First(lanes.first(pointer), partial(lanes.first, wide=True)), mask)
         test = SpacingTest(lanes, likely, pointer)
+        first = _First(test.address, test.first_lane)
         return lanes.either(
-            test.holds, lambda: emit(group, cover, test.address, mask), lambda: access_each_lane(lanes, group, mask)
+            test.holds, lambda: emit(group, cover, first, mask), lambda: access_each_lane(lanes, group, mask)
         )
 
     def _cover(self, group: AccessGroup, shape: Shape, mask: Mask | None) -> Cover | None:
@@ -103,11 +111,10 @@ class MemoryWidener:
         reach = starts[-1] + length - starts[0]
         # Without a mask, what lies between two lanes is inside their array. OpenCL would call its reading a race.
         stays_inside = mask is None and reach == span and (is_dense or target.is_native)
-        may_clamp = mask is not None and not lanes.shapes[leader.pointer].is_varying
         if is_dense and reach == span == len(positions) * lanes.width and shape.stride == size and self._is_own(leader):
-            return Cover(element, length, starts, positions, True, may_clamp and self._needs_clamp(leader))
+            return Cover(element, length, starts, positions, True, mask is not None and self._needs_clamp(leader))
         is_near = mask is None or reach * size <= VECTOR_BYTES
-        may_overrun = stays_inside or (is_padded and (is_near or (may_clamp and length * size <= VECTOR_BYTES)))
+        may_overrun = stays_inside or (is_padded and (is_near or length * size <= VECTOR_BYTES))
         if leader.opcode == "load":
             needs_mask = not may_overrun
         else:
@@ -120,15 +127,14 @@ class MemoryWidener:
             return None
         if needs_mask and mask is not None and size < _SHORTEST_MASKED and not target.gathers:
             lanes.guard.is_needed = lanes.guard.mask_costs = True
-        is_clamped = may_overrun and may_clamp and (not is_near or lanes.guard.may_stray(leader))
+        is_clamped = may_overrun and mask is not None and (not is_near or lanes.guard.may_stray(leader))
         return Cover(element, length, starts, positions, may_overrun, is_clamped)
 
     def _is_own(self, access: Instruction) -> bool:
         """Whether idle lanes too have their own private elements there, and a blend beats a mask."""
         lockstep = self.lanes.lockstep
         root, _, scaled = split_address(self.lanes.module.layout, access.pointer)
-        is_private = is_alloca(root) or any(index is lockstep.position for index, _ in scaled)
-        return is_private and not lockstep.is_partial
+        return is_alloca(root) or any(index is lockstep.position for index, _ in scaled)
 
     def _needs_clamp(self, access: Instruction) -> bool:
         """For such elements. Where no lane runs, an index may lead anywhere."""
@@ -137,16 +143,15 @@ class MemoryWidener:
         lanes.guard.is_needed |= not is_alloca(root) and len(scaled) > 1 and lanes.guard.may_stray(access)
         return is_alloca(root) and lanes.guard.may_stray(access)
 
-    def _address(self, group: AccessGroup, first: Value, cover: Cover, start: int) -> Value:
-        lanes, size = self.lanes, self.lanes.module.layout.size_of(cover.element)
+    def _address(self, group: AccessGroup, first: _First, cover: Cover, start: int) -> Value:
+        lanes = self.lanes
         if cover.is_clamped:
-            align = self._alignment(group, cover)
-            return clamped_address(lanes, group.leader.pointer, start * size, cover.length * size, align)
+            return clamped_address(lanes, group.leader, first.of_index, start, cover.length)
         index = integer(lanes.module.layout.index_type(), start)
-        return lanes.builder.gep(cover.element, first, index, inbounds=False) if start else first
+        return lanes.builder.gep(cover.element, first.address, index, inbounds=False) if start else first.address
 
-    def _alignment(self, group: AccessGroup, cover: Cover) -> int:
-        return min(self.lanes.module.layout.size_of(cover.element), *(i.align or 1 for i in group.distances))
+    def _alignment(self, group: AccessGroup) -> int:
+        return min(element_alignment(self.lanes, access) for access in group.distances)
 
     def _running(self, sources: list[Source | None], mask: Mask | None) -> Value:
         """The mask of a vector whose elements belong to these members and lanes."""
@@ -155,8 +160,8 @@ class MemoryWidener:
             return lanes.constants(I1, [source is not None for source in sources])
         return masks.rearranged(lanes, mask, [source[1] if source else None for source in sources])
 
-    def _load(self, group: AccessGroup, cover: Cover, first: Value, mask: Mask | None) -> list[Value]:
-        lanes, type_, align = self.lanes, VectorType(cover.length, cover.element), self._alignment(group, cover)
+    def _load(self, group: AccessGroup, cover: Cover, first: _First, mask: Mask | None) -> list[Value]:
+        lanes, type_, align = self.lanes, VectorType(cover.length, cover.element), self._alignment(group)
         vectors: list[Value] = []
         for start in cover.starts:
             address = self._address(group, first, cover, start)
@@ -175,8 +180,8 @@ class MemoryWidener:
         type_ = VectorType(cover.length, cover.element)
         return masked_accesses.load(lanes, type_, address, align, self._running(sources, mask))
 
-    def _store(self, group: AccessGroup, cover: Cover, first: Value, mask: Mask | None) -> list[Value]:
-        lanes, align = self.lanes, self._alignment(group, cover)
+    def _store(self, group: AccessGroup, cover: Cover, first: _First, mask: Mask | None) -> list[Value]:
+        lanes, align = self.lanes, self._alignment(group)
         values = [lanes.vector(store.stored_value) for store in group.distances]
         for start in cover.starts:
             sources, address = _owners(cover, start), self._address(group, first, cover, start)

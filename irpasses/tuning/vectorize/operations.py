@@ -5,7 +5,7 @@ from irpasses.ir import I8, I64, VOID, ArrayType, Call, Instruction, Value, Vect
 from irpasses.tuning.vectorize import masks
 from irpasses.tuning.vectorize.lanes import Lanes
 from irpasses.tuning.vectorize.lanewise import LANEWISE, call_with_lanes, is_option, may_trap, symbol_with_lanes
-from irpasses.tuning.vectorize.margins import clamped_address, has_margins
+from irpasses.tuning.vectorize.margins import clamped_address, element_alignment, has_margins
 from irpasses.tuning.vectorize.masks import Mask
 from irpasses.tuning.vectorize.memory import MemoryWidener
 from irpasses.tuning.vectorize.shapes import is_sign_extension, padded_size
@@ -38,27 +38,30 @@ class OperationWidener:
 
     def _once(self, instruction: Instruction, mask: Mask | None) -> None:
         lanes = self.lanes
-        operands = [lanes.first(operand) for operand in instruction.operands]
+        if mask is not None and instruction.accessed_type and not self._may_run_idle(instruction):
+            lanes.guard.is_needed = True
         if mask is not None and instruction.accessed_type and not lanes.guard.is_needed:
-            operands = self._harmless_operands(instruction, operands, mask)
-        once = lanes.repeat(instruction, operands)
+            once = self._harmless_access(instruction, mask)
+        else:
+            once = lanes.repeat(instruction, [lanes.first(operand) for operand in instruction.operands])
         if isinstance(once, Call) and mask is not None:
             self._allow_idle_lanes(once)
         if once.type != VOID:
             lanes.define(instruction, [once])
 
-    def _harmless_operands(self, access: Instruction, operands: list[Value], mask: Mask) -> list[Value]:
-        """For where no lane runs. A store, as in `changed = true`, then writes back what is there."""
-        lanes, type_, is_load = self.lanes, access.accessed_type or I8, access.opcode == "load"
-        is_ours = has_margins(lanes, access.pointer) and lanes.is_packed(type_)
-        if not (is_ours and (is_load or lanes.lockstep.may_write_back)):
-            lanes.guard.is_needed = True
-            return operands
-        address = clamped_address(lanes, access.pointer, 0, lanes.module.layout.size_of(type_), access.align or 1)
-        if is_load:
-            return [address]
-        old = lanes.builder.load(type_, address, access.align)
-        return [lanes.builder.select(masks.fold(lanes, "or", mask), operands[0], old), address]
+    def _may_run_idle(self, access: Instruction) -> bool:
+        is_ours = has_margins(self.lanes, access.pointer) and self.lanes.is_packed(access.accessed_type or VOID)
+        return is_ours and (access.opcode == "load" or self.lanes.lockstep.may_write_back)
+
+    def _harmless_access(self, access: Instruction, mask: Mask) -> Instruction:
+        """Where no lane runs, a store such as `changed = true` writes back what is there."""
+        lanes, builder, align = self.lanes, self.lanes.builder, element_alignment(self.lanes, access)
+        address = clamped_address(lanes, access, lanes.first, 0, 1)
+        old = builder.load(access.accessed_type or I8, address, align)
+        if access.opcode == "load":
+            return old
+        stored = builder.select(masks.fold(lanes, "or", mask), lanes.first(access.stored_value), old)
+        return builder.store(stored, address, align)
 
     def _first_lane(self, instruction: Instruction) -> Value:
         lanes, opcode = self.lanes, instruction.opcode

@@ -48,7 +48,7 @@ def access_each_lane(lanes: Lanes, group: AccessGroup, mask: Mask | None) -> lis
         scalars = masks.in_each_lane(lanes, mask, lambda lane: emit(*own(lane)))
     else:
         # A branch for each lane would be mispredicted, so idle lanes repeat the access of one that runs.
-        lanes.guard.mask_costs = True
+        lanes.guard.is_needed = lanes.guard.mask_costs = True
         filled = _fill_vectors(lanes, values, mask) if _has_vectors(lanes, group.leader) else _fill(lanes, own, mask)
         scalars = [result for operands in filled for result in emit(*operands)]
     if is_store:

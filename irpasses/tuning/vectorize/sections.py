@@ -26,13 +26,16 @@ def section_after(flow: ControlFlow, branch: Block) -> Section:
             return Section(blocks, None if end is EXIT else end)
 
 
-def shared_sections(own: Mapping[Block, Section], most_copies: int) -> dict[Block, Section]:
+def shared_sections(flow: ControlFlow, own: Mapping[Block, Section], most_copies: int) -> dict[Block, Section]:
     """Lets branches share a section where they meet again at the same place, or where they are nested too deeply."""
     sections: list[Section] = []
     shared = {}
     for branch, section in own.items():
         overlapping = [other for other in sections if not other.blocks.isdisjoint(section.blocks)]
         outer = [other for other in overlapping if section.exit in other.blocks and other.exit not in section.blocks]
+        # A loop that the lanes leave together is entered only at its header.
+        headers = {loop.entries[0] for loop in flow.loops if branch in loop.blocks} - section.blocks
+        outer = [other for other in outer if headers.isdisjoint(other.blocks)]
         alike = [other for other in overlapping if other.exit is section.exit]
         if not (choices := alike or outer[most_copies - 1 :]):
             sections.append(Section(set(), section.exit))

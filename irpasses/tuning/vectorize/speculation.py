@@ -117,6 +117,10 @@ class SpacingTest:
         for condition in self._conditions:  # frozen, since the arm that a select does not take may be poison
             self.holds = builder.binary("and", self.holds, builder.emit("freeze", I1, condition))
 
+    def first_lane(self, index: Value) -> Value:
+        """Of one of the address's indices."""
+        return self._firsts[index] if self.lanes.shapes[index].is_varying else self.lanes.first(index, wide=True)
+
     def _first(self, value: Value) -> Value:
         if not self.lanes.shapes[value].is_varying:
             return self.lanes.first(value)

@@ -69,7 +69,7 @@ class _Widener:
         self.item, self.lanes, self.shapes, self.flow = item, lanes, lanes.shapes, lanes.shapes.flow
         self.blocks = BlockWidener(lanes)
         # Rows hold vector code, which has its masked copies already.
-        self.sections = shared_sections(self.shapes.divergent, _MOST_COPIES if lanes.packs else 1)
+        self.sections = shared_sections(self.flow, self.shapes.divergent, _MOST_COPIES if lanes.packs else 1)
         self.unmasked: dict[Block, Block] = {}
         """The copies of those blocks that all lanes can reach together."""
         self._pending: set[Block] = set()
@@ -155,9 +155,8 @@ class _Widener:
         is_known_to_split = lanes.lockstep.is_partial and block is self.flow.entry
         is_large = lanes.packs and len(section.blocks.intersection(self.sections)) > _MOST_HANDOVERS
         if not (is_known_to_split or is_large or self._is_better_masked(block)):
-            for agreed, target in zip(
-                masks.agreement(lanes, block.terminator.condition), block.successors, strict=True
-            ):
+            agreement = masks.agreement(lanes, block.terminator.condition)
+            for agreed, target in zip(agreement, block.successors, strict=True):
                 otherwise = Block()
                 lanes.builder.branch(agreed, self._unmasked(target), otherwise)
                 lanes.resume(otherwise)
