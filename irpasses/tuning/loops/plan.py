@@ -19,7 +19,7 @@ _SCALARISED_COST, _REGION_COST = 40, 12
 _MOST_REPEATED = 2
 """Times the shared work. Even lane by lane, a vector computes its indices together, and mispredicts fewer branches."""
 _BLEND_COST, _MASKED_COST, _MASKED_LANE_COST = 32, 2, 3
-"""In scalar instructions: the next row's wait for a blended store; an instruction for a whole vector; one for each lane."""
+"""In scalar instructions: the next row's wait for a blended store, a step for a vector, and one for each lane."""
 _LEAST_PER_GATHER = 3
 """The shared instructions that make up for one in a loop with a count for each item."""
 _LIKELY_AT_MOST = 1024
