@@ -50,7 +50,7 @@ def coarsen(step: Pass, module: Module) -> list[Estimate]:
     every_variant = [variant for own in variants.values() for variant in own]
     may_unroll = [v.name for v in every_variant if v.plan.schedule.unroll != 0]
     items = {region.loops: region.item for variant in every_variant for region in variant.regions}
-    unrolled = unroll_group_loops(module, may_unroll, items)
+    unrolled = unroll_group_loops(module, may_unroll, items, is_awaited=not options.for_dpcpp)
     _specialise(module, every_variant)
     if options.target.is_native:  # a device's local memory may have no room for more margins
         _split_structs(module, every_variant)
@@ -117,8 +117,8 @@ def _choose_batches(module: Module, variants: list[Variant]) -> dict[Variant, Es
 def _emit_loops(module: Module, variants: list[Variant], unrolled: list[str]) -> dict[str, list[RegionTiles]]:
     tiles = {}
     for variant in variants:
-        in_registers = regions_to_unroll(module, variant, variant.name in unrolled)
         unit = usual_element(module, (module.functions[region.item] for region in variant.regions))
+        in_registers = regions_to_unroll(module, variant, variant.name in unrolled, unit)
         tiles[variant.name] = [RegionTiles(module, variant, r, r in in_registers, unit) for r in variant.regions]
     regions = [region for own in tiles.values() for region in own]
     for region in regions:

@@ -16,10 +16,16 @@ _ONE_LEVEL = ["loop-simplify", "lcssa", "loop-unroll", "sccp", "instcombine", "s
 _LEVELS, _MOST_ROUNDS, _SHORT_LOOP = 2, 64, 16
 _BUDGET = 2500
 """In instructions of the regions, counted for each call. A bitonic sort of 4,096 keys has 78 steps of about 25."""
+_GROWTH_WITH_BRANCHES = 2
+"""Once vectorised, such a region has masks, and some of its blocks twice."""
+_BUDGET_AHEAD_OF_TIME = 2 * _BUDGET
 
 
-def unroll_group_loops(module: Module, kernels: Collection[str], items: Mapping[str, str]) -> list[str]:
+def unroll_group_loops(
+    module: Module, kernels: Collection[str], items: Mapping[str, str], is_awaited: bool
+) -> list[str]:
     """Gives those of `kernels` that changed. `items` names the item function for what a kernel calls to run a region.
+    `is_awaited` tells that a call waits for the code.
 
     for (s = 4; s; s /= 2) region(s)    =>    region(4); region(2); region(1)
     """
@@ -35,7 +41,7 @@ def unroll_group_loops(module: Module, kernels: Collection[str], items: Mapping[
     for name, copy_name in copies.items():
         kernel, copy = module.functions[name], module.functions.pop(copy_name)
         before, after = (_geometric_loops(module, function, items) for function in (kernel, copy))
-        if after < before and _size(module, copy, items) <= _BUDGET:
+        if after < before and _size(module, copy, items) <= (_BUDGET if is_awaited else _BUDGET_AHEAD_OF_TIME):
             _drop_hints(module, copy)
             kernel.blocks = clone_blocks(copy.blocks, dict(zip(copy.arguments, kernel.arguments, strict=True)))
             changed.append(name)
@@ -48,13 +54,18 @@ def _geometric_loops(module: Module, kernel: Function, items: Mapping[str, str])
 
 def _size(module: Module, kernel: Function, items: Mapping[str, str]) -> int:
     bodies = (module.functions[items[call.callee]] for call in kernel.calls() if call.callee in items)
-    return sum(map(_unrolled_size, bodies))
+    return sum(_unrolled_size(body) * (_GROWTH_WITH_BRANCHES if _has_branch(body) else 1) for body in bodies)
 
 
 def _unrolled_size(item: Function) -> int:
     """LLVM writes out the short loops of known length."""
     frequencies = block_frequencies(ControlFlow(item), unknown_rounds=1)
     return sum(len(block.instructions) * (round(n) if n <= _SHORT_LOOP else 1) for block, n in frequencies.items())
+
+
+def _has_branch(item: Function) -> bool:
+    ends = (block.terminator for block in item.blocks if len(block.successors) > 1)
+    return any(int_value(end.condition) is None for end in ends)
 
 
 def _region_calls(loop: Loop, items: Mapping[str, str]) -> list[Call]:

@@ -17,8 +17,11 @@ _MANY_REGIONS = 8
 """As where the front end has unrolled the rounds itself."""
 
 
-def regions_to_unroll(module: Module, variant: Variant, has_unrolled_group_loops: bool) -> list[Region]:
-    """By default only where rounds hand values on to each other, which otherwise wait for each store to end."""
+def regions_to_unroll(module: Module, variant: Variant, has_unrolled_group_loops: bool, unit: int) -> list[Region]:
+    """By default only where rounds hand values on to each other, which otherwise wait for each store to end.
+
+    Most elements have `unit` bytes.
+    """
     plan, wanted = variant.plan, variant.plan.schedule.registers
     has_rounds = has_unrolled_group_loops or sum(region.calls for region in variant.regions) >= _MANY_REGIONS
     if not plan.group_size or not (has_rounds if wanted is None else wanted):
@@ -30,7 +33,9 @@ def regions_to_unroll(module: Module, variant: Variant, has_unrolled_group_loops
         flow = ControlFlow(item)
         if len(known) == len(limits) and not flow.loops and (wanted or _has_known_indices(module, item, flow)):
             sizes[region] = region.calls * -(-known[0] // lanes) * prod(known[1:]) * item.size
-    return list(sizes) if sum(sizes.values()) <= (_BUDGET_ON_REQUEST if wanted else _BUDGET) else []
+    # A vector of more than two registers takes LLVM as long as several.
+    pairs = max(lanes * unit // (2 * plan.target.vector_bytes), 1)
+    return list(sizes) if pairs * sum(sizes.values()) <= (_BUDGET_ON_REQUEST if wanted else _BUDGET) else []
 
 
 def _has_known_indices(module: Module, item: Function, flow: ControlFlow) -> bool:
