@@ -61,6 +61,11 @@ def plain(device: Device) -> Schedule:
     return Schedule(lanes=1, rows=1, unroll=0, registers=0, prefetch=0) if device == "cpu" else Schedule(lanes=1)
 
 
+def batched(vector_bytes: int) -> Schedule:
+    """For a CPU, with a group for each word of a vector."""
+    return Schedule(batch=vector_bytes // 4)
+
+
 def unbatched(schedule: str = "") -> str:
     """For a CPU, with items in the lanes."""
     return str(replace(Schedule.parse(schedule), batch=1))

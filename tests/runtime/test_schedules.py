@@ -102,6 +102,17 @@ def test_real_calls_settle_the_schedule_and_each_runs_once(build, monkeypatch):
     assert "the schedule is 'lanes=1 " in remarks and "(measured)" in remarks
 
 
+def test_real_calls_can_settle_on_groups_in_lockstep_for_launches_that_fill_them(build, monkeypatch):
+    times = iter([100] * 4 + [200, 10] + [10 if turn else 100 for turn in trials._ORDER])
+    monkeypatch.setattr(NativeBackend, "elapsed", lambda self, event: next(times) * MILLISECOND)
+    kernel, numbers, out = build().add, np.arange(1 << 18, dtype=np.int32), np.zeros(1 << 18, np.int32)
+    for _ in range(30):
+        kernel(numbers, out, groups=1 << 13, group_size=32)
+    assert (out == 30 * numbers).all() and "groups in lockstep" in kernel.remarks()
+    kernel(numbers, out, **SIZES)
+    assert "groups in lockstep" not in kernel.remarks()
+
+
 @pytest.mark.opencl
 def test_a_gpu_times_its_entry_points_for_each_size_of_launch(build, monkeypatch):
     untuned, prepare = [], sizes.prepare

@@ -16,7 +16,7 @@ from irpasses.runtime.sizes import Request
 from irpasses.runtime.variants import Variants
 from irpasses.spmd.entries import TunedEntry
 from irpasses.support.forks import delaying_forks
-from irpasses.tuning.schedule import Schedule, plain, unbatched
+from irpasses.tuning.schedule import Schedule, batched, plain, unbatched
 
 _MOST_PADDING = 1.5
 _Key = tuple[object, ...]
@@ -45,7 +45,7 @@ class Scheduler:
             warnings.warn(message, FallbackWarning, stacklevel=4)
         if errors or options.device == "any" or options.schedule or request.schedule is not None:
             return launch
-        rivals = self._other_entries if options.device == "gpu" else self._plainer_schedule
+        rivals = self._other_entries if options.device == "gpu" else self._other_schedules
         key = self._entry_key(request) if options.device == "gpu" else self._key(request)
         if self._verdict(key) is not None:
             return launch
@@ -104,15 +104,21 @@ class Scheduler:
                 rivals |= {entry.symbol: self.variants.launch(request, options, entry)} if entry != chosen else {}
         return rivals
 
-    def _plainer_schedule(self, request: Request, model: Options) -> dict[str, Launch]:
-        schedule = unbatched() if self.variants.entry(request, model).batch > 1 else str(plain(model.device))
-        options = self.variants.options(request, schedule)
-        if self.measured(request) is None:
+    def _other_schedules(self, request: Request, model: Options) -> dict[str, Launch]:
+        """Where the cost model errs the most: in whether to use lanes, and whether those hold items or groups."""
+        variants, target, rivals = self.variants, request.backend.target, dict[str, Launch]()
+        if self.measured(request) is not None:
+            return rivals
+        schedules = [str(plain(model.device)), *[str(batched(target.vector_bytes))] * target.is_native]
+        for schedule in [unbatched()] if variants.entry(request, model).batch > 1 else schedules:
+            options = variants.options(request, schedule)
             with suppress(LoweringError):
-                if self.variants.digest(request, options) != self.variants.digest(request, model):
-                    return {schedule: self.variants.launch(request, options)}
+                is_new = variants.digest(request, options) != variants.digest(request, model)
+                if is_new and not self._idles_lanes(request, options):
+                    rivals[schedule] = variants.launch(request, options)
+        if not rivals:
             self.keep(request, "")
-        return {}
+        return rivals
 
     def measured(self, request: Request) -> str | None:
         return self._verdict(self._key(request))

@@ -27,7 +27,7 @@ class Rules(NamedTuple):
 
 
 ON_A_CPU = Rules(500_000_000, 0.9, 1)
-"""The rival is compiled once the kernel has run for about twice as long as that takes."""
+"""The rivals are compiled once the kernel has run for about as long as that takes."""
 ON_A_GPU = Rules(0, 0.98, 2)
 """The rivals are there already. The times are steady, but for a launch that another process interrupts."""
 
