@@ -59,11 +59,11 @@ def _access(random):
     )
 
 
-def kernel_text(random, name, element, size):
+def kernel_text(random, name, element, size, statement):
     last = len(size) - 1
     rounds = random.choice(["int s = 1; s < 40; s *= 2", "int s = 16; s; s /= 4", "int s = u; s == u; ++s"])
     logical = random.choice(["", "", "range<1>(n / 9), ", "range<1>(37), "]) if not last else ""
-    accesses = [_access(random) for _ in range(3)]
+    accesses = [statement(random) for _ in range(3)]
     has_arrays = any("own" in text or "mine" in text for text in accesses)
     return f"""
 SYCL_LOWER_KERNEL void {name}(group<{len(size)}> g, const {element} *in, {element} *marks, {element} *tiles,
@@ -104,11 +104,11 @@ def fenced(values, at_end):
     return copy
 
 
-def differences(seed, **build_options):
+def differences(seed, statement=_access, **build_options):
     """Of one kernel, under the default schedule and under a random one."""
     random = Random(seed)
     element, size = random.choice(list(ELEMENTS)), random.choice(SIZES)
-    text = f"#include <sycl_lower.hpp>\nusing namespace sycl;\n{kernel_text(random, 'k', element, size)}"
+    text = f"#include <sycl_lower.hpp>\nusing namespace sycl;\n{kernel_text(random, 'k', element, size, statement)}"
     kernel, dtype = irpasses.build(text, **{"backend": "native", **build_options}).k, ELEMENTS[element]
     inputs = np.random.default_rng(seed).integers(100, size=LENGTH).astype(dtype)
     cases = [(random.randint(1, 23), 2**31 - random.randint(0, 40), at_end) for at_end in (False, True)]
@@ -128,8 +128,12 @@ def differences(seed, **build_options):
     return [f"seed {seed}, size {size}, schedule '{s}':\n{text}" for s in schedules if results(s) != expected]
 
 
-if __name__ == "__main__":
+def main(statement):
     count, first = map(int, sys.argv[1:])
-    found = [difference for seed in range(first, first + count) for difference in differences(seed)]
+    found = [difference for seed in range(first, first + count) for difference in differences(seed, statement)]
     print(*found, f"{len(found)} differences in {count} kernels", sep="\n")
     sys.exit(bool(found))
+
+
+if __name__ == "__main__":
+    main(_access)

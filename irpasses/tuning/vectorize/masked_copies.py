@@ -78,7 +78,7 @@ class MaskedCopy:
         passed = {earlier for block in self._left_at for earlier in self._with_dominators(block)}
         guarded = self._guarded | passed
         for loop, test in self._loop_tests.items():
-            starts_at_header = loop.entries[0] not in passed
+            starts_at_header = loop.blocks.isdisjoint(self._left_at)
             self._emit(test, starts_at_header)
             guarded -= {loop.entries[0]} if starts_at_header else set()
         for block, test in self._block_tests.items():
