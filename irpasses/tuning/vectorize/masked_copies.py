@@ -13,8 +13,10 @@ from irpasses.analysis.affine import AffineAnalysis
 from irpasses.analysis.cfg import Loop
 from irpasses.analysis.effects import CallKind, kind_of
 from irpasses.analysis.graphs import nx
-from irpasses.ir import I1, Block, Builder, Call, Instruction
+from irpasses.ir import I1, Block, Builder, Call, Instruction, Value
+from irpasses.ir.walks import reachable
 from irpasses.spmd.geometry import query_of
+from irpasses.tuning.addresses import split_address
 from irpasses.tuning.vectorize import masks
 from irpasses.tuning.vectorize.blocks import BlockWidener
 from irpasses.tuning.vectorize.lanes import Guard
@@ -196,11 +198,25 @@ class MaskedCopy:
         return instruction.opcode in _CHEAP and not may_trap(instruction)
 
     def _in_bounds(self, block: Block) -> set[Instruction]:
-        """Its accesses whose addresses all lanes have used before the section."""
+        """Its accesses to what all lanes have used before the section, or to their own elements of an array."""
+        lanes, section = self._lanes, self._section.blocks
 
-        def places(own: Block) -> dict[Instruction, Hashable]:
-            return {i: (self._affine.of(i.pointer), i.accessed_type) for i in own if i.accessed_type}
+        def place(access: Instruction) -> Hashable:
+            return self._affine.of(access.pointer), access.accessed_type
 
-        before = (earlier for earlier in self._with_dominators(block) if earlier not in self._section.blocks)
-        used = {place for earlier in islice(before, _FARTHEST_DOMINATOR) for place in places(earlier).values()}
-        return {access for access, place in places(block).items() if place in used}
+        def is_own(access: Instruction) -> bool:
+            indices = [index for index, _ in split_address(lanes.module.layout, access.pointer).scaled]
+            return indices == [lanes.lockstep.position]
+
+        def inputs(value: Value) -> list[Value]:
+            return value.operands if isinstance(value, Instruction) and value.block is block else []
+
+        def is_computed(pointer: Value) -> bool:
+            """Another block of the section may have been skipped."""
+            sources = {value.block for value in reachable([pointer], inputs) if isinstance(value, Instruction)}
+            return section.isdisjoint(sources - {block})
+
+        before = islice((b for b in self._with_dominators(block) if b not in section), _FARTHEST_DOMINATOR)
+        used = {place(access) for earlier in before for access in earlier if access.accessed_type}
+        accesses = (access for access in block if access.accessed_type and is_computed(access.pointer))
+        return {access for access in accesses if place(access) in used or is_own(access)}

@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from irpasses.ir import I1, I8, Block, Instruction, Type, Value, VectorType, integer
-from irpasses.ir.pointers import is_alloca
+from irpasses.ir.pointers import address_root, is_alloca
 from irpasses.tuning.addresses import split_address
 from irpasses.tuning.loops.local_memory import VECTOR_BYTES
 from irpasses.tuning.vectorize import masked_accesses, masks
@@ -137,11 +137,10 @@ class MemoryWidener:
         return is_alloca(root) or any(index is lockstep.position for index, _ in scaled)
 
     def _needs_clamp(self, access: Instruction) -> bool:
-        """For such elements. Where no lane runs, an index may lead anywhere."""
-        lanes = self.lanes
-        root, _, scaled = split_address(lanes.module.layout, access.pointer)
-        lanes.guard.is_needed |= not is_alloca(root) and len(scaled) > 1 and lanes.guard.may_stray(access)
-        return is_alloca(root) and lanes.guard.may_stray(access)
+        """For such elements. Only an item's own variable has a known size."""
+        guard = self.lanes.guard
+        guard.is_needed |= guard.may_stray(access) and not is_alloca(address_root(access.pointer))
+        return guard.may_stray(access)
 
     def _address(self, group: AccessGroup, first: _First, cover: Cover, start: int) -> Value:
         lanes = self.lanes

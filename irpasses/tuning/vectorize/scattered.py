@@ -11,7 +11,7 @@ from irpasses.tuning.loops.local_memory import VECTOR_BYTES
 from irpasses.tuning.vectorize import masked_accesses, masks
 from irpasses.tuning.vectorize.access_groups import AccessGroup
 from irpasses.tuning.vectorize.lanes import Lanes
-from irpasses.tuning.vectorize.margins import has_margins
+from irpasses.tuning.vectorize.margins import element_alignment, has_margins
 from irpasses.tuning.vectorize.masks import Mask
 from irpasses.tuning.vectorize.records import fields_in_order, load_records, store_records
 
@@ -36,10 +36,12 @@ def access_each_lane(lanes: Lanes, group: AccessGroup, mask: Mask | None) -> lis
         return [address(lane), *(lanes.lane(value, lane) for value in values[1:])]
 
     def emit(address: Value, *stored: Value) -> list[Value]:
-        return [
-            lanes.repeat(access, [*stored[number : number + 1], _moved(lanes, address, by)])
-            for number, (access, by) in enumerate(group.distances.items())
-        ]
+        twins: list[Value] = []
+        for number, (access, by) in enumerate(group.distances.items()):
+            twin = lanes.repeat(access, [*stored[number : number + 1], _moved(lanes, address, by)])
+            twin.align = element_alignment(lanes, access)  # which holds in a margin too
+            twins.append(twin)
+        return twins
 
     is_store = group.leader.opcode == "store"
     if is_store and mask is None and lanes.shapes[pointer].is_uniform:  # the last item's store is the one that stays
