@@ -58,7 +58,8 @@ def _prefetch(module: Module, kernel: Function, distance: int) -> None:
     flow, affine = ControlFlow(kernel), AffineAnalysis(module.layout)
     unbounded = [loop for loop in flow.loops if not _has_constant_bound(loop)]
     later_ids = _later_ids(module, kernel, distance)
-    has_phases = len(later_ids) > 1 or any(v.space == Space.LOCAL for v in module.variables_of(kernel))
+    has_rows = len(later_ids) > 1
+    has_phases = has_rows or any(v.space == Space.LOCAL for v in module.variables_of(kernel))
     for block in flow.order:
         ahead, lines, loops = _Ahead(later_ids), set(), [loop for loop in unbounded if block in loop.blocks]
         for access in block if has_phases or loops else ():  # the CPU follows a plain stream by itself
@@ -74,7 +75,7 @@ def _prefetch(module: Module, kernel: Function, distance: int) -> None:
                 target = _if_near(code.term(later), code.term(pointer)) if loops else code.term(later)
                 for start in fresh:
                     lines.add((base, scaled, start // CACHE_LINE))
-                    _emit(code, target, start - constant)
+                    _emit(code, target, start - constant, has_rows)
 
 
 def _later_ids(module: Module, kernel: Function, distance: int) -> dict[Query | None, Value]:
@@ -133,10 +134,11 @@ def _vector_access(access: Instruction) -> tuple[Value, VectorType] | None:
     return (pointer, type_) if is_global and isinstance(type_, VectorType) else None
 
 
-def _emit(code: Code, pointer: Term, offset: int) -> None:
+def _emit(code: Code, pointer: Term, offset: int, has_rows: bool) -> None:
+    """The rows of a tile could evict each other from the first-level cache, so they stop at the second."""
     line = code.term(code.builder.gep(I8, pointer.value, offset, inbounds=False))
-    for_reading, into_level_two, of_data = map(code.int32, (0, 2, 1))
-    code.call(f"llvm.prefetch.p{space_of(line.type)}", VOID, line, for_reading, into_level_two, of_data)
+    for_reading, locality, of_data = map(code.int32, (0, 2 if has_rows else 3, 1))
+    code.call(f"llvm.prefetch.p{space_of(line.type)}", VOID, line, for_reading, locality, of_data)
 
 
 class _Ahead:

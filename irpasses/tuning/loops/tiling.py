@@ -132,6 +132,8 @@ def _useful_vectors(item: Function, shapes: Shapes, has_mask_registers: bool) ->
     if uneven := [loop for loop in flow.loops if not loop.blocks.isdisjoint(shapes.divergent)]:
         if all(shapes.follows_from_ids(block.terminator) for block in shapes.divergent):
             return 1 if gathers else 4, False  # each counts on from its id, so together they walk through memory
+        if has_mask_registers and any(access.opcode == "store" for access in looping):
+            return 1, False  # a scatter takes as long for an idle lane, and no other vector can overlap it
         # More lanes disagree more often, but they also overlap their chains of arithmetic or of lookups.
         has_access = any(access.block in loop.blocks for loop in uneven for access in moving)
         return 4 if looping else 2, not has_access

@@ -4,7 +4,7 @@
 // RUN: sycl-lower %s -DDIMENSIONS=1 --device=cpu --cpu=x86-64-v3 --group-size=256 | FileCheck %s --check-prefix=NONE
 #include <sycl_lower.hpp>
 
-// CHECK: call void @llvm.prefetch
+// CHECK: call void @llvm.prefetch{{.*}}, i32 0, i32 2, i32 1)
 // NONE: store <{{[0-9]+}} x float>
 // NONE-NOT: llvm.prefetch
 SYCL_LOWER_KERNEL void scale(sycl::group<DIMENSIONS> g, sycl::accessor<float, DIMENSIONS> data) {
