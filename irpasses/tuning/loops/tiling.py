@@ -61,7 +61,7 @@ def choose_tiling(module: Module, item: Function, limits: list[int | None], plan
     if plan.group_size and not in_registers:
         width = min(in_register, most_lanes)
         shapes = Shapes(module, flow, width, neighbouring_ids(item, width))
-        vectors, may_use_rows = _useful_vectors(item, shapes, target.vector_bytes == 64)
+        vectors, may_use_rows = _useful_vectors(item, shapes, target.gathers)
         in_budget = _BUDGET // (item.size * (_GROWTH_WITH_MASKS if shapes.divergent else 1))
         kept = _kept_bytes(item, shapes) + WORD
         # Spilling a few values costs less than what a second vector gains.
@@ -115,7 +115,7 @@ def lanes_for_rest(left: int | None, lanes: int, target: Target) -> int:
     return needed if left and needed - left < in_register else min(lanes, in_register)
 
 
-def _useful_vectors(item: Function, shapes: Shapes, has_mask_registers: bool) -> tuple[int, bool]:
+def _useful_vectors(item: Function, shapes: Shapes, has_scatters: bool) -> tuple[int, bool]:
     """How many gain from running side by side, and whether they do in different rows too.
 
     They share the loads that all items repeat, hide each other's latency, and share the tests of a mask or an index.
@@ -127,12 +127,12 @@ def _useful_vectors(item: Function, shapes: Shapes, has_mask_registers: bool) ->
     looping = [access for access in gathers if flow.weight(access.block) > 1]
     if apart := [instruction for instruction in item.instructions() if _goes_lane_by_lane(instruction, likely)]:
         return 2 if {*looping} - {*apart} and all(i.opcode == "load" for i in apart) else 1, False  # a chain of lookups
-    if has_mask_registers and not looping and _combines_masks_in_a_loop(shapes):
+    if not looping and _combines_masks_in_a_loop(shapes):
         return 1, False
     if uneven := [loop for loop in flow.loops if not loop.blocks.isdisjoint(shapes.divergent)]:
         if all(shapes.follows_from_ids(block.terminator) for block in shapes.divergent):
             return 1 if gathers else 4, False  # each counts on from its id, so together they walk through memory
-        if has_mask_registers and any(access.opcode == "store" for access in looping):
+        if has_scatters and any(access.opcode == "store" for access in looping):
             return 1, False  # a scatter takes as long for an idle lane, and no other vector can overlap it
         # More lanes disagree more often, but they also overlap their chains of arithmetic or of lookups.
         has_access = any(access.block in loop.blocks for loop in uneven for access in moving)
