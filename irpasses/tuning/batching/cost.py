@@ -5,7 +5,7 @@ from math import ceil, prod
 from typing import NamedTuple
 
 from irpasses.analysis.cfg import ControlFlow
-from irpasses.ir import Function, Module, Space, Value
+from irpasses.ir import Call, Function, Module, Space, Value
 from irpasses.ir.pointers import allocated_type, is_alloca
 from irpasses.ir.values import Local
 from irpasses.spmd.geometry import Geometry, Query, query_of
@@ -98,7 +98,8 @@ def _region_steps(variant: Variant, region: Region, group_code: GroupLanes) -> t
 def _across_groups(function: Function, batch: int) -> dict[Value, Shape]:
     """What is known beforehand to differ between groups: their ids, and the addresses of their variables."""
     ids = (call for call in function.calls() if query_of(call) == Query(Geometry.GROUP_ID, 0))
-    operands = (operand for instruction in function.instructions() for operand in instruction.operands)
+    inputs = (i.arguments if isinstance(i, Call) else i.operands for i in function.instructions())
+    operands = (operand for own in inputs for operand in own)
     addresses = (operand for operand in operands if not isinstance(operand, Local) and is_variable(operand))
     return {**dict.fromkeys(ids, strided(1, batch)), **dict.fromkeys(addresses, strided(WORD, batch))}
 
