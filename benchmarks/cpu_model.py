@@ -17,6 +17,7 @@ from irpasses import pipeline
 from irpasses.hardware.host import host_target
 from irpasses.ir import llvm
 from irpasses.passes import Options, Pass
+from irpasses.runtime.sizes import single_dimensions
 from irpasses.tuning.batching.cost import MARGIN, PRICES, Estimate
 from irpasses.tuning.batching.steps import Steps
 from irpasses.tuning.coarsen import Coarsen
@@ -35,7 +36,8 @@ class Race(NamedTuple):
 
 def _estimate(name: str) -> Estimate | None:
     module, steps = llvm.read(clang_ir(source_of(name))), list[Pass]()
-    options = Options("cpu", host_target(), group_size=WORKLOADS[name](SIZES["tiny"]).group_size, distinct_arrays=True)
+    workload = WORKLOADS[name](SIZES["large"])
+    options = Options("cpu", host_target(), "", workload.group_size, True, single_dimensions(workload.groups))
     pipeline.run(module, options, after_each=lambda step, *_: steps.append(step))
     return next((found for step in steps if isinstance(step, Coarsen) for found in step.estimates), None)
 

@@ -23,6 +23,8 @@ class Options:
     """The group size to tune for, in SYCL's order. Named kernels stay right at every size."""
     distinct_arrays: bool = False
     """Whether entry points may assume that no array which they write overlaps another argument."""
+    single_dimensions: int = 0
+    """In how many dimensions, from x on, the launches have just one group. A native entry point may leave those out."""
     tuned_kernel: str | None = None
     """The only kernel to tune; all of them if None."""
     with_rivals: bool = False

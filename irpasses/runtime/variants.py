@@ -128,9 +128,14 @@ class Variants:
             schedule=schedule,
             group_size=request.group_size,
             distinct_arrays=request.distinct_arrays,
+            single_dimensions=self.single_dimensions(request),
             tuned_kernel=kernel,
             with_rivals=tuning == "gpu" and not schedule,
         )
+
+    def single_dimensions(self, request: Request) -> int:
+        may_batch = request.backend.name == "native" and self.signature.is_hierarchical
+        return sizes.single_dimensions(request.groups) if may_batch else 0
 
     def launch(self, request: Request, options: Options, entry: TunedEntry | None = None) -> Launch:
         entry = entry or self.entry(request, options)

@@ -23,9 +23,11 @@ class TunedEntry(NamedTuple):
     """Whether it skips as many of the last groups as the launch's global offset along x says."""
     is_rival: bool = False
     """Whether it is to be used only once it has been measured to be the fastest."""
+    dropped_dimensions: int = 0
+    """So many, from x on, must have one group. It is launched with the next one's groups along x."""
 
     def can_run(self, groups: Sequence[int]) -> bool:
-        return self.rounds_up or groups[-1] % self.batch == 0
+        return self.rounds_up or not self.launched(groups)[1]
 
     @property
     def suits_every_count(self) -> bool:
@@ -33,7 +35,9 @@ class TunedEntry(NamedTuple):
 
     def launched(self, groups: Sequence[int]) -> tuple[tuple[int, ...], int]:
         """For `groups` in SYCL's order: the numbers of groups to launch, x first, and the global offset along x."""
-        return (-(-groups[-1] // self.batch), *groups[-2::-1]), -groups[-1] % self.batch
+        counts = groups[::-1]
+        first, *others = *counts[self.dropped_dimensions :], *counts[: self.dropped_dimensions]
+        return (-(-first // self.batch), *others), -first % self.batch
 
     @classmethod
     def untuned(cls, kernel: str, group_size: tuple[int, ...]) -> "TunedEntry":

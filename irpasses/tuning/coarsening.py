@@ -40,7 +40,9 @@ def coarsen(step: Pass, module: Module) -> list[Estimate]:
         with _remark_if_not_tuned(step, module, kernel.function):
             check_legality(kernel, options)
             plans = choose(kernel, options)
-            if not may_batch(kernel, options):
+            if may_batch(kernel, options):
+                plans = [replace(plan, dropped_dimensions=options.single_dimensions) for plan in plans]
+            else:
                 plans = [plan.with_batch(1) for plan in plans]
             variants[kernel.function.name] = own = make_variants(kernel, plans)
             if options.distinct_arrays and own[0].plan.launch_size and may_mark_distinct_arrays(kernel):

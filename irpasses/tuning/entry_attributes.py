@@ -7,6 +7,7 @@ from irpasses.spmd.entries import TunedEntry
 _GROUP_SIZE, _LAUNCH_SIZE = "sycl-lower-group-size", "sycl-lower-launch-size"
 _BATCH, _GROUPS_PER_UNIT = "sycl-lower-batch", "sycl-lower-groups-per-unit"
 _SCHEDULE, _ROUNDS_UP, _RIVAL = "sycl-lower-schedule", "sycl-lower-rounds-up", "sycl-lower-rival"
+_DROPPED = "sycl-lower-dropped-dimensions"
 
 
 def read_entries(module: Module) -> tuple[TunedEntry, ...]:
@@ -28,6 +29,7 @@ def read_entry(kernel: Function) -> TunedEntry:
         kernel.attributes.string(_SCHEDULE) or "",
         kernel.attributes.string(_ROUNDS_UP) is not None,
         kernel.attributes.string(_RIVAL) is not None,
+        numbers(_DROPPED, "0")[0],
     )
 
 
@@ -44,5 +46,7 @@ def write_entry(module: Module, entry: TunedEntry) -> None:
         function.attributes.set_string(_ROUNDS_UP)
     if entry.is_rival:
         function.attributes.set_string(_RIVAL)
+    if entry.dropped_dimensions:
+        function.attributes.set_string(_DROPPED, str(entry.dropped_dimensions))
     function.metadata.pop("work_group_size_hint", None)
     function.metadata["reqd_work_group_size"] = module.metadata.add_tuple(*(f"i32 {n}" for n in entry.launch_size))

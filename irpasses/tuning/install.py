@@ -19,6 +19,7 @@ def install(module: Module, kernel: Function, variants: list[Variant], schedule:
     if plan.group_size and plan.launch_size:
         launched = module.functions[variants[0].name]
         entry = TunedEntry(launched.name, kernel.name, plan.group_size, plan.launch_size, schedule=str(schedule))
+        entry = entry._replace(dropped_dimensions=plan.dropped_dimensions)
         write_entry(module, entry._replace(batch=schedule.batch, rounds_up=True) if schedule.batch else entry)
         if prod(plan.launch_size) > 1:
             _guard_entry(module, launched)

@@ -27,6 +27,8 @@ class Plan:
     """Set for a separate entry point; None for code inside the kernel, which its leader runs."""
     capacity: int | None = None
     """The largest group that fits the arrays of `private_memory`, where those are in local memory."""
+    dropped_dimensions: int = 0
+    """As in `TunedEntry`."""
 
     def with_batch(self, batch: int) -> "Plan":
         """Lanes hold either items or groups."""

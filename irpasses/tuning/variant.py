@@ -76,6 +76,7 @@ class Variant:
         _run_alone(function)
         for name in [self.name, *(name for region in self.regions for name in (region.item, region.loops))]:
             self._fix_geometry(module, module.functions[name])
+            _drop_dimensions(module, module.functions[name], plan.dropped_dimensions)
         erase_dead_pointers(function)
 
     def _rebuild_regions(self, kernel: FlatKernel) -> list[Region]:
@@ -147,6 +148,18 @@ class Variant:
             elif query.kind is Geometry.GLOBAL_OFFSET and self.plan.launch_size:
                 replacements[call] = integer(call.type, 0)
         function.replace(replacements)
+
+
+def _drop_dimensions(module: Module, function: Function, count: int) -> None:
+    """Batches and prefetches take groups along x, so a column of groups becomes a row."""
+    replacements: dict[Value, Value] = {}
+    for call in function.calls() if count else ():
+        if (query := query_of(call)) and query.kind in (Geometry.GROUP_ID, Geometry.GROUP_COUNT):
+            if query.dimension < count:
+                replacements[call] = integer(call.type, int(query.kind is Geometry.GROUP_COUNT))
+            else:
+                replacements[call] = emit_query(module, Builder(call), query.kind, query.dimension - count)
+    function.replace(replacements)
 
 
 def _run_alone(function: Function) -> None:

@@ -58,3 +58,22 @@ SYCL_LOWER_KERNEL void linked(group<1> g, int *data, int rounds) {
     data[it.get_global_id(0)] = sums[it.get_local_id(0)] + *links[it.get_local_id(0)];
   });
 }
+
+// Writes what each item is told of its launch.
+SYCL_LOWER_KERNEL void places(group<3> g, size_t *out) {
+  g.parallel_for_work_item([&](h_item<3> it) {
+    size_t *own = out + (g.get_group_linear_id() * 4 + it.get_local().get_linear_id()) * 12;
+    for (int d = 0; d < 3; ++d)
+      own[d] = g.get_group_id(d), own[3 + d] = g.get_group_range(d), own[6 + d] = it.get_global_id(d),
+      own[9 + d] = it.get_global_range(d);
+  });
+}
+
+SYCL_LOWER_KERNEL void column(group<2> g, int *data) {
+  int tile[SIZE], *row = data + g.get_group_id(0) * SIZE;
+  g.parallel_for_work_item([&](h_item<2> it) { tile[it.get_local_id(1)] = row[it.get_local_id(1)]; });
+  g.parallel_for_work_item([&](h_item<2> it) {
+    int l = it.get_local_id(1);
+    row[l] = tile[l * 5 % SIZE] - tile[l * l % SIZE];
+  });
+}

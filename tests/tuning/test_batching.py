@@ -44,6 +44,22 @@ def test_structs_and_groups_that_take_different_ways(program, schedule):
     assert (data == moved[..., ::-1] + [21, 0]).all()
 
 
+@pytest.mark.parametrize("schedule", [None, "batch=8"])
+@pytest.mark.parametrize("groups", [(3, 37, 1), (37, 1, 1), (37, 1, 2)])
+def test_groups_that_form_a_column(program, schedule, groups):
+    size, out = np.array([2, 1, 2]), np.zeros((np.prod(groups), 4, 4, 3), np.uint64)
+    program.places(out, groups=groups, group_size=tuple(size), schedule=schedule)
+    ids, local_ids = np.array([*np.ndindex(groups)])[:, None], np.array([*np.ndindex(*size)])
+    assert (out == np.stack(np.broadcast_arrays(ids, groups, ids * size + local_ids, groups * size), 2)).all()
+
+
+def test_a_column_of_groups_fills_the_batches(program):
+    data = numbers(1 << 12, SIZE)
+    expected = data[:, IDS * 5 % SIZE] - data[:, IDS * IDS % SIZE]
+    program.column(data, groups=(len(data), 1), group_size=(1, SIZE))
+    assert (data == expected).all() and "lockstep" in program.column.remarks()
+
+
 def test_a_copy_that_overlaps_itself_is_not_repeated(program):
     data = numbers(5, SIZE)
     expected = data[:, np.minimum(IDS + 1, SIZE - 1)] + 1

@@ -142,7 +142,8 @@ class Scheduler:
 
     def _key(self, request: Request) -> _Key:
         variants, backend = self.variants, request.backend
-        launch = variants.tuning_on(backend), request.group_size, request.distinct_arrays
+        shape = request.group_size, variants.single_dimensions(request)
+        launch = variants.tuning_on(backend), *shape, request.distinct_arrays
         return "schedule", variants.code.identity, self.signature.symbol, backend.name, backend.identity, *launch
 
     def schedule_of(self, request: Request) -> str:

@@ -57,6 +57,7 @@ class LoopOverItems(Pass):
             group_size = tuple(reversed(size[: dimensions_of(module.functions[name])]))
             schedule = unbatched(self.options.schedule)  # it is too late to tell the runtime of another launch
             options = replace(self.options, device="cpu", schedule=schedule, group_size=group_size, tuned_kernel=name)
+            options = replace(options, single_dimensions=0)
             Coarsen(options, self.remarks).apply(module)
             self._replace_by_entry(module, name)
 
