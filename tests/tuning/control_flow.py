@@ -39,7 +39,9 @@ def nested_statement(random, depth=3, in_loop=False):
         return " ".join(nested_statement(random, depth - 1, in_loop) for _ in range(random.choice([1, 1, 2, 3])))
 
     condition = random.choice(random.choice([UNIFORM, DIVERGENT, DIVERGENT]))
-    match random.choice(["step", "step", "undefined", "jump", *["if", "if", "else", "loop", "loop"] * bool(depth)]):
+    match random.choice(
+        ["step", "step", "undefined", "jump", *["if", "if", "else", "switch", "for", "do"] * bool(depth)]
+    ):
         case "step":
             return random.choice(STEPS)
         case "undefined":
@@ -50,6 +52,11 @@ def nested_statement(random, depth=3, in_loop=False):
             return f"if ({condition}) {{ {block()} }}"
         case "else":
             return f"if ({condition}) {{ {block()} }} else {{ {block()} }}"
+        case "switch":
+            selector = random.choice(["sum", "u", "l"])
+            return f"switch ({selector} % 3) {{ case 0: {{ {block()} }} case 1: {{ {block()} }} }}"
+        case "do":
+            return f"{{ int k = 0; do {{ {block(in_loop=True)} }} while (++k, {random.choice(LOOPS)}); sum += k; }}"
     return f"for (int k = 0; {random.choice(LOOPS)}; ++k) {{ {block(in_loop=True)} }}"
 
 

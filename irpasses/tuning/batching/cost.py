@@ -17,8 +17,8 @@ from irpasses.tuning.vectorize.shape import VARYING, Shape, strided
 from irpasses.tuning.vectorize.widen import can_widen
 
 PRICES = Steps(
-    vector=1, scalar=0.85, masked=1, divergent=2.8, mispredicted=8.1, shuffled=8.7, unaligned=1, strided=2,
-    gathered=3.6, transposed=2.6, missing=0.67, streamed=0.73, rows=4.9,
+    vector=1, scalar=0.79, masked=3, divergent=1.7, mispredicted=7.4, shuffled=9.1, unaligned=0.95, strided=2.2,
+    gathered=4.5, transposed=5, missing=1, streamed=1.3, rows=12,
 )  # fmt: skip
 """In vector instructions. `python -m benchmarks.cpu_model` fits them."""
 MARGIN = 0.85

@@ -63,7 +63,7 @@ class RegionTiles:
             may_write_back=self.tiling.rows == 1,  # a row in lockstep may have changed it meanwhile
             aligns_accesses=self.is_unrolled,
             is_partial=is_partial,
-            position=None if is_partial and plan.capacity else ids.position,
+            position=None if is_partial and plan.capacity else ids.position,  # those arrays have no spare elements
         )
 
     def _widen_rest(self, item: Function) -> None:

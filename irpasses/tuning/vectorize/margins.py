@@ -1,16 +1,16 @@
 """Addresses that are harmless for idle lanes: inside a variable that only this physical item uses, or its margins."""
 
 from collections.abc import Callable
+from math import gcd
 
 from irpasses.ir import I8, GlobalRef, Instruction, Value, integer
-from irpasses.ir.pointers import address_root
 from irpasses.tuning.addresses import split_address
 from irpasses.tuning.vectorize.lanes import Lanes
 from irpasses.tuning.vectorize.shapes import padded_size
 
 
 def has_margins(lanes: Lanes, pointer: Value) -> bool:
-    root = address_root(pointer)
+    root = split_address(lanes.module.layout, pointer).base
     return isinstance(root, GlobalRef) and root.name in lanes.lockstep.padded
 
 
@@ -35,7 +35,7 @@ def clamped_address(
 
 def element_alignment(lanes: Lanes, access: Instruction) -> int:
     """What holds for the neighbours of its address too."""
-    return min(lanes.module.layout.size_of(access.accessed_type or I8), access.align or 1)
+    return gcd(lanes.module.layout.size_of(access.accessed_type or I8), access.align or 1)
 
 
 def _variable_size(lanes: Lanes, variable: Value) -> int:

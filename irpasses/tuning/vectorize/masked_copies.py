@@ -175,6 +175,7 @@ class MaskedCopy:
     def _body(self, block: Block, mask: Mask, guard: Guard) -> None:
         self._lanes.guard = guard
         self._blocks.body(block, mask)
+        self._lanes.guard = Guard()
         self.pays_for_masks |= guard.mask_costs
 
     def _follow(self, block: Block, edges: list[tuple[Block, Mask]]) -> None:
@@ -204,9 +205,9 @@ class MaskedCopy:
         def place(access: Instruction) -> Hashable:
             return self._affine.of(access.pointer), access.accessed_type
 
-        def is_own(access: Instruction) -> bool:
-            indices = [index for index, _ in split_address(lanes.module.layout, access.pointer).scaled]
-            return indices == [lanes.lockstep.position]
+        def is_at_position(access: Instruction) -> bool:
+            _, constant, scaled = split_address(lanes.module.layout, access.pointer)
+            return not constant and [index for index, _ in scaled] == [lanes.lockstep.position]
 
         def inputs(value: Value) -> list[Value]:
             return value.operands if isinstance(value, Instruction) and value.block is block else []
@@ -219,4 +220,4 @@ class MaskedCopy:
         before = islice((b for b in self._with_dominators(block) if b not in section), _FARTHEST_DOMINATOR)
         used = {place(access) for earlier in before for access in earlier if access.accessed_type}
         accesses = (access for access in block if access.accessed_type and is_computed(access.pointer))
-        return {access for access in accesses if place(access) in used or is_own(access)}
+        return {access for access in accesses if place(access) in used or is_at_position(access)}

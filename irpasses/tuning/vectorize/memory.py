@@ -88,7 +88,10 @@ class MemoryWidener:
         )
 
     def _cover(self, group: AccessGroup, shape: Shape, mask: Mask | None) -> Cover | None:
-        """None if that would be slower than an access for each lane, or would touch memory that it must not."""
+        """None if that would be slower than an access for each lane, or would touch memory that it must not.
+
+        The guard learns what the cover asks of it.
+        """
         lanes, lockstep, leader = self.lanes, self.lanes.lockstep, group.leader
         target, element = lockstep.target, leader.accessed_type or I8
         size = lanes.module.layout.size_of(element)
@@ -112,7 +115,10 @@ class MemoryWidener:
         # Without a mask, what lies between two lanes is inside their array. OpenCL would call its reading a race.
         stays_inside = mask is None and reach == span and (is_dense or target.is_native)
         if is_dense and reach == span == len(positions) * lanes.width and shape.stride == size and self._is_own(leader):
-            return Cover(element, length, starts, positions, True, mask is not None and self._needs_clamp(leader))
+            # Only an item's own variable has a size to clamp to.
+            may_stray, has_size = lanes.guard.may_stray(leader), is_alloca(address_root(leader.pointer))
+            lanes.guard.is_needed |= may_stray and not has_size
+            return Cover(element, length, starts, positions, may_overrun=True, is_clamped=may_stray and has_size)
         is_near = mask is None or reach * size <= VECTOR_BYTES
         may_overrun = stays_inside or (is_padded and (is_near or length * size <= VECTOR_BYTES))
         if leader.opcode == "load":
@@ -135,12 +141,6 @@ class MemoryWidener:
         lockstep = self.lanes.lockstep
         root, _, scaled = split_address(self.lanes.module.layout, access.pointer)
         return is_alloca(root) or any(index is lockstep.position for index, _ in scaled)
-
-    def _needs_clamp(self, access: Instruction) -> bool:
-        """For such elements. Only an item's own variable has a known size."""
-        guard = self.lanes.guard
-        guard.is_needed |= guard.may_stray(access) and not is_alloca(address_root(access.pointer))
-        return guard.may_stray(access)
 
     def _address(self, group: AccessGroup, first: _First, cover: Cover, start: int) -> Value:
         lanes = self.lanes

@@ -163,7 +163,7 @@ class _Widener:
         self._hand_over(block, self._masked(block))
 
     def _is_better_masked(self, branch: Block) -> bool:
-        """Whether asking if the lanes agree would cost more than it could save."""
+        """Whether asking if the lanes agree would cost more than it could save. It may emit the masked copy."""
         blocks = self.shapes.divergent[branch].blocks
         if not self.lanes.packs or branch not in self.blocks.on_data:
             return False
