@@ -1717,3 +1717,467 @@ KERNEL(EXPLORERS, 1) bfs(global const int *in, global int *out) {
   }
   for (INDEX v = l; v < VERTICES; v += EXPLORERS) out[first + v] = hops[v];
 }
+
+#define SAMPLERS 128
+#define SAMPLED_EACH 8
+#define SAMPLED (SAMPLERS * SAMPLED_EACH)
+#define CLASSES (SAMPLERS / 2)
+int place_within(local const int *keys, INDEX start, INDEX end, INDEX own) {
+  int key = keys[own], place = start;
+  for (INDEX i = start; i < end; ++i) place += (keys[i] < key) | ((keys[i] == key) & (i < own));
+  return place;
+}
+
+int class_of(local const int *splitters, int key) {
+  int found = 0;
+#pragma unroll
+  for (int leap = CLASSES / 2; leap > 0; leap /= 2) found += splitters[found + leap] <= key ? leap : 0;
+  return found;
+}
+
+KERNEL(SAMPLERS, 1) samplesort(global const int *in, global int *out) {
+  local int classed[SAMPLED], splitters[CLASSES], sizes[CLASSES], starts[CLASSES + 1];
+  INDEX l = get_local_id(0);
+  size_t first = get_group_id(0) * SAMPLED;
+  int keys[SAMPLED_EACH], classes[SAMPLED_EACH], arrivals[SAMPLED_EACH];
+#pragma unroll
+  for (INDEX k = 0; k < SAMPLED_EACH; ++k) keys[k] = in[first + k * SAMPLERS + l];
+  classed[l] = keys[0];
+  if (l < CLASSES) sizes[l] = 0;
+  SYNC;
+  int place = place_within(&classed[0], 0, SAMPLERS, l);
+  if (place % 2 == 0) splitters[place / 2] = keys[0];
+  SYNC;
+#pragma unroll
+  for (INDEX k = 0; k < SAMPLED_EACH; ++k) {
+    classes[k] = class_of(&splitters[0], keys[k]);
+    arrivals[k] = atomic_inc(&sizes[classes[k]]);
+  }
+  SYNC;
+  if (l == 0) {
+    int total = starts[0] = 0;
+    for (INDEX c = 0; c < CLASSES; ++c) starts[c + 1] = total += sizes[c];
+  }
+  SYNC;
+#pragma unroll
+  for (INDEX k = 0; k < SAMPLED_EACH; ++k) classed[starts[classes[k]] + arrivals[k]] = keys[k];
+  SYNC;
+#pragma unroll
+  for (INDEX k = 0; k < SAMPLED_EACH; ++k) {
+    int start = starts[classes[k]], end = starts[classes[k] + 1];
+    out[first + place_within(&classed[0], start, end, start + arrivals[k])] = keys[k];
+  }
+}
+
+#define WEIGHERS 256
+#define WEIGHED 4
+#define TOP_WEIGHT_BIT (1 << 13)
+typedef struct { int at[WEIGHED]; } Weights;
+
+Weights weights_from(global const int *column) {
+  Weights own;
+#pragma unroll
+  for (INDEX k = 0; k < WEIGHED; ++k) own.at[k] = column[k * WEIGHERS];
+  return own;
+}
+
+int mass_from(Weights own, int cut) {
+  int mass = 0;
+#pragma unroll
+  for (INDEX k = 0; k < WEIGHED; ++k) mass += own.at[k] >= cut ? own.at[k] : 0;
+  return mass;
+}
+
+void keep_from(Weights own, int cut, global int *column) {
+#pragma unroll
+  for (INDEX k = 0; k < WEIGHED; ++k) column[k * WEIGHERS] = own.at[k] >= cut ? own.at[k] : 0;
+}
+
+KERNEL(WEIGHERS, 1) nucleus(global const int *in, ulong mass, global int *out) {
+  local int masses[2][WEIGHERS];
+  INDEX l = get_local_id(0), now = 0;
+  size_t at = get_group_id(0) * WEIGHERS * WEIGHED + l;
+  Weights own = weights_from(in + at);
+  int cut = 0;
+  for (int bit = TOP_WEIGHT_BIT; bit > 0; bit /= 2, now = 1 - now) {
+    masses[now][l] = mass_from(own, cut + bit);
+    SYNC;
+    for (INDEX active = WEIGHERS / 2; active > 1; active /= 2) {
+      if (l < active) masses[now][l] += masses[now][l + active];
+      SYNC;
+    }
+    if (masses[now][0] + masses[now][1] >= (int)mass) cut += bit;
+  }
+  keep_from(own, cut, out + at);
+}
+
+#define LEE_LENGTH 256
+#define LEE_PAIRS (LEE_LENGTH / 2)
+void fold_block(local const float *from, local float *to, global const float *secants, INDEX span, INDEX pair) {
+  INDEX i = pair & (span - 1), block = 2 * (pair - i);
+  float a = from[block + i], b = from[block + 2 * span - 1 - i];
+  to[block + i] = a + b, to[block + span + i] = (a - b) * secants[span + i];
+}
+
+void weave_block(local const float *from, local float *to, INDEX span, INDEX pair) {
+  INDEX i = pair & (span - 1), even = 2 * pair - i, odd = even + span;
+  to[2 * pair] = from[even], to[2 * pair + 1] = from[odd] + (i + 1 < span ? from[odd + 1] : 0);
+}
+
+KERNEL(LEE_PAIRS, 1) leecosine(global const float *in, global const float *secants, global float *out) {
+  local float values[2][LEE_LENGTH];
+  INDEX l = get_local_id(0), now = 0;
+  size_t first = get_group_id(0) * LEE_LENGTH;
+  float a = in[first + l], b = in[first + LEE_LENGTH - 1 - l];
+  values[0][l] = a + b, values[0][LEE_PAIRS + l] = (a - b) * secants[LEE_PAIRS + l];
+  for (INDEX span = LEE_PAIRS / 2; span > 0; span /= 2, now = 1 - now) {
+    SYNC;
+    fold_block(&values[now][0], &values[1 - now][0], secants, span, l);
+  }
+  for (INDEX span = 2; span < LEE_PAIRS; span *= 2, now = 1 - now) {
+    SYNC;
+    weave_block(&values[now][0], &values[1 - now][0], span, l);
+  }
+  SYNC;
+  out[first + 2 * l] = values[now][l];
+  out[first + 2 * l + 1] = values[now][LEE_PAIRS + l] + (l + 1 < LEE_PAIRS ? values[now][LEE_PAIRS + l + 1] : 0);
+}
+
+#define RADON_SIDE 32
+#define RADON_CELLS (RADON_SIDE * RADON_SIDE)
+#define RADON_ROWS 8
+typedef struct { int flatter, steeper; } LineSums;
+
+LineSums joined_lines(local const int *sums, INDEX span, INDEX pair, INDEX x) {
+  INDEX slope = pair & (span - 1), upper = (2 * pair - slope) * RADON_SIDE, lower = upper + span * RADON_SIDE;
+  int above = sums[upper + x], flatter = sums[lower + (x + slope) % RADON_SIDE];
+  return (LineSums){above + flatter, above + sums[lower + (x + slope + 1) % RADON_SIDE]};
+}
+
+KERNEL(RADON_SIDE, RADON_ROWS) radon(global const int *in, global int *out) {
+  local int sums[2][RADON_CELLS];
+  INDEX y = get_local_id(1), x = get_local_id(0), now = 0;
+  size_t first = get_group_id(1) * RADON_CELLS;
+#pragma unroll
+  for (INDEX k = 0; k < RADON_SIDE / 2; k += RADON_ROWS) {
+    INDEX upper = 2 * (y + k) * RADON_SIDE, lower = upper + RADON_SIDE;
+    int above = in[first + upper + x];
+    sums[0][upper + x] = above + in[first + lower + x];
+    sums[0][lower + x] = above + in[first + lower + (x + 1) % RADON_SIDE];
+  }
+  for (INDEX span = 2; span < RADON_SIDE / 2; span *= 2, now = 1 - now) {
+    SYNC;
+#pragma unroll
+    for (INDEX k = 0; k < RADON_SIDE / 2; k += RADON_ROWS) {
+      INDEX i = 2 * (y + k) * RADON_SIDE + x;
+      LineSums lines = joined_lines(&sums[now][0], span, y + k, x);
+      sums[1 - now][i] = lines.flatter, sums[1 - now][i + RADON_SIDE] = lines.steeper;
+    }
+  }
+  SYNC;
+#pragma unroll
+  for (INDEX k = 0; k < RADON_SIDE / 2; k += RADON_ROWS) {
+    size_t at = first + 2 * (y + k) * RADON_SIDE + x;
+    LineSums lines = joined_lines(&sums[now][0], RADON_SIDE / 2, y + k, x);
+    out[at] = lines.flatter, out[at + RADON_SIDE] = lines.steeper;
+  }
+}
+
+#define READINGS 128
+#define FLAT_STEPS 5
+float best_gain(local const float *gains, local const float *totals, int last) {
+  float best = gains[last], total = totals[last];
+  for (int before = 0; before < last; ++before) {
+    float sum = total - totals[before];
+    best = max(best, gains[before] + sum * sum / (last - before));
+  }
+  return best;
+}
+
+KERNEL(READINGS, 1) stepfit(global const float *in, global float *out) {
+  local float totals[READINGS], gains[2][READINGS];
+  INDEX l = get_local_id(0);
+  totals[l] = in[get_global_id(0)];
+  SYNC;
+  if (l == 0) {
+    float total = 0;
+    for (INDEX i = 0; i < READINGS; ++i) totals[i] = total += totals[i];
+  }
+  SYNC;
+  float gain = totals[l] * totals[l] / (l + 1);
+  for (INDEX steps = 1; steps < FLAT_STEPS; ++steps) {
+    gains[steps % 2][l] = gain;
+    SYNC;
+    gain = best_gain(&gains[steps % 2][0], &totals[0], l);
+  }
+  out[get_global_id(0)] = gain;
+}
+
+#define CLIMBERS 160
+KERNEL(CLIMBERS, 1) increasing(global const int *in, global int *out) {
+  local int values[CLIMBERS], lengths[CLIMBERS];
+  INDEX l = get_local_id(0);
+  int own = values[l] = in[get_global_id(0)], length = 1;
+  for (INDEX k = 0; k < CLIMBERS - 1; ++k) {
+    if (l == k) lengths[k] = length;
+    SYNC;
+    if (l > k && own > values[k]) length = max(length, lengths[k] + 1);
+  }
+  out[get_global_id(0)] = length;
+}
+
+#define RS_WORDS 8
+#define RS_BYTES 204
+#define SYNDROMES 16
+#define FIELD 256
+int syndrome_of(local const uchar *word, local const uchar *powers,
+                local const uchar *logs, int root) {
+  int sum = 0;
+  for (INDEX i = 0; i < RS_BYTES; ++i) sum = (sum ? powers[logs[sum] + root] : 0) ^ word[i];
+  return sum;
+}
+
+KERNEL(SYNDROMES, RS_WORDS) reedsolomon(global const uchar *in, global const uchar *field, ulong n, global uchar *out) {
+  local uchar words[RS_WORDS][RS_BYTES], powers[FIELD + SYNDROMES], logs[FIELD];
+  INDEX y = get_local_id(1), root = get_local_id(0);
+  size_t word = get_global_id(1);
+  for (INDEX i = y * SYNDROMES + root; i < FIELD + SYNDROMES; i += RS_WORDS * SYNDROMES) {
+    uchar power = powers[i] = field[i];
+    if (i < FIELD - 1) logs[power] = i;
+  }
+  if (word < n)
+    for (INDEX i = root; i < RS_BYTES; i += SYNDROMES) words[y][i] = in[word * RS_BYTES + i];
+  SYNC;
+  if (word < n) out[word * SYNDROMES + root] = syndrome_of(&words[y][0], &powers[0], &logs[0], root);
+}
+
+#define PERIODS 128
+#define SHORTEST_PERIOD 32
+#define HEARD 160
+#define EARSHOT (HEARD + SHORTEST_PERIOD + PERIODS)
+uint lag_score(local const short *sound, INDEX lag) {
+  uint sum = 0;
+  for (INDEX i = 0; i < HEARD; ++i) sum += abs(sound[i] - sound[i + SHORTEST_PERIOD + lag]);
+  return sum * PERIODS + lag;
+}
+
+KERNEL(PERIODS, 1) pitch(global const short *in, global short *out) {
+  local short sound[EARSHOT];
+  local uint scores[PERIODS];
+  INDEX l = get_local_id(0);
+  size_t frame = get_group_id(0);
+  for (INDEX i = l; i < EARSHOT; i += PERIODS) sound[i] = in[frame * HEARD + i];
+  SYNC;
+  uint best = scores[l] = lag_score(&sound[0], l);
+  for (INDEX active = PERIODS / 2; active > 0; active /= 2) {
+    SYNC;
+    if (l < active) scores[l] = best = min(best, scores[l + active]);
+  }
+  if (l == 0) out[frame] = SHORTEST_PERIOD + best % PERIODS;
+}
+
+#define EIGEN_SIDE 16
+#define EIGEN_PAIRS (EIGEN_SIDE / 2)
+#define EIGEN_ROUNDS (8 * (EIGEN_SIDE - 1))
+typedef struct { double cosine, sine; int p, q; } Givens;
+
+Givens rotation_for(local const double *a, int turn, int pair) {
+  int others = EIGEN_SIDE - 1, p = (turn + pair) % others, q = pair == 0 ? others : (turn + others - pair) % others;
+  double off = a[p * EIGEN_SIDE + q], tangent = 0;
+  if (fabs(off) > 1e-15) {
+    double gap = a[q * EIGEN_SIDE + q] - a[p * EIGEN_SIDE + p];
+    tangent = 2 * off / (gap + copysign(sqrt(gap * gap + 4 * off * off), gap));
+  }
+  double cosine = 1 / sqrt(1 + tangent * tangent);
+  return (Givens){cosine, tangent * cosine, p, q};
+}
+
+void rotate_block(local double *a, Givens rows, Givens columns) {
+  local double *upper = a + rows.p * EIGEN_SIDE, *lower = a + rows.q * EIGEN_SIDE;
+  int p = columns.p, q = columns.q;
+  double pp = rows.cosine * upper[p] - rows.sine * lower[p], pq = rows.cosine * upper[q] - rows.sine * lower[q];
+  double qp = rows.sine * upper[p] + rows.cosine * lower[p], qq = rows.sine * upper[q] + rows.cosine * lower[q];
+  upper[p] = columns.cosine * pp - columns.sine * pq, upper[q] = columns.sine * pp + columns.cosine * pq;
+  lower[p] = columns.cosine * qp - columns.sine * qq, lower[q] = columns.sine * qp + columns.cosine * qq;
+}
+
+void store_eigenvalue(local const double *a, INDEX own, global double *sorted) {
+  double value = a[own * (EIGEN_SIDE + 1)];
+  int place = 0;
+  for (INDEX i = 0; i < EIGEN_SIDE; ++i) {
+    double other = a[i * (EIGEN_SIDE + 1)];
+    place += other < value || (other == value && i < own);
+  }
+  sorted[place] = value;
+}
+
+KERNEL(EIGEN_PAIRS, EIGEN_PAIRS) jacobi(global const double *in, global double *out) {
+  local double a[EIGEN_SIDE * EIGEN_SIDE];
+  local Givens rotations[EIGEN_PAIRS];
+  INDEX y = get_local_id(1), x = get_local_id(0), l = y * EIGEN_PAIRS + x;
+  size_t matrix = get_group_id(1);
+#pragma unroll
+  for (INDEX i = 0; i < EIGEN_SIDE * EIGEN_SIDE; i += EIGEN_PAIRS * EIGEN_PAIRS)
+    a[i + l] = in[matrix * EIGEN_SIDE * EIGEN_SIDE + i + l];
+  for (int turn = 0; turn < EIGEN_ROUNDS; ++turn) {
+    SYNC;
+    if (y == 0) rotations[x] = rotation_for(&a[0], turn, x);
+    SYNC;
+    rotate_block(&a[0], rotations[y], rotations[x]);
+  }
+  SYNC;
+  if (l < EIGEN_SIDE) store_eigenvalue(&a[0], l, out + matrix * EIGEN_SIDE);
+}
+
+#define ROOTS 48
+#define MOST_SWEEPS 40
+#define AT_REST 1e-18
+typedef struct { double re, im; } Root;
+
+Root root_product(Root a, Root b) { return (Root){a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re}; }
+
+Root root_correction(local const double *coefficients, local const Root *roots, INDEX own) {
+  Root z = roots[own], value = {1, 0}, product = {1, 0};
+  for (INDEX i = 0; i < ROOTS; ++i) {
+    value = root_product(value, z), value.re += coefficients[i];
+    Root difference = {i == own ? 1 : z.re - roots[i].re, z.im - roots[i].im};
+    product = root_product(product, difference);
+  }
+  double scale = 1 / (product.re * product.re + product.im * product.im);
+  return root_product(value, (Root){product.re * scale, -product.im * scale});
+}
+
+KERNEL(ROOTS, 1) durandkerner(global const double *in, global const double *guesses, global double *out) {
+  local double coefficients[ROOTS];
+  local Root roots[2][ROOTS];
+  local int last_move[2];  // a sweep's number, so that it needs no clearing
+  INDEX l = get_local_id(0);
+  size_t at = get_global_id(0);
+  Root own = {guesses[2 * l], guesses[2 * l + 1]};
+  coefficients[l] = in[at], roots[0][l] = own;
+  if (l < 2) last_move[l] = 0;
+  SYNC;
+  for (int sweep = 1; sweep <= MOST_SWEEPS; ++sweep) {
+    int now = sweep % 2;
+    Root move = root_correction(&coefficients[0], &roots[1 - now][0], l);
+    own.re -= move.re, own.im -= move.im, roots[now][l] = own;
+    if (move.re * move.re + move.im * move.im > AT_REST) atomic_xchg(&last_move[now], sweep);
+    SYNC;
+    if (last_move[now] != sweep) break;
+  }
+  out[2 * at] = own.re, out[2 * at + 1] = own.im;
+}
+
+#define SSIM_TILE 16
+#define SSIM_WINDOW 5
+#define SSIM_SIDE (SSIM_TILE + SSIM_WINDOW - 1)
+typedef struct { float a, b, squares, products; } PairSums;
+
+PairSums sums_along(local const float *a, local const float *b) {
+  PairSums sums = {0, 0, 0, 0};
+#pragma unroll
+  for (INDEX i = 0; i < SSIM_WINDOW; ++i)
+    sums.a += a[i], sums.b += b[i], sums.squares += a[i] * a[i] + b[i] * b[i], sums.products += a[i] * b[i];
+  return sums;
+}
+
+float similarity_below(local const PairSums *top) {
+  float a = 0, b = 0, squares = 0, products = 0, share = 1.0f / (SSIM_WINDOW * SSIM_WINDOW);
+#pragma unroll
+  for (INDEX i = 0; i < SSIM_WINDOW; ++i) {
+    PairSums row = top[i * SSIM_TILE];
+    a += row.a, b += row.b, squares += row.squares, products += row.products;
+  }
+  a *= share, b *= share;
+  float variances = squares * share - a * a - b * b, covariance = products * share - a * b;
+  return (2 * a * b + 6.5f) * (2 * covariance + 58.5f) / ((a * a + b * b + 6.5f) * (variances + 58.5f));
+}
+
+KERNEL(SSIM_TILE, SSIM_TILE)
+ssim(global const float *truth, global const float *copy, ulong height, ulong width, global float *out) {
+  local float a[SSIM_SIDE][SSIM_SIDE], b[SSIM_SIDE][SSIM_SIDE], scores[SSIM_TILE * SSIM_TILE];
+  local PairSums rows[SSIM_SIDE * SSIM_TILE];
+  INDEX y = get_local_id(1), x = get_local_id(0), l = y * SSIM_TILE + x;
+  size_t top = get_group_id(1) * SSIM_TILE, left = get_group_id(0) * SSIM_TILE;
+  for (INDEX i = y; i < SSIM_SIDE; i += SSIM_TILE)
+    for (INDEX j = x; j < SSIM_SIDE; j += SSIM_TILE) {
+      size_t at = (top + i) * width + left + j;
+      bool inside = top + i < height && left + j < width;
+      a[i][j] = inside ? truth[at] : 0, b[i][j] = inside ? copy[at] : 0;
+    }
+  SYNC;
+  for (INDEX i = y; i < SSIM_SIDE; i += SSIM_TILE) rows[i * SSIM_TILE + x] = sums_along(&a[i][x], &b[i][x]);
+  SYNC;
+  bool whole = top + y + SSIM_WINDOW <= height && left + x + SSIM_WINDOW <= width;
+  float score = scores[l] = whole ? similarity_below(&rows[l]) : 0;
+  for (INDEX active = SSIM_TILE * SSIM_TILE / 2; active > 0; active /= 2) {
+    SYNC;
+    if (l < active) scores[l] = score += scores[l + active];
+  }
+  if (l == 0) out[get_group_id(1) * get_num_groups(0) + get_group_id(0)] = score;
+}
+
+#define CITY_ROWS 8
+#define CITY_COLUMNS 32
+#define CITY_AXES 32
+float axis_or_zero(global const float *points, size_t count, size_t axes, size_t point, size_t axis) {
+  return point < count && axis < axes ? points[point * axes + axis] : 0;
+}
+
+KERNEL(CITY_COLUMNS, CITY_ROWS)
+cityblock(global const float *from, global const float *to, ulong rows, ulong columns, ulong axes, global float *out) {
+  local float starts[CITY_ROWS][CITY_AXES], ends[CITY_AXES][CITY_COLUMNS + 1];
+  INDEX y = get_local_id(1), x = get_local_id(0);
+  size_t row = get_global_id(1), column = get_global_id(0), left = get_group_id(0) * CITY_COLUMNS;
+  float sum = 0;
+  for (size_t first = 0; first < axes; first += CITY_AXES) {
+    if (first > 0) SYNC;
+    starts[y][x] = axis_or_zero(from, rows, axes, row, first + x);
+#pragma unroll
+    for (INDEX k = 0; k < CITY_COLUMNS; k += CITY_ROWS)
+      ends[x][y + k] = axis_or_zero(to, columns, axes, left + y + k, first + x);
+    SYNC;
+#pragma unroll
+    for (INDEX axis = 0; axis < CITY_AXES; ++axis) sum += fabs(starts[y][axis] - ends[axis][x]);
+  }
+  if (row < rows && column < columns) out[row * columns + column] = sum;
+}
+
+#define FACETS 512
+#define CANVAS_TILE 16
+#define NO_FACET FACETS
+bool spans_tile(int a, int b, int c, int start) {
+  return max(max(a, b), c) >= start && min(min(a, b), c) < start + CANVAS_TILE;
+}
+
+bool near_tile(global const int *facet, int top, int left) {
+  return spans_tile(facet[0], facet[2], facet[4], left) && spans_tile(facet[1], facet[3], facet[5], top);
+}
+
+bool inside_edge(global const int *from, global const int *to, int y, int x) {
+  return (to[0] - from[0]) * (y - from[1]) > (to[1] - from[1]) * (x - from[0]);
+}
+
+int first_cover(global const int *facets, local const int *listed, int count, int y, int x) {
+  int first = NO_FACET;
+  for (int i = 0; i < count; ++i) {
+    global const int *a = facets + 6 * listed[i], *b = a + 2, *c = a + 4;
+    if (inside_edge(a, b, y, x) && inside_edge(b, c, y, x) && inside_edge(c, a, y, x))
+      first = min(first, listed[i]);
+  }
+  return first;
+}
+
+KERNEL(CANVAS_TILE, CANVAS_TILE) raster(global const int *facets, ulong width, global int *out) {
+  local int listed[FACETS], count[1];
+  INDEX l = get_local_id(1) * CANVAS_TILE + get_local_id(0);
+  int top = get_group_id(1) * CANVAS_TILE, left = get_group_id(0) * CANVAS_TILE;
+  if (l == 0) count[0] = 0;
+  SYNC;
+#pragma unroll
+  for (INDEX k = 0; k < FACETS; k += CANVAS_TILE * CANVAS_TILE)
+    if (near_tile(facets + 6 * (k + l), top, left)) listed[atomic_inc(count)] = k + l;
+  SYNC;
+  size_t row = get_global_id(1), column = get_global_id(0);
+  out[row * width + column] = first_cover(facets, &listed[0], count[0], row, column);
+}
