@@ -12,7 +12,7 @@ from irpasses.ir.intrinsics import erase_all_lifetime_markers
 from irpasses.ir.source import display_name
 from irpasses.ir.symbols import remove_unused
 from irpasses.ir.walks import reachable
-from irpasses.transforms.inlining import check_growth
+from irpasses.transforms.inlining import check_growth, ignoring_always_inline
 
 _FORCED = "alwaysinline"
 
@@ -101,19 +101,17 @@ class Inliner:
             call.attributes.discard("noinline")
             call.attributes[_FORCED] = ""
         # Later passes know some of these functions by name, so they must not be inlined along the way.
-        parked = [function.name for function in module.functions.values() if _FORCED in function.attributes]
-        for name in parked:
-            module.functions[name].attributes.discard(_FORCED)
-        # LLVM deletes these as it goes. Else each link of a chain of calls would grow a copy of all below it.
-        for callee in filter(self.is_inlined_everywhere, spare):
-            callee.make_internal()
-            callee.attributes.discard("noinline", "optnone")
-            callee.attributes[_FORCED] = ""
-        for name in self._chosen:
-            module.functions[name].attributes.discard("optnone")
-        llvm.run_passes(module, ["sroa", "always-inline", "sroa", "sroa"], {*self._chosen, *(f.name for f in spare)})
-        for name in module.functions.keys() & parked:
-            module.functions[name].attributes[_FORCED] = ""
+        with ignoring_always_inline(module):
+            # LLVM deletes these as it goes. Else each link of a chain of calls would grow a copy of all below it.
+            for callee in filter(self.is_inlined_everywhere, spare):
+                callee.make_internal()
+                callee.attributes.discard("noinline", "optnone")
+                callee.attributes[_FORCED] = ""
+            for name in self._chosen:
+                module.functions[name].attributes.discard("optnone")
+            llvm.run_passes(
+                module, ["sroa", "always-inline", "sroa", "sroa"], {*self._chosen, *(f.name for f in spare)}
+            )
         remove_unused(module, [f.name for f in spare if f.name in module.functions])
         erase_all_lifetime_markers(module)  # DPC++'s SPIR-V translator does not read LLVM 22's form of them
         remove_unused(module, [name for name in module.functions if name.startswith("llvm.")])

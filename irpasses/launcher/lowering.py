@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
@@ -21,6 +22,7 @@ from irpasses.passes import Device, Form, Options
 from irpasses.pipeline import emit
 from irpasses.support.files import read_input
 from irpasses.support.isolation import forked
+from irpasses.transforms.inlining import ignoring_always_inline
 
 Result = TypeVar("Result")
 _LINKED = "the linked device code"
@@ -46,9 +48,11 @@ def options_for(triple: str, settings: Settings, whole_program: bool = False) ->
 
 def _lower(module: Module, settings: Settings, whole_program: bool = False, for_dpcpp: bool = True) -> None:
     options = replace(options_for(module.triple, settings, whole_program), for_dpcpp=for_dpcpp)
-    remarks = pipeline.run(module, options, pipeline.FRONT)
-    sys.stderr.writelines(f"{warning}\n" for warning in race_warnings(module))
-    remarks += pipeline.run(module, options, pipeline.BACK)
+    # Our inliner would reach the file's other kernels too, which DPC++ then optimises differently, and maybe worse.
+    with ignoring_always_inline(module) if for_dpcpp else nullcontext():
+        remarks = pipeline.run(module, options, pipeline.FRONT)
+        sys.stderr.writelines(f"{warning}\n" for warning in race_warnings(module))
+        remarks += pipeline.run(module, options, pipeline.BACK)
     if settings.remarks:
         sys.stderr.writelines(f"{remark}\n" for remark in remarks)
 

@@ -1,6 +1,7 @@
 """Chooses what LLVM's `always-inline` pass is to inline, within the one limit on a function's size."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from graphlib import TopologicalSorter
 
 from irpasses.analysis.calls import CallGraph
@@ -14,6 +15,18 @@ MAX_INSTRUCTIONS = 4_000_000
 def mark_for_inlining(function: Function) -> None:
     function.attributes.discard("noinline", "optnone")
     function.attributes["alwaysinline"] = ""
+
+
+@contextmanager
+def ignoring_always_inline(module: Module) -> Iterator[None]:
+    """Meanwhile LLVM inlines only what is marked from now on."""
+    names = {function.name for function in module.functions.values() if "alwaysinline" in function.attributes}
+    for name in names:
+        module.functions[name].attributes.discard("alwaysinline")
+    yield
+    for function in module.functions.values():
+        if function.name in names and "noinline" not in function.attributes:
+            function.attributes["alwaysinline"] = ""
 
 
 def inlinable(

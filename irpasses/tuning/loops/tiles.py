@@ -72,7 +72,7 @@ class RegionTiles:
         if left is not None and left < 2:
             return
         plan = self.variant.plan
-        lanes = lanes_for_rest(left, self.tiling.lanes, plan.target)
+        lanes = lanes_for_rest(left, self.tiling.lanes, plan.target, any(limit != 1 for limit in self.limits[1:]))
         is_partial = not left or left % lanes > 0
         own = _stopping_at_end(self.module, item) if is_partial else item
         rest, work = widen(self.module, own, self._lockstep(own, lanes, is_partial))
@@ -81,7 +81,7 @@ class RegionTiles:
             atomics.expand_uncontended(own)
         stores = sum(instruction.opcode == "store" for instruction in item.instructions())
         fewest = fewest_for_masked_vector(work, lanes, stores, plan) if is_partial else 1
-        if fewest <= (left or lanes - 1):
+        if fewest <= (left or min(lanes, self.tiling.lanes - 1)):
             self._rest, self._rest_lanes, self._rest_takes_end = rest.name, lanes, is_partial
             self._fewest_in_rest = 1 if left else fewest
 

@@ -22,7 +22,7 @@ WORD = 4
 """The bytes of most numbers in kernels."""
 UNROLLED_LANES = 16
 """In work-item loops that are unrolled. With fewer, LLVM would have more instructions to compile."""
-_LEAST_SHARED_LOADS = 8
+_LEAST_SHARED_LOADS, _SHORT_ROW = 8, 8
 _BUDGET, _GROWTH_WITH_MASKS = 1600, 4
 """In instructions, for all vectors of a tile together. It bounds the time to compile a region."""
 _LARGEST_TILE = 4000
@@ -109,8 +109,10 @@ def _power_below(number: int) -> int:
     return 1 << number.bit_length() - 1
 
 
-def lanes_for_rest(left: int | None, lanes: int, target: Target) -> int:
+def lanes_for_rest(left: int | None, lanes: int, target: Target, has_rows: bool) -> int:
     """For the items that are left over in a row: one vector, unless whole registers of it may be idle."""
+    if has_rows and not (left or target.masked_accesses):  # a longer blend would reach into the next row
+        return min(lanes, _SHORT_ROW)
     in_register, needed = target.vector_bytes // WORD, 1 << ((left or 1) - 1).bit_length()
     return needed if left and needed - left < in_register else min(lanes, in_register)
 
