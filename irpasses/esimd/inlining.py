@@ -109,9 +109,8 @@ class Inliner:
                 callee.attributes[_FORCED] = ""
             for name in self._chosen:
                 module.functions[name].attributes.discard("optnone")
-            llvm.run_passes(
-                module, ["sroa", "always-inline", "sroa", "sroa"], {*self._chosen, *(f.name for f in spare)}
-            )
+            tidied = {*self._chosen, *(function.name for function in spare)}
+            llvm.run_passes(module, ["sroa", "always-inline", "sroa", "sroa"], tidied)
         remove_unused(module, [f.name for f in spare if f.name in module.functions])
         erase_all_lifetime_markers(module)  # DPC++'s SPIR-V translator does not read LLVM 22's form of them
         remove_unused(module, [name for name in module.functions if name.startswith("llvm.")])

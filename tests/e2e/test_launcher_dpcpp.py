@@ -10,6 +10,8 @@ from pathlib import Path
 import pytest
 from commands import CONFORMANCE, E2E, PROGRAMS, attempt, heed_ctrl_c, refusal, succeed
 
+from benchmarks.dpcpp import kernel_name
+from benchmarks.workloads import source_of
 from irpasses.ir import llvm
 from irpasses.launcher.scanning import DEFERRAL_MARK
 
@@ -39,7 +41,7 @@ def aspects_of(module, name):
     return {module.metadata.items(item)[0][2:-1] for item in items}
 
 
-def test_flat_kernels_get_the_code_that_dpcpp_gives_them(here, tmp_path):
+def code_with_and_without_launcher(source, here):
     def code(path):
         module = module_in(path)
         bodies = {f.name: (f.signature.text, f.body_text, str(f.attributes), *f.metadata) for f in module.definitions()}
@@ -49,10 +51,21 @@ def test_flat_kernels_get_the_code_that_dpcpp_gives_them(here, tmp_path):
             for name, body in bodies.items()
         }
 
-    arguments = ["-O2", "-fsycl-device-only", PROGRAMS / "extensions.cpp", "-o"]
+    arguments = ["-O2", "-fsycl-device-only", source, "-o"]
     succeed(*ICPX, *arguments, "stock.bc", **here)
     succeed(*LAUNCHED, *arguments, "launched.bc", **here)
-    assert code(tmp_path / "launched.bc") == code(tmp_path / "stock.bc")
+    return code(here["cwd"] / "launched.bc"), code(here["cwd"] / "stock.bc")
+
+
+def test_flat_kernels_get_the_code_that_dpcpp_gives_them(here):
+    launched, stock = code_with_and_without_launcher(PROGRAMS / "extensions.cpp", here)
+    assert launched == stock
+
+
+def test_so_does_one_beside_a_hierarchical_kernel(here):
+    launched, stock = code_with_and_without_launcher(source_of("pitch"), here)
+    assert launched[kernel_name("pitch", "nd")] == stock[kernel_name("pitch", "nd")]
+    assert launched[kernel_name("pitch", "hier")] != stock[kernel_name("pitch", "hier")]
 
 
 def test_extensions_work_in_and_beside_hierarchical_kernels(here, tmp_path):
