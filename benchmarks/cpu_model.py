@@ -37,7 +37,13 @@ class Race(NamedTuple):
 def _estimate(name: str) -> Estimate | None:
     module, steps = llvm.read(clang_ir(source_of(name))), list[Pass]()
     workload = WORKLOADS[name](SIZES["large"])
-    options = Options("cpu", host_target(), "", workload.group_size, True, single_dimensions(workload.groups))
+    options = Options(
+        "cpu",
+        host_target(),
+        group_size=workload.group_size,
+        distinct_arrays=True,
+        single_dimensions=single_dimensions(workload.groups),
+    )
     pipeline.run(module, options, after_each=lambda step, *_: steps.append(step))
     return next((found for step in steps if isinstance(step, Coarsen) for found in step.estimates), None)
 

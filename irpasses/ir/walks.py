@@ -21,6 +21,11 @@ def reachable(roots: Iterable[Node], following: Callable[[Node], Iterable[Node]]
     return found
 
 
+def computed_from(values: Iterable[Value], through: Callable[[Instruction], bool] = lambda step: True) -> list[Value]:
+    """`values`, and the operands behind them of any number of instructions for which `through` holds."""
+    return reachable(values, lambda value: value.operands if isinstance(value, Instruction) and through(value) else ())
+
+
 def looking_through(opcodes: Container[str], value: Value) -> Value:
     """What `value` is made from, through the first operands of any number of `opcodes`."""
     while isinstance(value, Instruction | ConstantExpression) and value.opcode in opcodes:

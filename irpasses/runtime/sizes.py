@@ -13,7 +13,7 @@ from irpasses.spmd.entries import TunedEntry
 Size = int | Sequence[int]
 _DEFAULT_GROUP_SIZE = 64
 _INDEX_BITS = 63
-_MANY_GROUPS = 32
+_FEWEST_IN_COLUMN = 32
 _MOST_FOR_DRIVERS = 1 << 30
 """Bytes of variables. A driver counts them in 32 bits, and may crash on more rather than report them."""
 
@@ -34,7 +34,7 @@ class Request(NamedTuple):
 def single_dimensions(groups: Sequence[int]) -> int:
     """The last ones that have one group, as in (1000, 1); 0 unless the next has enough to be worth other code."""
     number, count = next(((n, count) for n, count in enumerate(groups[::-1]) if count != 1), (0, 1))
-    return number if count >= _MANY_GROUPS else 0
+    return number if count >= _FEWEST_IN_COLUMN else 0
 
 
 def as_size(name: str, size: Size, dimensions: int | None, lowest: int) -> tuple[int, ...]:

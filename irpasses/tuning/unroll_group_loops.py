@@ -7,7 +7,7 @@ from irpasses.analysis.cfg import ControlFlow, Loop
 from irpasses.analysis.trip_counts import block_frequencies
 from irpasses.ir import Call, Function, Instruction, Module, Value, int_value, llvm
 from irpasses.ir.loop_hints import force_unrolling, loop_hints
-from irpasses.ir.walks import looking_through, reachable
+from irpasses.ir.walks import computed_from, looking_through
 from irpasses.transforms.cloning import clone_blocks, clone_function
 
 _SHIFTS = ("shl", "lshr", "ashr")
@@ -90,11 +90,8 @@ def _is_geometric(module: Module, loop: Loop, items: Mapping[str, str]) -> bool:
 
 def _counts_far(loop: Loop) -> bool:
     """As in `for (i = 0; i < 10000; ++i) seed *= 5`. Asked to, LLVM would unroll up to a million rounds."""
-
-    def inputs(value: Value) -> list[Value]:
-        return value.operands if isinstance(value, Instruction) and value.opcode not in ("load", "call") else []
-
-    tested = reachable([value for block in loop.exiting for value in block.terminator.operands], inputs)
+    tests = [value for block in loop.exiting for value in block.terminator.operands]
+    tested = computed_from(tests, lambda step: step.opcode not in ("load", "call"))
     counters = [phi for phi in loop.entries[0].phis if phi in tested and any(_steps(v, phi) for v, _ in phi.incoming)]
     is_large = any(abs(int_value(value) or 0) > _MOST_ROUNDS for value in tested)
     return bool(counters) and is_large and not any(_shifts_by(value, counters) for value in tested)

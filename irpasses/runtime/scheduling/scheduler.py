@@ -109,8 +109,13 @@ class Scheduler:
         variants, target, rivals = self.variants, request.backend.target, dict[str, Launch]()
         if self.measured(request) is not None:
             return rivals
-        schedules = [str(plain(model.device)), *[str(batched(target.vector_bytes))] * target.is_native]
-        for schedule in [unbatched()] if variants.entry(request, model).batch > 1 else schedules:
+        if variants.entry(request, model).batch > 1:
+            schedules = [unbatched()]
+        elif target.is_native:
+            schedules = [str(plain(model.device)), str(batched(target.vector_bytes))]
+        else:
+            schedules = [str(plain(model.device))]
+        for schedule in schedules:
             options = variants.options(request, schedule)
             with suppress(LoweringError):
                 is_new = variants.digest(request, options) != variants.digest(request, model)

@@ -68,8 +68,10 @@ def object_of(text: str, target: Target) -> bytes:
     """LLVM aborts on some valid vector code, so call it in another process."""
     native = binding.parse_assembly(text, binding.create_context())
     optimise(native, target)
-    if target.has("avx") and not target.has("avx512f") and (kept := _keep_blends(text := str(native))) != text:
-        native = binding.parse_assembly(kept, binding.create_context())
+    if target.has("avx") and not target.has("avx512f"):
+        optimised = str(native)
+        if (kept := _keep_blends(optimised)) != optimised:
+            native = binding.parse_assembly(kept, binding.create_context())
     return bytes(host_machine(target.cpu, target.cpu_features).emit_object(native))
 
 

@@ -56,8 +56,14 @@ class LoopOverItems(Pass):
         for name, size in sizes.items():
             group_size = tuple(reversed(size[: dimensions_of(module.functions[name])]))
             schedule = unbatched(self.options.schedule)  # it is too late to tell the runtime of another launch
-            options = replace(self.options, device="cpu", schedule=schedule, group_size=group_size, tuned_kernel=name)
-            options = replace(options, single_dimensions=0)
+            options = replace(
+                self.options,
+                device="cpu",
+                schedule=schedule,
+                group_size=group_size,
+                single_dimensions=0,
+                tuned_kernel=name,
+            )
             Coarsen(options, self.remarks).apply(module)
             self._replace_by_entry(module, name)
 

@@ -4,7 +4,7 @@ from math import prod
 
 from irpasses.analysis.cfg import ControlFlow
 from irpasses.ir import Function, Instruction, Module
-from irpasses.ir.walks import reachable
+from irpasses.ir.walks import computed_from
 from irpasses.tuning.loops.regions import Region, constant_limits
 from irpasses.tuning.loops.tiling import UNROLLED_LANES, neighbouring_ids
 from irpasses.tuning.variant import Variant
@@ -42,5 +42,5 @@ def _has_known_indices(module: Module, item: Function, flow: ControlFlow) -> boo
     """An index that the items load is an access for each lane, and keeps its array in memory."""
     shapes = Shapes(module, flow, UNROLLED_LANES, neighbouring_ids(item, UNROLLED_LANES))
     pointers = (access.pointer for access in item.instructions() if access.accessed_type)
-    inputs = reachable(pointers, lambda value: value.operands if isinstance(value, Instruction) else [])
+    inputs = computed_from(pointers)
     return not any(isinstance(i, Instruction) and i.accessed_type and shapes[i].is_varying for i in inputs)

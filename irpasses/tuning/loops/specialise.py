@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from irpasses.analysis.cfg import ControlFlow
-from irpasses.ir import Call, Function, Instruction, Module, Value
+from irpasses.ir import Call, Function, Module, Value
 from irpasses.ir.values import Local, is_undefined
-from irpasses.ir.walks import reachable
+from irpasses.ir.walks import computed_from
 from irpasses.transforms.cloning import clone_function
 from irpasses.tuning.loops.regions import Region, placeholder_in
 
@@ -48,10 +48,7 @@ def _constant(value: Value) -> Value | None:
 
 def _steering_positions(item: Function, loops: Function) -> list[int]:
     """Of the parameters from which an address, a branch or the end of a loop is computed."""
-
-    def inputs(value: Value) -> list[Value]:
-        return value.operands if isinstance(value, Instruction) and value.opcode != "load" else []
-
     pointers = (access.pointer for access in item.instructions() if access.accessed_type)
-    used = set(reachable([*pointers, *(block.terminator for block in item.blocks), placeholder_in(loops)], inputs))
+    steered = [*pointers, *(block.terminator for block in item.blocks), placeholder_in(loops)]
+    used = set(computed_from(steered, lambda step: step.opcode != "load"))
     return [n for n, pair in enumerate(zip(loops.arguments, item.arguments, strict=False)) if not used.isdisjoint(pair)]

@@ -1,9 +1,9 @@
 """Widens the instructions of a block, with or without a mask, and counts the work that they come to."""
 
 from irpasses.analysis.cfg import Loop
-from irpasses.ir import Block, Instruction, Value
+from irpasses.ir import Block, Instruction
 from irpasses.ir.pointers import address_root, is_alloca
-from irpasses.ir.walks import reachable
+from irpasses.ir.walks import computed_from
 from irpasses.tuning.plan import Work
 from irpasses.tuning.vectorize import masks
 from irpasses.tuning.vectorize.lanes import Lanes
@@ -65,10 +65,6 @@ class BlockWidener:
 
 def _loads_decide(loop: Loop, shapes: Shapes) -> bool:
     """Whether one of its branches waits for what the lanes load in it."""
-
-    def inputs(value: Value) -> list[Value]:
-        return value.operands if isinstance(value, Instruction) and value.block in loop.blocks else []
-
-    branches: list[Value] = [block.terminator for block in loop.blocks if block in shapes.divergent]
-    used = reachable(branches, inputs)
+    branches = (block.terminator for block in loop.blocks if block in shapes.divergent)
+    used = computed_from(branches, lambda step: step.block in loop.blocks)
     return any(isinstance(value, Instruction) and value.accessed_type and value.block in loop.blocks for value in used)

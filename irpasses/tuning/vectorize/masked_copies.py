@@ -14,7 +14,7 @@ from irpasses.analysis.cfg import Loop
 from irpasses.analysis.effects import CallKind, kind_of
 from irpasses.analysis.graphs import nx
 from irpasses.ir import I1, Block, Builder, Call, Instruction, Value
-from irpasses.ir.walks import reachable
+from irpasses.ir.walks import computed_from
 from irpasses.spmd.geometry import query_of
 from irpasses.tuning.addresses import split_address
 from irpasses.tuning.vectorize import masks
@@ -209,12 +209,10 @@ class MaskedCopy:
             _, constant, scaled = split_address(lanes.module.layout, access.pointer)
             return not constant and [index for index, _ in scaled] == [lanes.lockstep.position]
 
-        def inputs(value: Value) -> list[Value]:
-            return value.operands if isinstance(value, Instruction) and value.block is block else []
-
         def is_computed(pointer: Value) -> bool:
             """Another block of the section may have been skipped."""
-            sources = {value.block for value in reachable([pointer], inputs) if isinstance(value, Instruction)}
+            inputs = computed_from([pointer], lambda step: step.block is block)
+            sources = {value.block for value in inputs if isinstance(value, Instruction)}
             return section.isdisjoint(sources - {block})
 
         before = islice((b for b in self._with_dominators(block) if b not in section), _FARTHEST_DOMINATOR)
